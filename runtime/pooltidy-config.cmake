@@ -1,0 +1,4 @@
+# What find_package(pooltidy) reads. It defines pooltidy::runtime.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/pooltidy-targets.cmake)
