@@ -1,0 +1,81 @@
+//===- Report.h - What the analysis found -----------------------*- C++ -*-===//
+//
+// Plain data for every front end to show: findings, pools and totals.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_REPORT_H
+#define POOLTIDY_REPORT_H
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace pooltidy {
+
+struct Position {
+  std::string File; ///< Absolute; empty for nowhere.
+  unsigned Line = 0;
+  unsigned Column = 0;
+
+  auto operator<=>(const Position &) const = default;
+};
+
+struct Remark {
+  Position Where;
+  std::string Text;
+
+  auto operator<=>(const Remark &) const = default;
+};
+
+struct Finding {
+  Remark Warning;
+  std::string Check;
+  std::vector<Remark> Notes; ///< A step each; the last says how to fix it.
+
+  auto operator<=>(const Finding &) const = default;
+};
+
+/// An executor, or a pool of connections or other counted resources.
+struct Pool {
+  enum Kind { Executor, Resources };
+
+  Kind What = Executor;
+  std::string Name;
+  Position Made;
+  /// Threads or capacity: "4", "hardware_concurrency()" or "unlimited".
+  std::string Size;
+  /// Where that number comes from, such as "default of 'Config::threads'".
+  Remark SizeOrigin;
+  /// For an executor: where each kind of task is submitted.
+  std::vector<Position> Tasks;
+  /// For resources: Tn, Cm and Tn x (Cm - 1) + 1, spelled as Size is.
+  std::string Holders, MostHeld, Needed;
+};
+
+/// What the tasks of one pool, or a thread outside any, do to another pool.
+struct PoolUse {
+  enum Kind { Submits, Waits, Holds };
+  static constexpr int Outside = -1;
+
+  int From = Outside; ///< An index into Report::Pools.
+  int To = 0;
+  Kind What = Submits;
+  bool Faulty = false;
+
+  auto operator<=>(const PoolUse &) const = default;
+};
+
+struct Report {
+  std::vector<Finding> Findings; ///< Sorted, for every check.
+  std::vector<Pool> Pools;
+  std::vector<PoolUse> Uses;
+  /// Waits in pooled tasks for which nothing was found that ends them.
+  std::vector<Position> UnresolvedWaits;
+  /// Each place where a bound on the analysis left something out, and which.
+  std::vector<Remark> Limits;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_REPORT_H
