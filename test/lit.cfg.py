@@ -1,0 +1,35 @@
+"""Set-up for the lit tests. test/README.md describes the substitutions."""
+
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config.name = "pooltidy"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["Inputs", "benchmarks", "runtime", "support", "unit"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+bin_dir = os.path.join(config.build_dir, "bin")
+config.environment["PATH"] = os.pathsep.join(
+    [bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
+)
+
+
+def script(name):
+    path = os.path.join(config.test_source_root, "support", name)
+    return shlex.join([sys.executable, path])
+
+
+config.substitutions += [
+    ("%check_pooltidy", script("check_pooltidy.py")),
+    ("%pooltidy", shlex.quote(os.path.join(bin_dir, "pooltidy"))),
+    ("%hangs", script("oracle.py") + " hangs"),
+    ("%goes_wrong", script("oracle.py") + " goes-wrong"),
+    ("%finishes", script("oracle.py") + " finishes"),
+    ("%root", shlex.quote(config.source_dir)),
+    ("%build", shlex.quote(config.build_dir)),
+]
