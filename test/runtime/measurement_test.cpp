@@ -1,0 +1,30 @@
+// A pool's measurement of itself. Only bounds that hold under any load are
+// checked here; the thread sweep in the benchmarks checks the advice.
+
+#include "support.h"
+
+TEST(Measurement, RecommendsByTheFormula) {
+  const measurement sample{.tasks = 1, .compute = 20ms, .blocked = 80ms};
+  EXPECT_EQ(sample.recommended_threads(4), 20u);
+  EXPECT_FALSE(measurement().recommended_threads(4));
+  EXPECT_THROW((void)thread_pool(1).measured(), std::logic_error);
+}
+
+TEST(Measurement, SeparatesComputingBlockingAndQueueing) {
+  thread_pool pool(1, {.measure = true});
+  gate busy(pool);
+  pool.post([] {
+    const detail::thread_clocks clocks;
+    for (const auto end = clocks.on_core() + 10ms; clocks.on_core() < end;) {
+    }
+  });
+  pool.post([] { std::this_thread::sleep_for(200ms); });
+  busy.open();
+  pool.shutdown();
+  const measurement totals = pool.measured();
+  EXPECT_EQ(totals.tasks, 3u);
+  EXPECT_GE(totals.compute, 10ms);
+  EXPECT_LT(totals.compute, 200ms);
+  EXPECT_GE(totals.blocked, 100ms);
+  EXPECT_GE(totals.queued, 10ms);
+}
