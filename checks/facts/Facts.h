@@ -177,7 +177,7 @@ struct Operand {
     Register,
     Integer,  ///< Saturated to 32 bits. Also bool, enum and the null pointer.
     String,   ///< A string literal.
-    Local,    ///< The address of one of the function's locals.
+    Local,    ///< The address of a local, counted from the function's first.
     Global,   ///< The address of a Global.
     Function, ///< A pointer to a Callee, member or not.
   };
@@ -265,6 +265,33 @@ enum class Op : uint8_t {
   /// In models only: performs Primitive Subject, with an optional [body].
   Primitive,
 };
+
+/// What Instruction::Subject is an index of.
+enum class SubjectKind { Number, Operation, Type, Field, Callee };
+
+constexpr SubjectKind subjectKind(Op Code) {
+  switch (Code) {
+  case Op::Update:
+    return SubjectKind::Operation;
+  case Op::Field:
+    return SubjectKind::Field;
+  case Op::Call:
+  case Op::CallPointer:
+    return SubjectKind::Callee;
+  case Op::ListElement:
+  case Op::New:
+  case Op::Zero:
+  case Op::CopyObject:
+  case Op::Destroy:
+  case Op::Cleanup:
+  case Op::ForEach:
+  case Op::Throw:
+  case Op::Catch:
+    return SubjectKind::Type;
+  default:
+    return SubjectKind::Number;
+  }
+}
 
 /// Instructions are stored in pre-order: children follow their parent.
 struct Instruction {

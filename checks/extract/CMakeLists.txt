@@ -1,0 +1,12 @@
+# From Clang's AST to facts. Whoever uses it supplies Clang's libraries.
+add_library(pooltidyExtract STATIC
+  Extract.cpp
+  Forwarding.cpp
+  LowerObjects.cpp
+  LowerStatements.cpp
+  LowerValues.cpp
+  Names.cpp
+  SealedScopes.cpp
+  Symbols.cpp
+)
+target_link_libraries(pooltidyExtract PUBLIC pooltidyFacts pooltidyAnalysis)

@@ -1,0 +1,432 @@
+//===- LowerObjects.cpp - Initialisation and calls ------------------------===//
+//
+// An object is built directly in the place where it will live. Whoever makes
+// that place also arranges its cleanup.
+//
+//===----------------------------------------------------------------------===//
+
+#include "extract/Compat.h"
+#include "extract/Lowering.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace pooltidy::extraction {
+
+void Lowering::initialise(Operand Place, QualType T, const Expr *Init) {
+  if (isObject(T))
+    return build(Place, Init);
+  // A default member initialiser is reported where it is written.
+  const auto *Default = dyn_cast<CXXDefaultInitExpr>(Init);
+  emit(Op::Store, (Default ? Default->getExpr() : Init)->getExprLoc(),
+       {Place, value(Init)}, 0, Instruction::Initialise);
+}
+
+Operand Lowering::temporary(const Expr *E, StorageDuration Lifetime) {
+  const QualType T = E->getType();
+  const SourceLocation Loc = E->getExprLoc();
+  const bool IsLocal =
+      Lifetime == SD_FullExpression || Lifetime == SD_Automatic;
+  const Operand Place = IsLocal
+                            ? newLocal("", T, Loc)
+                            : compute(Op::New, Loc, {}, Table.completeType(T));
+  initialise(Place, T, E);
+  if (Lifetime == SD_FullExpression)
+    cleanup(Place, T);
+  else if (Lifetime == SD_Automatic)
+    Extended.emplace_back(Place, T);
+  return Place;
+}
+
+/// The expression that builds the same object as \p E, if there is one.
+static const Expr *sameObject(const Expr *E) {
+  if (const Expr *Inner = E->IgnoreParens(); Inner != E)
+    return Inner;
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
+    return Bound->getSubExpr();
+  if (const auto *Constant = dyn_cast<ConstantExpr>(E))
+    return Constant->getSubExpr();
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return isObject(Cast->getSubExpr()->getType()) ? Cast->getSubExpr()
+                                                   : nullptr;
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return Default->getExpr();
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
+    return Literal->getInitializer();
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+    return Rewritten->getSemanticForm();
+  if (const auto *List = dyn_cast<InitListExpr>(E);
+      List && (List->isTransparent() || List->isStringLiteralInit()))
+    return List->getInit(0);
+  // Before C++17 the copy that every compiler leaves out is in the AST.
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+      Copy && Copy->isElidable()) {
+    const Expr *Source = Copy->getArg(0)->IgnoreParenImpCasts();
+    if (Source->isPRValue() && Source->getType()->getAsCXXRecordDecl() ==
+                                   E->getType()->getAsCXXRecordDecl())
+      return Source;
+  }
+  return nullptr;
+}
+
+void Lowering::build(Operand Place, const Expr *E) {
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  const SourceLocation Loc = E->getExprLoc();
+  const QualType T = E->getType();
+  const auto CopyFrom = [&](Operand Source) {
+    emit(Op::CopyObject, Loc, {Place, Source}, Table.completeType(T));
+  };
+  if (Depth > MaxDepth || E->isValueDependent() || E->containsErrors())
+    return CopyFrom(compute(Op::Opaque, Loc));
+  if (isa<StringLiteral>(E)) {
+    const Operand First = compute(Op::Element, Loc, {Place, number(0)});
+    emit(Op::Store, Loc, {First, evaluate(E)}, 0, Instruction::Initialise);
+    return;
+  }
+  if (Computed.contains(E) || (E->isGLValue() && !isa<FullExpr>(E)))
+    return CopyFrom(value(E));
+  if (const Expr *Inner = sameObject(E))
+    return build(Place, Inner);
+
+  const auto BuildHere = [&](const Expr *Inner) {
+    if (Inner->getType()->isVoidType())
+      value(Inner);
+    else
+      build(Place, Inner);
+  };
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+    construct(Place, Construct);
+  } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
+    call(Call, Place);
+  } else if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
+    scope(E->getSourceRange(), [&] { build(Place, Full->getSubExpr()); });
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    Table.completeType(T);
+    for (const auto [Field, Init] :
+         llvm::zip(Lambda->getLambdaClass()->fields(), Lambda->capture_inits()))
+      if (Init)
+        initialise(fieldPlace(Place, Field, Loc), Field->getType(), Init);
+  } else if (isa<InitListExpr, CXXParenListInitExpr>(E)) {
+    if (T->isArrayType())
+      elements(Place, T, E);
+    else
+      aggregate(Place, E);
+  } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(E)) {
+    emit(Op::Zero, Loc, Place, Table.completeType(T));
+  } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E)) {
+    const llvm::SaveAndRestore This(DefaultsThis, Aggregate);
+    build(Place, Default->getExpr());
+  } else if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {
+    emit(Op::Store, Loc, {Place, value(List->getSubExpr())}, 0,
+         Instruction::Initialise);
+  } else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E)) {
+    choose(Choice, BuildHere);
+  } else if (const auto *Statements = dyn_cast<StmtExpr>(E)) {
+    statementExpression(Statements, BuildHere);
+  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E)) {
+    SmallVector<Operand> Inputs{Operand(), Place};
+    Inputs.append(Arguments);
+    emit(Op::Call, Loc, Inputs, Table.callee(Inherited->getConstructor()));
+  } else if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(E)) {
+    CopyFrom(value(Loop->getCommonExpr()));
+  } else if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+             Binary && Binary->isCommaOp()) {
+    value(Binary->getLHS());
+    build(Place, Binary->getRHS());
+  } else if (Binary && Binary->isAssignmentOp()) {
+    // Only C assigns structures without a call.
+    const Operand Target = value(Binary->getLHS());
+    build(Target, Binary->getRHS());
+    CopyFrom(Target);
+  } else {
+    CopyFrom(isa<CoroutineSuspendExpr, MemberExpr>(E) ? evaluate(E)
+                                                      : opaque(E));
+  }
+}
+
+void Lowering::forEach(Operand Place, QualType T, SourceLocation Loc,
+                       llvm::function_ref<void(Operand)> Body) {
+  const size_t Loop = emit(Op::ForEach, Loc, Place, Table.completeType(T));
+  const Operand Element = resultOf(Loop);
+  nest(Loop, [&] { block([&] { Body(Element); }); });
+}
+
+bool Lowering::isPlainCopy(const CXXMethodDecl *Method) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+  const bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
+                                  : Method->isCopyAssignmentOperator() ||
+                                        Method->isMoveAssignmentOperator();
+  return Copies && (!Method->isUserProvided() || Table.isSealed(Method));
+}
+
+static uint8_t moveFlag(const CXXMethodDecl *Copy) {
+  return Copy->parameters().front()->getType()->isLValueReferenceType()
+             ? 0
+             : Instruction::Move;
+}
+
+void Lowering::construct(Operand Place, const CXXConstructExpr *E) {
+  const CXXConstructorDecl *Constructor = E->getConstructor();
+  const SourceLocation Loc = E->getExprLoc();
+  if (isPlainCopy(Constructor)) {
+    const Operand Source = value(E->getArg(0));
+    emit(Op::CopyObject, Loc, {Place, Source}, Table.completeType(E->getType()),
+         moveFlag(Constructor));
+    return;
+  }
+  if (E->requiresZeroInitialization())
+    emit(Op::Zero, Loc, Place, Table.completeType(E->getType()));
+  if (Constructor->isTrivial() && !Table.isSealed(Constructor))
+    return;
+
+  const auto Fill = [&](const auto &Self, Operand Object, QualType T) -> void {
+    if (const ArrayType *Array = Context.getAsArrayType(T))
+      return forEach(Object, T, Loc, [&](Operand Element) {
+        Self(Self, Element, Array->getElementType());
+      });
+    SmallVector<Operand> Inputs{Operand(), Object};
+    for (const Expr *Argument : E->arguments())
+      Inputs.push_back(value(Argument));
+    emit(Op::Call, Loc, Inputs, Table.callee(Constructor));
+  };
+  Fill(Fill, Place, E->getType());
+}
+
+namespace {
+/// What braced and parenthesised lists have in common.
+struct ListParts {
+  explicit ListParts(const Expr *List) {
+    if (const auto *Braced = dyn_cast<InitListExpr>(List))
+      read(Braced, Braced->inits());
+    else if (const auto *Round = dyn_cast<CXXParenListInitExpr>(List))
+      read(Round, Round->getInitExprs());
+  }
+
+  void read(const auto *List, ArrayRef<Expr *> Written) {
+    Inits = Written;
+    Filler = List->getArrayFiller();
+    UnionField = List->getInitializedFieldInUnion();
+  }
+
+  ArrayRef<Expr *> Inits;
+  const Expr *Filler = nullptr;
+  const FieldDecl *UnionField = nullptr;
+};
+} // namespace
+
+void Lowering::aggregate(Operand Place, const Expr *List) {
+  const ListParts Parts(List);
+  const RecordDecl *Record = List->getType()->getAsRecordDecl();
+  const llvm::SaveAndRestore Filling(Aggregate, Place);
+  Table.completeType(List->getType());
+  ArrayRef<Expr *> Rest = Parts.Inits;
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (unsigned I = 0; I < Class->getNumBases() && !Rest.empty(); ++I) {
+      build(Place, Rest.front());
+      Rest = Rest.drop_front();
+    }
+  for (const FieldDecl *Field : Record->fields()) {
+    if (Rest.empty() || Field->isUnnamedBitField() ||
+        (Record->isUnion() && Field != Parts.UnionField))
+      continue;
+    const Expr *Init = Rest.front();
+    Rest = Rest.drop_front();
+    if (!Init)
+      continue;
+    if (!Field->getType()->isArrayType() || !Table.isSealed(Record))
+      initialise(fieldPlace(Place, Field, List->getExprLoc()), Field->getType(),
+                 Init);
+    else if (isa<InitListExpr, CXXParenListInitExpr>(Init))
+      elements(Place, List->getType(), Init);
+    else
+      emit(Op::Zero, List->getExprLoc(), Place,
+           Table.completeType(List->getType()));
+  }
+}
+
+void Lowering::elements(Operand Place, QualType Holder, const Expr *List) {
+  // Past these, a table of numbers is unknown and a filler is not repeated.
+  constexpr size_t MaxNumbers = 64, MaxFilled = 16;
+  const ListParts Parts(List);
+  const SourceLocation Loc = List->getExprLoc();
+  const ArrayType *Array = Context.getAsArrayType(List->getType());
+  const QualType Element = Array->getElementType();
+  const Index Type = Table.completeType(Holder);
+  const auto Add = [&](size_t Position, const Expr *Init) {
+    initialise(compute(Op::ListElement, Loc, {Place, number(Position)}, Type),
+               Element, Init);
+  };
+
+  if (Parts.Inits.size() > MaxNumbers && Element->isArithmeticType())
+    return forEach(Place, Holder, Loc, [&](Operand Each) {
+      emit(Op::Store, Loc, {Each, compute(Op::Opaque, Loc)}, 0,
+           Instruction::Initialise);
+    });
+  const bool ZeroFilled = isa_and_nonnull<ImplicitValueInitExpr>(Parts.Filler);
+  if (ZeroFilled)
+    emit(Op::Zero, Loc, Place, Type);
+  for (const auto [Position, Init] : llvm::enumerate(Parts.Inits))
+    if (Init)
+      Add(Position, Init);
+  if (!Parts.Filler || ZeroFilled)
+    return;
+  const auto *Sized = dyn_cast<ConstantArrayType>(Array);
+  if (Parts.Inits.empty())
+    forEach(Place, Holder, Loc,
+            [&](Operand Each) { initialise(Each, Element, Parts.Filler); });
+  else if (Sized)
+    for (size_t Position = Parts.Inits.size();
+         Position < Sized->getSize().getLimitedValue(MaxFilled); ++Position)
+      Add(Position, Parts.Filler);
+}
+
+Operand Lowering::newExpression(const CXXNewExpr *New) {
+  SmallVector<Operand> Placement, Count;
+  for (const Expr *Argument : New->placement_arguments())
+    Placement.push_back(value(Argument));
+  if (const std::optional<const Expr *> Size = New->getArraySize())
+    Count.push_back(value(*Size));
+  const FunctionDecl *Allocator = New->getOperatorNew();
+  const Index Type = Table.completeType(New->getAllocatedType());
+  const Operand Place =
+      Allocator && Allocator->isReservedGlobalPlacementOperator()
+          ? Placement.front()
+          : compute(Op::New, New->getExprLoc(), Count, Type);
+  if (const Expr *Init = New->getInitializer())
+    initialise(Place, Init->getType(), Init);
+  return Place;
+}
+
+Operand Lowering::atomic(StringRef Name, const Expr *Whole,
+                         ArrayRef<const Expr *> Written) {
+  const SourceLocation Loc = Whole->getExprLoc();
+  SmallVector<Operand> Inputs;
+  for (const Expr *Argument : Written)
+    Inputs.push_back(value(Argument));
+  if (Inputs.size() == 1 && Name.contains("_load"))
+    return compute(Op::Load, Loc, Inputs);
+  if (Inputs.size() != 2)
+    return compute(Op::Opaque, Loc, Inputs);
+  if (Name.ends_with("_store_n") || Name == "__c11_atomic_store") {
+    emit(Op::Store, Loc, Inputs);
+    return {};
+  }
+  if (!Name.contains("_fetch"))
+    return compute(Op::Opaque, Loc, Inputs);
+  Op Code = Op::Opaque;
+  if (Name.contains("_add") || Name.contains("_sub"))
+    Code = Name.contains("_add") ? Op::Add : Op::Subtract;
+  const bool GivesNew = Name.ends_with("_fetch") || Name.contains("_and_fetch");
+  return compute(Op::Update, Loc, Inputs, Index(Code),
+                 GivesNew ? 0 : Instruction::Postfix);
+}
+
+/// The call operator behind a lambda's conversion to a function pointer.
+static const FunctionDecl *convertedLambda(const FunctionDecl *Function) {
+  const auto *Conversion = dyn_cast<CXXConversionDecl>(Function);
+  if (!Conversion || !Conversion->getParent()->isLambda())
+    return nullptr;
+  const CXXMethodDecl *Call = Conversion->getParent()->getLambdaCallOperator();
+  FunctionTemplateDecl *Generic = Call->getDescribedFunctionTemplate();
+  if (!Generic)
+    return Call;
+  void *Position = nullptr;
+  return Generic->findSpecialization(
+      Conversion->getTemplateSpecializationArgs()->asArray(), Position);
+}
+
+std::optional<Operand> Lowering::intrinsic(const CallExpr *Call,
+                                           const FunctionDecl *Function) {
+  if (const FunctionDecl *Lambda = convertedLambda(Function))
+    return Operand{Operand::Function, int32_t(Table.invoker(Lambda))};
+  const bool IsMember = isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call);
+  if (IsMember || !Function->getIdentifier())
+    return std::nullopt;
+  if (Call->getNumArgs() == 0)
+    return Function->isConstexpr() || Function->getBuiltinID() ? constant(Call)
+                                                               : std::nullopt;
+  if (!Table.isSealed(Function))
+    return std::nullopt;
+
+  const StringRef Name = Function->getName();
+  if (Name.starts_with("__builtin_expect"))
+    return value(Call->getArg(0));
+  if (Call->isUnevaluatedBuiltinCall(Context) || Name == "__builtin_assume")
+    return Operand();
+  if (Name.starts_with("__sync_"))
+    return atomic(Name, Call, {Call->getArgs(), Call->getNumArgs()});
+  static constexpr llvm::StringLiteral Identities[] = {
+      "move",     "move_if_noexcept", "forward",     "sp_forward",
+      "as_const", "addressof",        "__addressof", "__builtin_addressof",
+      "launder",  "__builtin_launder"};
+  if (Call->getNumArgs() == 1 && llvm::is_contained(Identities, Name) &&
+      (Call->isGLValue() || Call->getType()->isPointerType()))
+    return value(Call->getArg(0));
+  return std::nullopt;
+}
+
+Operand Lowering::call(const CallExpr *Call, Operand ResultPlace) {
+  const Expr *Target = Call->getCallee()->IgnoreParens();
+  const SourceLocation Loc = isa<CXXOperatorCallExpr>(Call)
+                                 ? Call->getExprLoc()
+                                 : Target->IgnoreParenImpCasts()->getExprLoc();
+  if (const auto *Pseudo = dyn_cast<CXXPseudoDestructorExpr>(Target)) {
+    value(Pseudo->getBase());
+    return {};
+  }
+  const FunctionDecl *Function = Call->getDirectCallee();
+  if (Function && Function->isInvalidDecl())
+    return compute(Op::Opaque, Loc);
+  if (Function)
+    if (const std::optional<Operand> Result = intrinsic(Call, Function))
+      return *Result;
+
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
+  const auto *Member = dyn_cast<MemberExpr>(Target->IgnoreImpCasts());
+  const auto *Indirect = dyn_cast<BinaryOperator>(Target);
+  ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
+  Operand Object, Pointer;
+  if (Indirect && Indirect->isPtrMemOp()) {
+    Object = value(Indirect->getLHS());
+    Pointer = value(Indirect->getRHS());
+    Function = Method = nullptr;
+  } else if (!Function) {
+    Pointer = value(Target);
+  } else if (Method && Member) {
+    Object = value(Member->getBase());
+  } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
+             !Method->isExplicitObjectMemberFunction()) {
+    Object = value(Written.front());
+    Written = Written.drop_front();
+  }
+  if (Method && Method->isStatic())
+    Object = {};
+
+  SmallVector<Operand> Inputs{ResultPlace, Object};
+  for (const Expr *Argument : Written)
+    Inputs.push_back(value(Argument));
+  if (isa_and_nonnull<CXXDestructorDecl>(Method)) {
+    emit(Op::Destroy, Loc, Object,
+         Table.completeType(typeOf(Method->getParent())));
+    return {};
+  }
+  if (Method && Written.size() == 1 && isPlainCopy(Method)) {
+    emit(Op::CopyObject, Loc, {Object, Inputs.back()},
+         Table.completeType(typeOf(Method->getParent())),
+         Instruction::Assign | moveFlag(Method));
+    return Object;
+  }
+
+  const bool Virtual =
+      Method && Method->isVirtual() && !(Member && Member->hasQualifier());
+  if (!Function)
+    Inputs.push_back(Pointer);
+  const size_t Position = emit(Function ? Op::Call : Op::CallPointer, Loc,
+                               Inputs, Function ? Table.callee(Function) : 0,
+                               Virtual ? Instruction::Virtual : 0);
+  if (ResultPlace.What != Operand::None || Call->getType()->isVoidType())
+    return {};
+  return resultOf(Position);
+}
+
+} // namespace pooltidy::extraction

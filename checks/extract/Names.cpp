@@ -1,0 +1,148 @@
+//===- Names.cpp - What declarations are called, and where ----------------===//
+//
+// Spells names, keys and file paths the way the facts want them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "extract/Names.h"
+#include "models/Model.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace pooltidy::extraction {
+
+Names::Names(ASTContext &Context, facts::UnitBuilder &Unit)
+    : Sources(Context.getSourceManager()), Unit(Unit),
+      Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics())) {
+  for (const std::string &Scope : models::sealedScopes())
+    SealedScopes.insert(Scope);
+  Unit.MainFile = file(Sources.getMainFileID()).Name;
+  const facts::Range Main = Unit.Strings[Unit.MainFile];
+  UnitSuffix = "@" + llvm::utohexstr(llvm::xxh3_64bits(
+                         StringRef(Unit.Text.data() + Main.Begin, Main.Size)));
+}
+
+Names::File Names::file(FileID ID) {
+  auto [Known, IsNew] = Files.try_emplace(ID);
+  if (!IsNew)
+    return Known->second;
+  const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(ID);
+  if (!Entry)
+    return {};
+  FileManager &Manager = Sources.getFileManager();
+  SmallString<256> Name(Entry->getName());
+  Manager.makeAbsolutePath(Name);
+  // Going up from a symbolic link leads somewhere else than the text says.
+  if (llvm::sys::path::remove_dots(Name, /*remove_dot_dot=*/true) &&
+      !Manager.getVirtualFileSystem().exists(Name))
+    Name = Manager.getCanonicalName(*Entry);
+  const bool IsSource =
+      ID == Sources.getMainFileID() ||
+      llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
+                         llvm::sys::path::extension(Name));
+  return Known->second = {Unit.intern(Name), IsSource};
+}
+
+facts::Location Names::location(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return {};
+  const auto [ID, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Loc));
+  const facts::Index Name = file(ID).Name;
+  if (!Name)
+    return {};
+  const unsigned Line = Sources.getLineNumber(ID, Offset);
+  return {Name, Line, Sources.getColumnNumber(ID, Offset)};
+}
+
+bool Names::isInSource(SourceLocation Loc) {
+  return Loc.isValid() &&
+         file(Sources.getFileID(Sources.getExpansionLoc(Loc))).IsSource;
+}
+
+bool Names::isInSystemHeader(const Decl *D) const {
+  return Sources.isInSystemHeader(D->getLocation());
+}
+
+/// The last part of a qualified name; empty for a scope that is left out.
+static std::string ownName(const NamedDecl *D) {
+  if (const auto *Space = dyn_cast<NamespaceDecl>(D))
+    return Space->isInline() ? "" : Space->getName().str();
+  if (const auto *Tag = dyn_cast<TagDecl>(D); Tag && !Tag->getIdentifier()) {
+    if (const TypedefNameDecl *Alias = Tag->getTypedefNameForAnonDecl())
+      return Alias->getName().str();
+    const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+    return Class && Class->isLambda() ? "(lambda)" : "(anonymous)";
+  }
+  if (const auto *Conversion = dyn_cast<CXXConversionDecl>(D))
+    return Conversion->getConversionType()->isBooleanType() ? "operator bool"
+                                                            : "operator T";
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(D))
+    return (isa<CXXDestructorDecl>(D) ? "~" : "") +
+           ownName(cast<CXXMethodDecl>(D)->getParent());
+  return D->getNameAsString();
+}
+
+Names::Path Names::path(const NamedDecl *D) {
+  if (auto Known = Paths.find(D); Known != Paths.end())
+    return Known->second;
+  const DeclContext *Outer = D->getDeclContext();
+  while (Outer && !isa<NamedDecl>(Outer))
+    Outer = Outer->getParent();
+  Path Result = Outer ? path(cast<NamedDecl>(Outer)) : Path();
+  if (const std::string Own = ownName(D); !Own.empty()) {
+    Result.Name =
+        StringRef(Result.Name.empty() ? Own : (Result.Name + "::" + Own).str())
+            .copy(Text);
+    Result.InSealedScope |= SealedScopes.contains(Result.Name);
+  }
+  return Paths[D] = Result;
+}
+
+bool Names::isSealed(const NamedDecl *D) {
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (!path(D).InSealedScope && !(Function && Function->getBuiltinID()))
+    return false;
+  const NamedDecl *Definition = D;
+  if (Function) {
+    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+    Definition = (Pattern ? Pattern : Function)->getDefinition();
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+    // An explicit instantiation does not make a library's class the user's.
+    const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+    Definition = (Pattern ? Pattern : Class)->getDefinition();
+  }
+  return !Definition || !isInSource(Definition->getLocation());
+}
+
+std::string Names::key(const ValueDecl *D) {
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  if (!Mangler->shouldMangleDeclName(D))
+    Out << D->getDeclName();
+  else if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+    Mangler->mangleName(GlobalDecl(Constructor, Ctor_Complete), Out);
+  else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(D))
+    Mangler->mangleName(GlobalDecl(Destructor, Dtor_Complete), Out);
+  else if (const auto *Function = dyn_cast<FunctionDecl>(D))
+    Mangler->mangleName(GlobalDecl(Function), Out);
+  else
+    Mangler->mangleName(GlobalDecl(cast<VarDecl>(D)), Out);
+  return D->isExternallyVisible() ? Key : Key + UnitSuffix;
+}
+
+std::string Names::key(QualType T) {
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  Mangler->mangleCXXRTTIName(T, Out);
+  Key.erase(0, StringRef("_ZTS").size());
+  return isExternallyVisible(T->getLinkage()) ? Key : Key + UnitSuffix;
+}
+
+} // namespace pooltidy::extraction

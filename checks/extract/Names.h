@@ -1,0 +1,61 @@
+//===- Names.h - What declarations are called, and where --------*- C++ -*-===//
+//
+// Spells names, keys and file paths the way the facts want them, and knows
+// which declarations belong to a sealed library.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_EXTRACT_NAMES_H
+#define POOLTIDY_EXTRACT_NAMES_H
+
+#include "facts/UnitBuilder.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Mangle.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace pooltidy::extraction {
+
+class Names {
+public:
+  Names(clang::ASTContext &Context, facts::UnitBuilder &Unit);
+
+  facts::Location location(clang::SourceLocation Loc);
+  /// Whether this is in the main file, or in a source file that it includes.
+  bool isInSource(clang::SourceLocation Loc);
+  bool isInSystemHeader(const clang::Decl *D) const;
+
+  /// Spelled as facts::Type::Name is.
+  llvm::StringRef qualified(const clang::NamedDecl *D) { return path(D).Name; }
+  bool isSealed(const clang::NamedDecl *D);
+
+  /// The key of a function or a variable.
+  std::string key(const clang::ValueDecl *D);
+  std::string key(clang::QualType T);
+
+private:
+  struct Path {
+    llvm::StringRef Name;
+    bool InSealedScope = false;
+  };
+  struct File {
+    facts::Index Name = 0;
+    bool IsSource = false;
+  };
+
+  Path path(const clang::NamedDecl *D);
+  File file(clang::FileID ID);
+
+  clang::SourceManager &Sources;
+  facts::UnitBuilder &Unit;
+  std::unique_ptr<clang::MangleContext> Mangler;
+  /// Ends the key of whatever only this unit can name.
+  std::string UnitSuffix;
+  llvm::StringSet<> SealedScopes;
+  llvm::BumpPtrAllocator Text;
+  llvm::DenseMap<const clang::NamedDecl *, Path> Paths;
+  llvm::DenseMap<clang::FileID, File> Files;
+};
+
+} // namespace pooltidy::extraction
+
+#endif // POOLTIDY_EXTRACT_NAMES_H

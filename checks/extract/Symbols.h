@@ -1,0 +1,87 @@
+//===- Symbols.h - The tables that bodies refer to --------------*- C++ -*-===//
+//
+// Gives each type, field, function and global its entry in the unit, and keeps
+// the list of bodies that those entries call for.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_EXTRACT_SYMBOLS_H
+#define POOLTIDY_EXTRACT_SYMBOLS_H
+
+#include "extract/Forwarding.h"
+#include "extract/Names.h"
+#include <deque>
+#include <variant>
+
+namespace pooltidy::extraction {
+
+using facts::Index;
+
+/// Whether values of this type live in a place rather than in a register.
+inline bool isObject(clang::QualType T) {
+  return T->isRecordType() || T->isArrayType();
+}
+
+facts::Operand integer(const llvm::APSInt &Value);
+
+/// Whether a variable is set when control first passes its declaration.
+bool isInitialisedOnFirstPass(const clang::VarDecl *Variable);
+
+/// A body that is still to be lowered: that of a function, of a global's
+/// initialiser or of a forwarded construction.
+struct PendingBody {
+  Index Callee;
+  std::variant<const clang::FunctionDecl *, const clang::VarDecl *,
+               Construction>
+      Source;
+};
+
+class Symbols : public Names {
+public:
+  Symbols(clang::ASTContext &Context, facts::UnitBuilder &Unit)
+      : Names(Context, Unit), Context(Context), Unit(Unit) {}
+
+  /// An entry that may have only its key and name.
+  Index type(clang::QualType T);
+  /// An entry that will be Complete, if the type is.
+  Index completeType(clang::QualType T);
+  Index field(const clang::FieldDecl *Field);
+  Index callee(const clang::FunctionDecl *Function);
+  /// A free function with the body of a lambda's call operator.
+  Index invoker(const clang::FunctionDecl *CallOperator);
+  Index global(const clang::VarDecl *Variable);
+  void annotate(const clang::Decl *D, facts::Annotation::Target On,
+                Index Subject);
+
+  /// Finishes the entries made so far, and gives a body that they need.
+  std::optional<PendingBody> nextBody();
+
+  clang::ASTContext &Context;
+  facts::UnitBuilder &Unit;
+
+private:
+  Index addType(llvm::StringRef Key, facts::Type Entry);
+  void fillRecord(Index Type, const clang::RecordDecl *Record);
+  void addTemplateArguments(llvm::ArrayRef<clang::TemplateArgument> Arguments,
+                            facts::Type &Entry, std::vector<Index> &Types);
+  void addMethods(const clang::CXXRecordDecl *Class, facts::Type &Entry);
+
+  facts::Parameter parameter(clang::QualType T, bool OfSealed);
+  facts::Range parameters(llvm::ArrayRef<clang::ParmVarDecl *> Declared,
+                          bool OfSealed);
+  Index addCallee(const facts::Callee &Entry);
+  Index forwarded(const clang::FunctionDecl *Function);
+
+  llvm::DenseMap<const clang::Type *, Index> Types;
+  llvm::DenseMap<Index, Index> TypesByKey;
+  /// Fields, callees and globals, by canonical declaration.
+  llvm::DenseMap<const clang::Decl *, Index> Entries;
+  /// Invokers and forwarded constructions, by the function that they copy.
+  llvm::DenseMap<const clang::Decl *, Index> Synthetic;
+  std::deque<std::pair<Index, const clang::RecordDecl *>> PendingRecords;
+  std::deque<PendingBody> PendingBodies;
+};
+
+} // namespace pooltidy::extraction
+
+#endif // POOLTIDY_EXTRACT_SYMBOLS_H
