@@ -69,6 +69,25 @@ TEST(Future, JoinFromOutsideThePoolOnlyWaits) {
   EXPECT_EQ(other.submit(thread_of).get(), worker);
 }
 
+TEST(Future, JoinedTasksDoNotPileUpInTheQueue) {
+  // Moving this copies it, so a task holds the token until it is freed.
+  struct result {
+    const std::shared_ptr<int> token;
+  };
+  const auto token = std::make_shared<int>();
+  const auto make = [&] { return result{token}; };
+  thread_pool pool(1);
+  const auto pipeline = [&] {
+    auto ahead = pool.submit(make);
+    for (int i = 0; i < 100; ++i) {
+      std::exchange(ahead, pool.submit(make)).join(); // The oldest.
+      pool.submit(make).join();                       // The newest.
+    }
+    return token.use_count();
+  };
+  EXPECT_EQ(pool.submit(pipeline).get(), 1);
+}
+
 static int fibonacci(thread_pool &pool, int n) {
   if (n < 2)
     return n;

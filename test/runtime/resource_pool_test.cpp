@@ -71,8 +71,6 @@ protected:
   const std::function<connection()> open = [this] { return connection(path); };
 };
 
-} // namespace
-
 TEST_F(Sqlite, TheFormulasCapacityIsEnough) {
   resource_pool<connection> db(5, {.threads = 4, .held = 2}, open);
   EXPECT_EQ(starved_of(db, 4), 0);
@@ -100,6 +98,8 @@ TEST_F(Sqlite, TakingSeveralAtOnceNeedsOnlyThatMany) {
   group.wait();
   EXPECT_EQ(db.acquire()->execute("select count(*) from orders"), 40);
 }
+
+} // namespace
 
 static int make_resource() { return 0; }
 

@@ -66,3 +66,30 @@ TEST(TaskGroup, WaitRunsNoOtherTask) {
       })
       .get();
 }
+
+// One worker waits for a task that the other is running. It may help with that
+// task's local group, but not with a group that the task can end without.
+TEST(TaskGroup, AWaiterAssistsOnlyWithWhatItsTaskMustFinish) {
+  if (!detail::recycle_blocks)
+    GTEST_SKIP() << "AddressSanitizer moves local variables off the stack";
+  thread_pool pool(2);
+  task_group distant(pool);
+  for (const bool local : {true, false}) {
+    std::atomic<bool> ran = false;
+    std::latch queued(1);
+    const auto busy = [&] {
+      task_group own(pool);
+      (local ? own : distant).run([&] { ran = true; });
+      queued.count_down();
+      let_others_sleep();
+      return local ? eventually([&] { return ran.load(); }) : ran.load();
+    };
+    const auto waiter = [&] {
+      auto awaited = pool.submit(busy);
+      queued.wait();
+      return awaited.join();
+    };
+    EXPECT_EQ(pool.submit(waiter).get(), local);
+    distant.wait();
+  }
+}

@@ -74,5 +74,12 @@ TEST(TaskLocal, TheWrapperServesAsio) {
   std::thread([&] { io.run(); }).join();
   EXPECT_EQ(wrapped, "ada");
   EXPECT_EQ(plain, "nobody");
-  EXPECT_EQ(with_task_locals([](int a, int b) { return a + b; })(1, 2), 3);
+}
+
+TEST(TaskLocal, TheWrapperIsCalledAsItsFunctionIs) {
+  const auto add = with_task_locals([](int a, int b) { return a + b; });
+  EXPECT_EQ(add(1, 2), 3);
+  auto count = with_task_locals([n = 0]() mutable { return ++n; });
+  count();
+  EXPECT_EQ(count(), 2);
 }

@@ -67,10 +67,13 @@ public:
   }
 
   /// As `get()`, but a worker of the task's pool runs the task if no other has
-  /// started it. It never runs any other task.
+  /// started it. Beyond that it runs only tasks that this one cannot end
+  /// without: those of its local `task_group`s.
   T join(std::source_location where = std::source_location::current()) {
-    if (auto *pool = detail::scheduler::current_for(task()))
+    if (auto *pool = detail::scheduler::current_for(task())) {
       pool->run_here(*task_);
+      pool->assist(*task_);
+    }
     return get(where);
   }
 

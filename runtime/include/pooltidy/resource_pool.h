@@ -70,8 +70,8 @@ public:
 
   private:
     friend resource_pool;
-    lease(resource_pool &pool, slot *first) noexcept
-        : pool_(pool), first_(first) {}
+    lease(resource_pool &owner, slot *first) noexcept
+        : pool_(owner), first_(first) {}
 
     resource_pool &pool_;
     slot *first_;

@@ -14,6 +14,7 @@
 #include <pooltidy/thread_pool.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <exception>
 #include <mutex>
@@ -40,17 +41,18 @@ public:
   template <detail::task_function F>
   void run(F &&function, location where = location::current()) {
     member *added =
-        pool_.push_awaited<void>(std::forward<F>(function), where).release();
+        pool_.push_awaited<void>(std::forward<F>(function), where, this)
+            .release();
     const std::lock_guard guard(lock_);
-    added->sibling = std::exchange(newest_, added);
-    if (--until_pruning_ == 0)
-      prune();
+    added->sibling = newest_.load(std::memory_order_relaxed);
+    newest_.store(--until_pruning_ == 0 ? prune(added) : added,
+                  std::memory_order_release);
   }
 
   /// Waits for every task, then throws the exception of one that failed, if
   /// any. A worker of the pool runs the group's tasks that have not started,
-  /// and no others. If the wait itself throws `starvation_error`, the tasks
-  /// that have not started never will.
+  /// and those of groups local to them, and no others. If the wait itself
+  /// throws `starvation_error`, the tasks that have not started never will.
   void wait(location where = location::current()) {
     finish_all({.where = where});
     if (error_)
@@ -63,10 +65,13 @@ private:
   /// Moves the tasks added since the last call to the front of the waiter's
   /// list, and returns whether there were any.
   bool collect() noexcept {
+    if (!newest_.load(std::memory_order_acquire))
+      return false;
     member *added = nullptr;
     {
       const std::lock_guard guard(lock_);
-      added = std::exchange(newest_, nullptr);
+      added = newest_.load(std::memory_order_relaxed);
+      newest_.store(nullptr, std::memory_order_relaxed);
     }
     if (!added)
       return false;
@@ -102,6 +107,8 @@ private:
   }
 
   void await(member &awaited, const detail::wait_options &options) {
+    if (pool_.scheduler_.on_worker())
+      pool_.scheduler_.assist(awaited);
     try {
       awaited.wait(options);
     } catch (const starvation_error &) {
@@ -115,9 +122,9 @@ private:
 
   /// Frees the tasks that have succeeded, so that a long-lived group stays
   /// small. The interval makes the cost constant for each task.
-  void prune() noexcept {
+  member *prune(member *newest) noexcept {
     std::size_t kept = 0;
-    for (member **link = &newest_; *link;) {
+    for (member **link = &newest; *link;) {
       if ((*link)->done() && !(*link)->error) {
         std::exchange(*link, (*link)->sibling)->release();
       } else {
@@ -126,6 +133,7 @@ private:
       }
     }
     until_pruning_ = std::max(kept, pruning_interval);
+    return newest;
   }
 
   static constexpr std::size_t pruning_interval = 1024;
@@ -134,7 +142,7 @@ private:
   const location made_at_;
 
   detail::spin_lock lock_;
-  member *newest_ = nullptr;
+  std::atomic<member *> newest_{nullptr}; ///< Written under the lock.
   std::size_t until_pruning_ = pruning_interval;
 
   // The waiter's own.

@@ -57,6 +57,23 @@ private:
   const context_scope *const outer_;
 };
 
+/// Can be called as const when `F` can, which some executors require.
+template <class F> struct in_context {
+  context values;
+  F function;
+
+  template <class... Args>
+  std::invoke_result_t<F &, Args...> operator()(Args &&...args) {
+    const context_scope scope(values);
+    return std::invoke(function, std::forward<Args>(args)...);
+  }
+  template <class... Args>
+  std::invoke_result_t<const F &, Args...> operator()(Args &&...args) const {
+    const context_scope scope(values);
+    return std::invoke(function, std::forward<Args>(args)...);
+  }
+};
+
 } // namespace detail
 
 /// A variable whose value belongs to a scope and to the tasks submitted from
@@ -92,14 +109,8 @@ public:
 /// Wraps `function` so that it sees the task-locals that are set now, and only
 /// those, wherever it is called. `thread_pool` does this by itself.
 template <class F> [[nodiscard]] auto with_task_locals(F &&function) {
-  using callable = std::decay_t<F>;
-  return
-      [values = detail::context_scope::capture(),
-       call = callable(std::forward<F>(function))]<class... Args>(
-          Args &&...args) mutable -> std::invoke_result_t<callable &, Args...> {
-        const detail::context_scope scope(values);
-        return std::invoke(call, std::forward<Args>(args)...);
-      };
+  return detail::in_context<std::decay_t<F>>{detail::context_scope::capture(),
+                                             std::forward<F>(function)};
 }
 
 } // namespace pooltidy

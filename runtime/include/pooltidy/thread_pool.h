@@ -160,15 +160,17 @@ private:
   }
 
   template <class R, class F>
-  detail::task_ptr<detail::result_task<R>> push_awaited(F &&function,
-                                                        location where) {
+  detail::task_ptr<detail::result_task<R>>
+  push_awaited(F &&function, location where, const void *group = nullptr) {
     detail::task_ptr<detail::result_task<R>> awaited;
     scheduler_.limit().enter(where);
-    if (!scheduler_.push([&] {
-          awaited.reset(new detail::submitted_task<R, std::decay_t<F>>(
-              std::forward<F>(function), scheduler_, where));
-          return detail::task_ptr<>(awaited.get()); // The second share.
-        }))
+    if (!scheduler_.push(
+            [&] {
+              awaited.reset(new detail::submitted_task<R, std::decay_t<F>>(
+                  std::forward<F>(function), scheduler_, where));
+              return detail::task_ptr<>(awaited.get()); // The second share.
+            },
+            group))
       refuse();
     return awaited;
   }

@@ -53,10 +53,10 @@ public:
 
   /// Queues the task that `make` returns, in a place already taken from
   /// `limit()`. Returns false after a shutdown.
-  template <class Make> bool push(Make make) {
+  template <class Make> bool push(Make make, const void *group = nullptr) {
     bool accepted = false;
     try {
-      accepted = enqueue(make());
+      accepted = enqueue(make(), group);
     } catch (...) {
       limit_.leave();
       throw;
@@ -74,6 +74,26 @@ public:
     awaited.run();
   }
 
+  /// While another worker runs `awaited`, runs the tasks of the groups on its
+  /// stack. It cannot end before they do, so this cannot cause a deadlock, as
+  /// running any other task could.
+  void assist(const awaited_task &awaited) {
+    const auto is_part = [&](const void *group) {
+      return awaited.encloses(group);
+    };
+    while (!awaited.done()) {
+      task_ptr<> part;
+      this_thread.spin.until([&] {
+        part.reset(steal(*this_thread.self, is_part));
+        return part || awaited.done();
+      });
+      if (!part)
+        return;
+      if (claim(*part))
+        part->run();
+    }
+  }
+
   /// Drops `awaited`, unless it has already started.
   void discard(awaited_task &awaited) noexcept {
     if (claim(awaited))
@@ -86,12 +106,12 @@ public:
   }
 
 private:
-  bool enqueue(task_ptr<> item) {
+  bool enqueue(task_ptr<> item, const void *group) {
     if (measuring_)
       item->queued_at = clock::now();
     if (!on_worker())
       return shared_.push(item, [this] { crew_.announce_work(); });
-    this_thread.self->queue.push(item, shared_.now());
+    this_thread.self->queue.push(item, group, shared_.now());
     crew_.announce_work();
     return true;
   }
@@ -108,11 +128,15 @@ private:
   }
 
   task *steal(worker &self) noexcept {
+    return steal(self, [](const void *) { return true; });
+  }
+
+  template <class Wanted> task *steal(worker &self, Wanted wanted) noexcept {
     for (worker *other = &self;;) {
       other = other->next ? other->next : crew_.first();
       if (other == &self)
         return nullptr;
-      if (task *item = other->queue.pop())
+      if (task *item = other->queue.pop_if(wanted))
         return item;
     }
   }

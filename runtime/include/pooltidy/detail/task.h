@@ -94,6 +94,23 @@ public:
       delete this;
   }
 
+  [[gnu::noinline]] std::exception_ptr run() noexcept final {
+    frame_.store(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)),
+                 std::memory_order_relaxed);
+    execute();
+    return nullptr;
+  }
+
+  /// Whether a live object is a local variable of this running task, or of
+  /// something that it has called. It may err towards no.
+  bool encloses(const void *object) const noexcept {
+    // Stacks grow downwards, and no thread has less than this.
+    constexpr std::uintptr_t reach = 64 << 10;
+    const auto frame = frame_.load(std::memory_order_relaxed);
+    const auto address = reinterpret_cast<std::uintptr_t>(object);
+    return address < frame && frame - address < reach && !done();
+  }
+
   /// Finishes a claimed task without calling it.
   virtual void discard() noexcept = 0;
 
@@ -112,6 +129,7 @@ public:
 
 protected:
   virtual ~awaited_task() = default;
+  virtual void execute() noexcept = 0;
 
   void finish() noexcept {
     if (flags_.fetch_or(done_flag, std::memory_order_acq_rel) & watched_flag)
@@ -144,6 +162,7 @@ private:
 
   const std::source_location submitted_at_;
   std::atomic<const thread_state *> runner_{nullptr};
+  std::atomic<std::uintptr_t> frame_{0};
   std::atomic<std::uint8_t> flags_{0};
   std::atomic<std::uint8_t> shares_{2};
 };
@@ -187,12 +206,6 @@ public:
       : result_task<R>(owner, where),
         function_(std::in_place, std::forward<G>(function)) {}
 
-  std::exception_ptr run() noexcept override {
-    this->error = this->call([this] { this->produce(std::move(*function_)); });
-    discard();
-    return nullptr;
-  }
-
   /// The captures die first, so the waiter may destroy what they refer to.
   void discard() noexcept override {
     function_.reset();
@@ -200,6 +213,11 @@ public:
   }
 
 private:
+  void execute() noexcept override {
+    this->error = this->call([this] { this->produce(std::move(*function_)); });
+    discard();
+  }
+
   std::optional<F> function_;
 };
 

@@ -21,10 +21,12 @@
 #include <algorithm>
 #include <condition_variable>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <optional>
 #include <source_location>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace pooltidy::detail {
@@ -97,17 +99,17 @@ public:
     awaited.watch();
     sleeper me{this_thread, awaited, options};
     std::unique_lock lock(mutex_);
-    const enrolment enrolled(sleepers_, me);
+    const enrolment enrolled(*this, me);
     while (!awaited.ready()) {
       me.woken = false;
       if (options.deadline) {
-        if (me.wakeup.wait_until(lock, *options.deadline) ==
+        if (me.wakeup->wait_until(lock, *options.deadline) ==
             std::cv_status::timeout)
           return awaited.ready();
         continue;
       }
       break_deadlocks(me);
-      me.wakeup.wait(lock, [&] { return me.woken; });
+      me.wakeup->wait(lock, [&] { return me.woken; });
       if (!me.verdict.empty())
         throw starvation_error(me.verdict);
     }
@@ -116,10 +118,19 @@ public:
 
   /// Only compares `key`, so what it points to may already be destroyed.
   void wake(const void *key) noexcept {
-    const std::lock_guard lock(mutex_);
-    for (sleeper *other : sleepers_)
-      if (other->awaited.key == key && !other->woken && other->awaited.ready())
-        other->wake();
+    std::condition_variable *last = nullptr;
+    std::unique_lock lock(mutex_);
+    for (sleeper *other : sleepers_) {
+      if (other->awaited.key != key || other->woken || !other->awaited.ready())
+        continue;
+      other->woken = true;
+      if (auto *earlier = std::exchange(last, other->wakeup))
+        earlier->notify_one();
+    }
+    // Or the thread would wake up only to sleep again on the mutex.
+    lock.unlock();
+    if (last)
+      last->notify_one();
   }
 
 private:
@@ -127,14 +138,9 @@ private:
     const thread_state &thread;
     const condition &awaited;
     const wait_options &options;
-    std::condition_variable wakeup{};
+    std::condition_variable *wakeup = nullptr;
     bool woken = false;
     std::string verdict{}; ///< The error to throw on waking.
-
-    void wake() noexcept {
-      woken = true;
-      wakeup.notify_one();
-    }
 
     /// Nobody waits for a thread that runs no tasks and takes no leases.
     bool can_deadlock() const noexcept {
@@ -144,14 +150,25 @@ private:
 
   using group = std::vector<sleeper *>;
 
-  struct enrolment {
-    enrolment(group &sleepers, sleeper &member) : all(sleepers), me(member) {
-      all.push_back(&me);
+  /// Lists a sleeper, and lends it a condition variable that outlives the wait.
+  class enrolment {
+  public:
+    enrolment(wait_graph &graph, sleeper &me) : graph_(graph), me_(me) {
+      if (graph.wakeups_.empty())
+        graph.wakeups_.emplace_front();
+      graph.sleepers_.push_back(&me);
+      borrowed_.splice(borrowed_.end(), graph.wakeups_, graph.wakeups_.begin());
+      me.wakeup = &borrowed_.front();
     }
-    ~enrolment() { std::erase(all, &me); }
+    ~enrolment() {
+      std::erase(graph_.sleepers_, &me_);
+      graph_.wakeups_.splice(graph_.wakeups_.begin(), borrowed_);
+    }
 
-    group &all;
-    sleeper &me;
+  private:
+    wait_graph &graph_;
+    sleeper &me_;
+    std::list<std::condition_variable> borrowed_;
   };
 
   /// Strikes out whoever can proceed, and tells whether `me` is left.
@@ -214,12 +231,14 @@ private:
         if (victim->options.in_destructor)
           victim = other;
       victim->verdict = describe(cycle);
-      victim->wake();
+      victim->woken = true;
+      victim->wakeup->notify_one();
     }
   }
 
   std::mutex mutex_;
   group sleepers_;
+  std::list<std::condition_variable> wakeups_; ///< Not on loan.
 };
 
 /// Never destroyed, because a static pool may be destroyed at any time.

@@ -20,20 +20,29 @@ namespace pooltidy::detail {
 
 class worker_queue {
 public:
-  /// Owner only. `moment` is the shared queue's clock.
-  void push(task_ptr<> &item, std::uint64_t moment) {
+  /// Owner only. `moment` is the shared queue's clock, and `group` is the
+  /// address of the task's group, if it has one.
+  void push(task_ptr<> &item, const void *group, std::uint64_t moment) {
     const index end = end_.load(std::memory_order_relaxed);
     if (end - begin_.load(std::memory_order_acquire) > owned_->mask)
       grow(end);
     item->position = static_cast<std::uint64_t>(end);
-    owned_->at(end).fill(item.release(), moment, false);
+    owned_->at(end).fill(item.release(), group, moment, false);
     end_.store(end + 1);
   }
 
   /// Takes the oldest task.
   task *pop() noexcept {
+    return pop_if([](const void *) { return true; });
+  }
+
+  /// Takes the oldest task, if `wanted` accepts its group.
+  template <class Wanted> task *pop_if(Wanted wanted) noexcept {
     for (index begin = begin_.load(); begin < end_.load();) {
-      task *first = shared_.load(std::memory_order_acquire)->at(begin).get();
+      const slot &place = shared_.load(std::memory_order_acquire)->at(begin);
+      task *first = place.get();
+      if (!wanted(place.group.load(std::memory_order_relaxed)))
+        break;
       if (begin_.compare_exchange_strong(begin, begin + 1))
         return first;
     }
@@ -51,14 +60,16 @@ public:
   }
 
   /// Owner only. Notes that it has claimed a task, which may or may not be in
-  /// this queue, and removes the claimed tasks at the newest end.
+  /// this queue, and removes the claimed tasks at both ends.
   void forget(const task &claimed) noexcept {
     slot &place = owned_->at(static_cast<index>(claimed.position));
     if (place.get() != &claimed)
       return;
     place.claimed = true;
-    while (task *newest = pop_claimed())
+    while (task *newest = take_newest_claimed())
       newest->release();
+    while (task *oldest = take_oldest_claimed())
+      oldest->release();
   }
 
 private:
@@ -66,12 +77,15 @@ private:
 
   struct slot {
     std::atomic<task *> item{nullptr};
+    std::atomic<const void *> group{nullptr};
     std::uint64_t moment = 0; ///< Owner only.
     bool claimed = false;     ///< Owner only.
 
     task *get() const noexcept { return item.load(std::memory_order_relaxed); }
-    void fill(task *with, std::uint64_t at, bool is_claimed) noexcept {
+    void fill(task *with, const void *of, std::uint64_t at,
+              bool is_claimed) noexcept {
       item.store(with, std::memory_order_relaxed);
+      group.store(of, std::memory_order_relaxed);
       moment = at;
       claimed = is_claimed;
     }
@@ -89,7 +103,7 @@ private:
     std::unique_ptr<ring> outgrown; ///< Another worker may still be reading it.
   };
 
-  task *pop_claimed() noexcept {
+  task *take_newest_claimed() noexcept {
     const index last = end_.load(std::memory_order_relaxed) - 1;
     const slot &place = owned_->at(last);
     if (!place.claimed)
@@ -105,11 +119,20 @@ private:
     return won ? place.get() : nullptr;
   }
 
+  task *take_oldest_claimed() noexcept {
+    index begin = begin_.load();
+    const slot &place = owned_->at(begin);
+    const bool won = begin < end_.load(std::memory_order_relaxed) &&
+                     place.claimed &&
+                     begin_.compare_exchange_strong(begin, begin + 1);
+    return won ? place.get() : nullptr;
+  }
+
   [[gnu::noinline]] void grow(index end) {
     auto larger = std::make_unique<ring>(2 * (owned_->mask + 1));
     for (index i = begin_.load(); i < end; ++i) {
       const slot &from = owned_->at(i);
-      larger->at(i).fill(from.get(), from.moment, from.claimed);
+      larger->at(i).fill(from.get(), from.group, from.moment, from.claimed);
     }
     larger->outgrown = std::move(owned_);
     owned_ = std::move(larger);
