@@ -12,3 +12,6 @@ add_library(pooltidyAnalysis STATIC
 )
 target_link_libraries(pooltidyAnalysis PUBLIC
   $<TARGET_NAME_IF_EXISTS:pooltidyFacts>)
+
+add_subdirectory(settings)
+add_subdirectory(tidy)

@@ -1,9 +1,44 @@
 # The pooltidy command.
 pooltidy_use_llvm()
 
-add_executable(pooltidy
-  Main.cpp
+add_library(pooltidyDriver STATIC
+  Baseline.cpp
+  Check.cpp
+  Commands.cpp
+  Database.cpp
+  Dump.cpp
+  Flags.cpp
+  Installation.cpp
+  Parse.cpp
+  Pools.cpp
+  Project.cpp
+  Run.cpp
+  Selection.cpp
+  Size.cpp
+  Sources.cpp
+  output/Formats.cpp
+  output/PoolViews.cpp
+  output/Sarif.cpp
+  output/Text.cpp
 )
-target_link_libraries(pooltidy PRIVATE pooltidyAnalysis clang-cpp LLVM)
+target_include_directories(pooltidyDriver PUBLIC .)
+target_compile_definitions(pooltidyDriver PUBLIC
+  POOLTIDY_VERSION="${PROJECT_VERSION}"
+  POOLTIDY_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
+  POOLTIDY_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+# Of clang-tidy's library only the globs and NOLINT are used. Its CMake target
+# would bring in a second, static copy of Clang.
+target_link_libraries(pooltidyDriver PUBLIC pooltidyExtract pooltidySettings
+  INTERFACE $<TARGET_FILE:clangTidy> clang-cpp LLVM)
+
+add_executable(pooltidy Main.cpp)
+target_link_libraries(pooltidy PRIVATE pooltidyDriver)
 set_target_properties(pooltidy PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Give the build tree the layout of an installed one; see Installation.h.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pooltidy ${PROJECT_BINARY_DIR}/share/doc)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include
+  ${PROJECT_BINARY_DIR}/lib/pooltidy/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs
+  ${PROJECT_BINARY_DIR}/share/doc/pooltidy SYMBOLIC)

@@ -2,6 +2,7 @@
 # CTest runs lit and the runtime's tests.
 find_package(GTest REQUIRED)
 
+add_subdirectory(runtime)
 add_subdirectory(unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -30,6 +30,8 @@ config.substitutions += [
     ("%hangs", script("oracle.py") + " hangs"),
     ("%goes_wrong", script("oracle.py") + " goes-wrong"),
     ("%finishes", script("oracle.py") + " finishes"),
+    ("%exits", script("exits.py")),
+    ("%plugin", shlex.quote(os.path.join(config.build_dir, "lib/pooltidy/pooltidy.so"))),
     ("%root", shlex.quote(config.source_dir)),
     ("%build", shlex.quote(config.build_dir)),
 ]

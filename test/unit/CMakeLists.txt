@@ -4,7 +4,7 @@ pooltidy_use_llvm()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(PooltidyTests ${sources})
 target_link_libraries(PooltidyTests PRIVATE
-  pooltidyAnalysis $<TARGET_NAME_IF_EXISTS:pooltidyExtract>
-  clang-cpp LLVM GTest::gtest_main)
+  pooltidyDriver
+  GTest::gtest_main)
 # Tests are run once and compiled often.
 target_compile_options(PooltidyTests PRIVATE -O0)

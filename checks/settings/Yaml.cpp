@@ -1,0 +1,42 @@
+//===- Yaml.cpp - Reading the YAML files that users keep ------------------===//
+
+#include "settings/Yaml.h"
+#include "settings/Paths.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+Error readYaml(StringRef Path, function_ref<void(yaml::Input &)> Read) {
+  const std::string Name = displayPath(Path);
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createFileError(Name, Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  if (!json::isUTF8(Text) || Text.contains('\0'))
+    return createStringError(Name + ": not UTF-8 text; save it as UTF-8");
+  // The parser would count the mark as indentation of the first key.
+  Text.consume_front("\xEF\xBB\xBF");
+
+  std::string Problem;
+  auto KeepFirst = [](const SMDiagnostic &Diagnostic, void *Context) {
+    std::string &First = *static_cast<std::string *>(Context);
+    if (First.empty())
+      First = formatv("{0}:{1}: {2}", Diagnostic.getLineNo(),
+                      Diagnostic.getColumnNo() + 1, Diagnostic.getMessage());
+  };
+  yaml::Input Yaml(Text, nullptr, KeepFirst, &Problem);
+  Read(Yaml);
+  if (!Problem.empty())
+    return createStringError(Name + ":" + Problem);
+  if (Yaml.error())
+    return createStringError(Name + ": the file is empty or is not YAML");
+  if (Yaml.nextDocument())
+    return createStringError(Name + ": more than one YAML document");
+  return Error::success();
+}
+
+} // namespace pooltidy

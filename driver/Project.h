@@ -1,0 +1,42 @@
+//===- Project.h - A program, its settings and its analysis -----*- C++ -*-===//
+
+#ifndef POOLTIDY_DRIVER_PROJECT_H
+#define POOLTIDY_DRIVER_PROJECT_H
+
+#include "Database.h"
+#include "Parse.h"
+#include "Sources.h"
+#include "settings/Settings.h"
+
+namespace pooltidy {
+
+/// How the user named the program and changed its settings.
+struct ProjectRequest {
+  std::string Build; ///< A compile database or its folder; empty to search.
+  std::vector<std::string> Files;
+  /// If given, Files are the program and there is no database.
+  std::optional<std::vector<std::string>> Flags;
+  std::string Config; ///< A settings file; empty to search.
+  std::vector<std::string> Checks, Sizes;
+};
+
+struct Project {
+  std::string Database; ///< Empty if there is none.
+  CompileCommands Commands;
+  Settings Config;
+
+  static llvm::Expected<Project> open(const ProjectRequest &Request);
+
+  /// Where the database really is; empty if there is none.
+  std::string buildDirectory() const;
+
+  /// Analyses the files that parsed. \p Files answer to Commands.
+  llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files) const;
+
+  /// The findings that the settings ask for and no NOLINT silences.
+  std::vector<Finding> findings(const Report &Result, Sources &Code) const;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_DRIVER_PROJECT_H

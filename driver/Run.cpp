@@ -1,0 +1,102 @@
+//===- Run.cpp - One analysis from the command line -----------------------===//
+
+#include "Run.h"
+#include "Commands.h"
+#include "output/Text.h"
+#include "settings/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+void printError(const Twine &Message) {
+  WithColor::error(errs(), "pooltidy") << Message << '\n';
+}
+
+static void showProgress(size_t Done, size_t Total) {
+  errs() << "\r\033[K";
+  if (Done != Total)
+    errs() << "pooltidy: parsed " << Done << " of " << Total << " files";
+}
+
+static void explainFailure(StringRef Path, const ParsedFile &File,
+                           bool FromDatabase) {
+  const bool Exists = sys::fs::exists(Path);
+  if (Exists)
+    errs() << File.Errors;
+  const bool MayBeGenerated =
+      FromDatabase &&
+      (!Exists || StringRef(File.Errors).contains("file not found"));
+  printError("'" + displayPath(Path) + "' " +
+             (Exists ? "did not parse" : "does not exist") +
+             ", so it was left out" +
+             (MayBeGenerated ? "; if the build generates the missing file, "
+                               "build first"
+                             : ""));
+}
+
+Expected<Run> Run::parse(const ProjectRequest &Request) {
+  for (const std::string &File : Request.Files)
+    if (!sys::fs::exists(File))
+      return createStringError("'" + File + "' does not exist");
+  Run This;
+  if (Error Failed = Project::open(Request).moveInto(This.Program))
+    return Failed;
+
+  ParseOptions Options;
+  Options.BuildDirectory = This.Program.buildDirectory();
+  Options.Jobs = requestedJobs();
+  if (errs().is_displayed())
+    Options.Progress = showProgress;
+  This.Files = parseFiles(This.Program.Commands, Options);
+
+  for (const auto &[Command, File] : zip(This.Program.Commands, This.Files))
+    if (!File.Facts && !This.Program.Config.isExcluded(Command.Filename)) {
+      explainFailure(Command.Filename, File, !Request.Flags);
+      This.Failed.push_back(Command.Filename);
+    }
+  return This;
+}
+
+Expected<Run> Run::analyse(const ProjectRequest &Request) {
+  Expected<Run> This = parse(Request);
+  if (This)
+    if (Error Failed =
+            This->Program.analyse(This->Files).moveInto(This->Result))
+      return Failed;
+  return This;
+}
+
+void Run::summarise(StringRef Outcome) const {
+  outs().flush();
+  raw_ostream &OS = errs();
+  if (isVerbose()) {
+    if (!Program.Config.path().empty())
+      OS << "pooltidy: settings from " << displayPath(Program.Config.path())
+         << '\n';
+    for (const Position &Wait : Result.UnresolvedWaits)
+      OS << spell(Wait) << ": remark: nothing was found that ends this wait\n";
+    for (const Remark &Limit : Result.Limits)
+      OS << spell(Limit.Where) << ": remark: " << Limit.Text << '\n';
+  }
+
+  const size_t Parsed = count_if(
+      Files, [](const ParsedFile &File) { return File.Facts.has_value(); });
+  OS << "pooltidy: " << counted(Parsed, "file") << " parsed, "
+     << Files.size() - Parsed << " failed; "
+     << counted(Result.Pools.size(), "pool") << " recognised, "
+     << counted(Result.UnresolvedWaits.size(), "wait") << " unresolved";
+  if (!Result.Limits.empty())
+    OS << ", " << counted(Result.Limits.size(), "analysis limit") << " hit";
+  if (!isVerbose() && Result.Limits.size() + Result.UnresolvedWaits.size() != 0)
+    OS << " (--verbose lists them)";
+  OS << (Outcome.empty() ? "" : "; ") << Outcome << '\n';
+  if (Result.Pools.empty() && Result.Findings.empty())
+    OS << "pooltidy: no pool was recognised, so nothing was checked; a pool "
+          "whose source is not in the program needs a model in "
+       << Settings::FileName << '\n';
+}
+
+} // namespace pooltidy

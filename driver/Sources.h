@@ -1,0 +1,46 @@
+//===- Sources.h - The text of the files that findings point into -*- C++
+//-*-===//
+
+#ifndef POOLTIDY_DRIVER_SOURCES_H
+#define POOLTIDY_DRIVER_SOURCES_H
+
+#include "Report.h"
+#include "llvm/ADT/StringMap.h"
+#include <memory>
+
+namespace pooltidy {
+
+/// Reads each file once, when it is first asked about.
+class Sources {
+public:
+  /// \p Unsaved is as in ParseOptions.
+  explicit Sources(llvm::StringMap<std::string> Unsaved = {});
+  ~Sources();
+
+  /// Without its line ending; empty if there is no such line.
+  llvm::StringRef line(const Position &Where);
+
+  /// From 1, in UTF-16 code units, as SARIF and editors count.
+  unsigned utf16Column(const Position &Where);
+
+  /// Whether a NOLINT comment covers the warning. clang-tidy's own code
+  /// decides, so the comments mean the same here as in the plugin.
+  bool isSilenced(const Finding &Found);
+
+private:
+  class File;
+  File &open(llvm::StringRef Path);
+
+  llvm::StringMap<std::string> Unsaved;
+  llvm::StringMap<std::unique_ptr<File>> Files;
+};
+
+/// The length of \p Text in UTF-16 code units.
+unsigned utf16Length(llvm::StringRef Text);
+
+/// \p Text with each byte that is not UTF-8 replaced.
+std::string validUtf8(llvm::StringRef Text);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_DRIVER_SOURCES_H
