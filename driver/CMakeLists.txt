@@ -21,6 +21,16 @@ add_library(pooltidyDriver STATIC
   output/Sarif.cpp
   output/Text.cpp
 )
+if(TARGET LLVMSupportLSP)
+  target_sources(pooltidyDriver PRIVATE
+    lsp/Analyser.cpp
+    lsp/Diagnostics.cpp
+    lsp/Server.cpp
+    lsp/Workspace.cpp
+  )
+else()
+  target_sources(pooltidyDriver PRIVATE lsp/Unavailable.cpp)
+endif()
 target_include_directories(pooltidyDriver PUBLIC .)
 target_compile_definitions(pooltidyDriver PUBLIC
   POOLTIDY_VERSION="${PROJECT_VERSION}"

@@ -27,6 +27,8 @@ static Expected<ExitStatus> dispatch(const CompilerFlags &Flags) {
     return createStringError("this subcommand takes no '-- FLAGS'");
   if (SizeCommand)
     return runSize();
+  if (LspCommand)
+    return runLsp();
   if (PluginPathCommand) {
     outs() << pluginPath() << '\n';
     return Clean;

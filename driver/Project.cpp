@@ -22,20 +22,27 @@ static Error readCommands(const ProjectRequest &Request, Project &Result) {
   return readDatabase(Result.Database).moveInto(Result.Commands);
 }
 
-static Error readSettings(const ProjectRequest &Request, Project &Result) {
-  std::vector<std::string> Sources;
-  for (const clang::tooling::CompileCommand &Command : Result.Commands)
-    Sources.push_back(Command.Filename);
-  if (Error Failed = (Request.Config.empty() ? Settings::find(Sources)
-                                             : Settings::read(Request.Config))
-                         .moveInto(Result.Config))
-    return Failed;
+bool lacksHeader(const ParsedFile &File) {
+  return StringRef(File.Errors).contains("file not found");
+}
+
+Error Project::readSettings(const ProjectRequest &Request) {
+  std::vector<std::string> Files;
+  Files.reserve(Commands.size());
+  for (const clang::tooling::CompileCommand &Command : Commands)
+    Files.push_back(Command.Filename);
+  Expected<Settings> Read = Request.Config.empty()
+                                ? Settings::find(Files)
+                                : Settings::read(Request.Config);
+  if (!Read)
+    return Read.takeError();
   for (const std::string &Globs : Request.Checks)
-    if (Error Failed = Result.Config.addChecks(Globs))
+    if (Error Failed = Read->addChecks(Globs))
       return Failed;
   for (const std::string &Assignment : Request.Sizes)
-    if (Error Failed = Result.Config.setSize(Assignment))
+    if (Error Failed = Read->setSize(Assignment))
       return Failed;
+  Config = std::move(*Read);
   return Error::success();
 }
 
@@ -43,7 +50,7 @@ Expected<Project> Project::open(const ProjectRequest &Request) {
   Project Result;
   if (Error Failed = readCommands(Request, Result))
     return Failed;
-  if (Error Failed = readSettings(Request, Result))
+  if (Error Failed = Result.readSettings(Request))
     return Failed;
   return Result;
 }

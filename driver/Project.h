@@ -20,12 +20,18 @@ struct ProjectRequest {
   std::vector<std::string> Checks, Sizes;
 };
 
+/// Whether the file failed for want of a header, which a build may yet make.
+bool lacksHeader(const ParsedFile &File);
+
 struct Project {
   std::string Database; ///< Empty if there is none.
   CompileCommands Commands;
   Settings Config;
 
   static llvm::Expected<Project> open(const ProjectRequest &Request);
+
+  /// Finds and reads the settings anew. A failure leaves them as they were.
+  llvm::Error readSettings(const ProjectRequest &Request);
 
   /// Where the database really is; empty if there is none.
   std::string buildDirectory() const;

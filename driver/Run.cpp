@@ -26,9 +26,7 @@ static void explainFailure(StringRef Path, const ParsedFile &File,
   const bool Exists = sys::fs::exists(Path);
   if (Exists)
     errs() << File.Errors;
-  const bool MayBeGenerated =
-      FromDatabase &&
-      (!Exists || StringRef(File.Errors).contains("file not found"));
+  const bool MayBeGenerated = FromDatabase && (!Exists || lacksHeader(File));
   printError("'" + displayPath(Path) + "' " +
              (Exists ? "did not parse" : "does not exist") +
              ", so it was left out" +

@@ -2,6 +2,7 @@
 # CTest runs lit and the runtime's tests.
 find_package(GTest REQUIRED)
 
+add_subdirectory(benchmarks/runtime)
 add_subdirectory(runtime)
 add_subdirectory(unit)
 

@@ -1,0 +1,15 @@
+-- Runs `pooltidy lsp` for C and C++ buffers, beside any other server.
+-- Copy this file into ~/.config/nvim/plugin/. Needs Neovim 0.7.
+local client
+
+vim.api.nvim_create_autocmd('FileType', {
+  pattern = { 'c', 'cpp' },
+  callback = function(event)
+    if not client or vim.lsp.client_is_stopped(client) then
+      client = vim.lsp.start_client({ name = 'pooltidy', cmd = { 'pooltidy', 'lsp' }, root_dir = vim.fn.getcwd() })
+    end
+    if client then
+      vim.lsp.buf_attach_client(event.buf, client)
+    end
+  end,
+})
