@@ -35,6 +35,7 @@ add_compile_options(-Wall -Wextra)
 
 add_subdirectory(checks)
 add_subdirectory(driver)
+include(cmake/Package.cmake)
 
 if(POOLTIDY_BUILD_TESTS)
   enable_testing()

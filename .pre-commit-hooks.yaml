@@ -1,0 +1,8 @@
+- id: pooltidy
+  name: pooltidy
+  description: Finds thread-pool misuse that touches the committed files.
+  entry: pooltidy check
+  language: system
+  types_or: [c, c++]
+  # One run sees the whole program and parses in parallel.
+  require_serial: true
