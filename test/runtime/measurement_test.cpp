@@ -3,9 +3,11 @@
 
 #include "support.h"
 
-TEST(Measurement, RecommendsByTheFormula) {
+TEST(Measurement, RecommendsTheFormulaPlusAMargin) {
   const measurement sample{.tasks = 1, .compute = 20ms, .blocked = 80ms};
-  EXPECT_EQ(sample.recommended_threads(4), 20u);
+  EXPECT_EQ(sample.recommended_threads(4), 20u + 4);
+  const measurement cpu_bound{.tasks = 1, .compute = 1s, .blocked = 1ms};
+  EXPECT_EQ(cpu_bound.recommended_threads(8), threads_for_cpu_bound(8));
   EXPECT_FALSE(measurement().recommended_threads(4));
   EXPECT_THROW((void)thread_pool(1).measured(), std::logic_error);
 }

@@ -25,6 +25,21 @@ TEST(ThreadPool, UsesAllItsThreadsAtOnce) {
   all.arrive_and_wait();
 }
 
+TEST(ThreadPool, OneThreadInterleavesItsOwnTasksWithOthers) {
+  std::string order;
+  thread_pool pool(1);
+  const auto post = [&](char name) { pool.post([&, name] { order += name; }); };
+  pool.submit([&] {
+        post('a');
+        std::thread(post, 'b').join();
+        post('c');
+        std::thread(post, 'd').join();
+      })
+      .get();
+  pool.shutdown();
+  EXPECT_EQ(order, "abcd");
+}
+
 TEST(ThreadPool, OneThreadKeepsOrderAcrossSubmitters) {
   std::mutex submitting;
   std::vector<int> ran;

@@ -6,6 +6,7 @@
 #include <pooltidy/sizing.h>
 
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <thread>
@@ -24,13 +25,18 @@ struct measurement {
   /// From submission to start.
   std::chrono::nanoseconds queued{};
 
-  /// cores * (1 + blocked / compute), rounded up; nothing until a task has run.
+  /// cores * (1 + blocked / compute), plus a margin; nothing until a task has
+  /// run. The formula fills the cores only on average. The number of blocked
+  /// threads varies by about its square root, so that many are added.
   [[nodiscard]] std::optional<std::uint64_t> recommended_threads(
       std::uint64_t cores = std::thread::hardware_concurrency()) const {
     const auto optimum =
         threads_for_mixed_work(cores, static_cast<double>(compute.count()),
                                static_cast<double>(blocked.count()));
-    return optimum ? whole_threads(*optimum) : std::nullopt;
+    if (!optimum)
+      return std::nullopt;
+    return whole_threads(*optimum +
+                         std::sqrt(*optimum - static_cast<double>(cores)));
   }
 };
 

@@ -83,7 +83,8 @@ public:
     };
     while (!awaited.done()) {
       task_ptr<> part;
-      this_thread.spin.until([&] {
+      // Always spin: a task that has just started is about to fork.
+      adaptive_spin().until([&] {
         part.reset(steal(*this_thread.self, is_part));
         return part || awaited.done();
       });

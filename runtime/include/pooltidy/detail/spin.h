@@ -66,7 +66,7 @@ public:
     do {
       relax_cpu(pauses);
       if (done()) {
-        penalty_ /= 2;
+        penalty_ -= penalty_ != 0;
         return true;
       }
       pauses = std::min(2 * pauses, 32u);
