@@ -106,21 +106,23 @@ Expected<CompileCommands> readDatabase(StringRef Path) {
                                             JSONCommandLineSyntax::AutoDetect);
   if (!Database)
     return createStringError(displayPath(Path) + ": " + Problem);
-  CompileCommands Commands =
-      inferTargetAndDriverMode(
-          expandResponseFiles(std::move(Database), vfs::getRealFileSystem()))
-          ->getAllCompileCommands();
+  Database = inferTargetAndDriverMode(
+      expandResponseFiles(std::move(Database), vfs::getRealFileSystem()));
 
-  for (CompileCommand &Command : Commands) {
+  CompileCommands Commands, Headers;
+  for (CompileCommand &Command : Database->getAllCompileCommands()) {
     if (Command.CommandLine.empty())
       return createStringError(displayPath(Path) + ": the command for '" +
                                Command.Filename + "' is empty");
     Command.Directory =
         absolutePath(Command.Directory, sys::path::parent_path(Path));
+    if (const SourceKind Kind = classify(Command); Kind != SourceKind::Other)
+      (Kind == SourceKind::Code ? Commands : Headers)
+          .push_back(std::move(Command));
   }
-  erase_if(Commands, [](const CompileCommand &Command) {
-    return classify(Command) != SourceKind::Code;
-  });
+  for (const CompileCommand &Header : Headers)
+    for (CompileCommand &Command : Commands)
+      includeOriginal(Header, Command);
   if (Commands.empty())
     return createStringError(displayPath(Path) + " lists no C or C++ file");
   return prepareEachOnce(Commands);

@@ -45,6 +45,18 @@ SourceKind classify(const CompileCommand &Command) {
   }
 }
 
+void includeOriginal(const CompileCommand &Header, CompileCommand &User) {
+  using sys::path::parent_path;
+  if (parent_path(Header.Output) != parent_path(User.Output))
+    return;
+  for (auto [Flag, Value] : zip(User.CommandLine, drop_begin(User.CommandLine)))
+    if ((Flag == "-include" && Value == sys::path::filename(Header.Filename)) ||
+        (Flag == "-include-pch" && Value == Header.Output)) {
+      Flag = "-include";
+      Value = absolutePath(Header.Filename, Header.Directory);
+    }
+}
+
 static bool isDropped(const opt::Option &Flag) {
   static constexpr ID Dropped[] = {
       // What to read, do and write.
@@ -53,7 +65,8 @@ static bool isDropped(const opt::Option &Flag) {
       OPT_ftime_trace_EQ, OPT_fplugin_EQ,
       // What only shapes diagnostics or object code.
       OPT_UNKNOWN, OPT_W_Group, OPT_pedantic_Group, OPT_DebugInfo_Group,
-      OPT_flto_EQ, OPT_fprofile_use_EQ, OPT_fprofile_instr_use_EQ,
+      OPT_flto_EQ, OPT_mtune_EQ, OPT_fdiagnostics_format_EQ,
+      OPT_fprofile_use_EQ, OPT_fprofile_instr_use_EQ,
       // A precompiled header suits only the compiler that made it.
       OPT_include_pch};
   return Flag.hasFlag(Unsupported) ||

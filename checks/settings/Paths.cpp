@@ -36,8 +36,9 @@ std::string relativePath(StringRef Path, StringRef Directory) {
 }
 
 std::string displayPath(StringRef Path) {
-  return isWithin(realPath(Path), realPath(".")) ? relativePath(Path, ".")
-                                                 : Path.str();
+  const std::string Here = realPath(".");
+  return Here != "/" && isWithin(realPath(Path), Here) ? relativePath(Path, ".")
+                                                       : Path.str();
 }
 
 } // namespace pooltidy

@@ -28,13 +28,21 @@ Error readYaml(StringRef Path, function_ref<void(yaml::Input &)> Read) {
       First = formatv("{0}:{1}: {2}", Diagnostic.getLineNo(),
                       Diagnostic.getColumnNo() + 1, Diagnostic.getMessage());
   };
+  // yaml::Input would stop after the first document without a word.
+  SourceMgr Messages;
+  Messages.setDiagHandler(KeepFirst, &Problem);
+  unsigned Documents = 0;
+  for (yaml::Document &Part : yaml::Stream(Text, Messages))
+    Documents += !isa_and_present<yaml::NullNode>(Part.getRoot());
+
   yaml::Input Yaml(Text, nullptr, KeepFirst, &Problem);
-  Read(Yaml);
+  if (Problem.empty())
+    Read(Yaml);
   if (!Problem.empty())
     return createStringError(Name + ":" + Problem);
   if (Yaml.error())
-    return createStringError(Name + ": the file is empty or is not YAML");
-  if (Yaml.nextDocument())
+    return createStringError(Name + ": the file is empty");
+  if (Documents > 1)
     return createStringError(Name + ": more than one YAML document");
   return Error::success();
 }
