@@ -17,6 +17,19 @@ bin_dir = os.path.join(config.build_dir, "bin")
 config.environment["PATH"] = os.pathsep.join(
     [bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
 )
+# The test of the packages builds a clone, and should find it in the cache.
+for name in ["HOME", "CCACHE_DIR"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+if config.llvm_major >= 22:
+    config.available_features.add("lsp")
+if os.path.exists(os.path.join(config.source_dir, ".git")):
+    config.available_features.add("git-checkout")
+# These tests download from the npm registry, so they run only when asked to.
+if os.environ.get("POOLTIDY_TEST_NPM"):
+    config.available_features.add("npm")
+    config.environment = {**os.environ, **config.environment}
 
 
 def script(name):
@@ -32,6 +45,8 @@ config.substitutions += [
     ("%finishes", script("oracle.py") + " finishes"),
     ("%exits", script("exits.py")),
     ("%plugin", shlex.quote(os.path.join(config.build_dir, "lib/pooltidy/pooltidy.so"))),
+    ("%llvm", str(config.llvm_major)),
+    ("%werror", config.werror),
     ("%root", shlex.quote(config.source_dir)),
     ("%build", shlex.quote(config.build_dir)),
 ]
