@@ -82,10 +82,15 @@ struct CheckList {
   std::vector<CheckGlobs> Items;
 };
 
+/// May be left empty, as when every line in it is commented out.
+struct SizeTable {
+  std::map<std::string, Size> Items;
+};
+
 struct SettingsFile {
   CheckList Checks;
   std::vector<PathGlob> Excluded;
-  std::map<std::string, Size> Sizes;
+  SizeTable Sizes;
   std::vector<models::Model> Models;
 };
 
@@ -112,9 +117,19 @@ LLVM_YAML_IS_SEQUENCE_VECTOR(CheckGlobs)
 LLVM_YAML_IS_SEQUENCE_VECTOR(PathGlob)
 LLVM_YAML_IS_STRING_MAP(Size)
 
+static const yaml::Node *currentNode(yaml::IO &Yaml) {
+  return static_cast<yaml::Input &>(Yaml).getCurrentNode();
+}
+
+template <>
+void yaml::yamlize(IO &Yaml, SizeTable &Table, bool, EmptyContext &Context) {
+  if (!isa<NullNode>(currentNode(Yaml)))
+    yamlize(Yaml, Table.Items, true, Context);
+}
+
 template <>
 void yaml::yamlize(IO &Yaml, CheckList &List, bool, EmptyContext &Context) {
-  if (Yaml.getNodeKind() == NodeKind::Scalar)
+  if (isa<ScalarNode, BlockScalarNode>(currentNode(Yaml)))
     yamlize(Yaml, List.Items.emplace_back(), true, Context);
   else
     yamlize(Yaml, List.Items, true, Context);
@@ -141,7 +156,7 @@ Expected<Settings> Settings::read(StringRef Path) {
     Result.Checks += "," + Globs.Text;
   for (const PathGlob &Glob : File.Excluded)
     Result.Excluded.push_back(Glob.Text);
-  for (const auto &[Name, Given] : File.Sizes)
+  for (const auto &[Name, Given] : File.Sizes.Items)
     Result.Analysis.Sizes[Name] = Given.Value;
   Result.Analysis.Models = std::move(File.Models);
   return Result;
