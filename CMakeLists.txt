@@ -33,6 +33,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${POOLTIDY_WERROR})
 add_compile_options(-Wall -Wextra)
 
+include(cmake/Versions.cmake)
 add_subdirectory(checks)
 add_subdirectory(driver)
 include(cmake/Package.cmake)

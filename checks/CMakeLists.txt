@@ -14,4 +14,5 @@ target_link_libraries(pooltidyAnalysis PUBLIC
   $<TARGET_NAME_IF_EXISTS:pooltidyFacts>)
 
 add_subdirectory(settings)
+add_subdirectory(store)
 add_subdirectory(tidy)

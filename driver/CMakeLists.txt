@@ -8,6 +8,7 @@ add_library(pooltidyDriver STATIC
   Database.cpp
   Dump.cpp
   Flags.cpp
+  Index.cpp
   Installation.cpp
   Parse.cpp
   Pools.cpp
@@ -20,7 +21,20 @@ add_library(pooltidyDriver STATIC
   output/PoolViews.cpp
   output/Sarif.cpp
   output/Text.cpp
+  parse/Cache.cpp
+  parse/Frontend.cpp
+  parse/Lookups.cpp
+  parse/Plan.cpp
+  parse/SharedHeader.cpp
+  parse/Snapshot.cpp
+  parse/Trace.cpp
+  parse/Workers.cpp
 )
+pooltidy_version_from_sources(parse/Cache.cpp POOLTIDY_FACTS_VERSION
+  checks/extract/*.cpp checks/extract/*.h checks/facts/Facts.h
+  checks/store/Archive.h driver/parse/Cache.h driver/parse/Snapshot.h)
+pooltidy_version_from_sources(Parse.cpp POOLTIDY_SHARING_VERSION
+  driver/parse/*.cpp driver/parse/*.h)
 if(TARGET LLVMSupportLSP)
   target_sources(pooltidyDriver PRIVATE
     lsp/Analyser.cpp
@@ -39,6 +53,7 @@ target_compile_definitions(pooltidyDriver PUBLIC
 # Of clang-tidy's library only the globs and NOLINT are used. Its CMake target
 # would bring in a second, static copy of Clang.
 target_link_libraries(pooltidyDriver PUBLIC pooltidyExtract pooltidySettings
+  pooltidyStore
   INTERFACE $<TARGET_FILE:clangTidy> clang-cpp LLVM)
 
 add_executable(pooltidy Main.cpp)

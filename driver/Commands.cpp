@@ -1,6 +1,7 @@
 //===- Commands.cpp - The subcommands and the options that they share -----===//
 
 #include "Commands.h"
+#include "settings/Paths.h"
 
 using namespace llvm;
 
@@ -8,8 +9,10 @@ namespace pooltidy {
 
 static cl::SubCommandGroup ReadFiles = {&CheckCommand, &PoolsCommand,
                                         &DumpCommand};
-static cl::SubCommandGroup ReadProject = {&CheckCommand, &PoolsCommand,
-                                          &DumpCommand, &LspCommand};
+static cl::SubCommandGroup ReadProject = {
+    &CheckCommand, &PoolsCommand, &DumpCommand, &IndexCommand, &LspCommand};
+static cl::SubCommandGroup Summarise = {&CheckCommand, &PoolsCommand,
+                                        &DumpCommand, &IndexCommand};
 
 static cl::list<std::string> Files(cl::Positional,
                                    cl::desc("[FILE...] [-- FLAGS]"),
@@ -40,16 +43,48 @@ static cl::opt<unsigned>
          cl::desc("Files to parse at once (default: one for each core)"),
          cl::sub(ReadProject), cl::cat(Category));
 
+static cl::opt<std::string>
+    CacheDirectory("cache-dir", cl::value_desc("folder"),
+                   cl::desc("Where the cache is (default: BUILD/.pooltidy)"),
+                   cl::sub(ReadProject), cl::cat(Category));
+
+static cl::opt<unsigned>
+    CacheSize("cache-size", cl::value_desc("megabytes"),
+              cl::init(ParseOptions::DefaultCacheMegabytes),
+              cl::desc("The most that the cache may hold; 0 for no limit"),
+              cl::sub(ReadProject), cl::cat(Category));
+
+static cl::opt<bool> NoCache("no-cache",
+                             cl::desc("Neither read nor write the cache"),
+                             cl::sub(ReadProject), cl::cat(Category));
+
+static cl::opt<bool>
+    Plain("plain", cl::desc("Parse each file in full and on its own (slow)"),
+          cl::sub(ReadProject), cl::cat(Category));
+
+static cl::opt<unsigned>
+    TimeLimit("time-limit", cl::value_desc("seconds"),
+              cl::init(ParseOptions::DefaultTimeLimit),
+              cl::desc("Processor time for parsing one file; 0 for no limit"),
+              cl::sub(ReadProject), cl::cat(Category));
+
 static cl::opt<bool>
     Verbose("verbose",
-            cl::desc("List the unresolved waits and the limits that were hit"),
-            cl::sub(ReadFiles), cl::cat(Category));
+            cl::desc("Say how files were parsed, and list the unresolved "
+                     "waits and the limits that were hit"),
+            cl::sub(Summarise), cl::cat(Category));
 
 ProjectRequest requestedProject(const CompilerFlags &Flags) {
-  return {Build, Files, Flags, Config, Checks, Sizes};
+  ParseOptions Parsing;
+  if (!CacheDirectory.empty())
+    Parsing.CacheDirectory = absolutePath(CacheDirectory);
+  Parsing.NoCache = NoCache;
+  Parsing.CacheMegabytes = CacheSize;
+  Parsing.Plain = Plain;
+  Parsing.Jobs = Jobs;
+  Parsing.TimeLimit = TimeLimit;
+  return {Build, Files, Flags, Config, Checks, Sizes, Parsing};
 }
-
-unsigned requestedJobs() { return Jobs; }
 
 bool isVerbose() { return Verbose; }
 

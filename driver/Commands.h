@@ -20,6 +20,8 @@ inline llvm::cl::SubCommand
 inline llvm::cl::SubCommand SizeCommand("size",
                                         "Work out how large a pool should be");
 inline llvm::cl::SubCommand
+    IndexCommand("index", "Store the results for the plugin, or parse a shard");
+inline llvm::cl::SubCommand
     LspCommand("lsp", "Serve an editor on standard input and output");
 inline llvm::cl::SubCommand
     DumpCommand("dump", "Print the facts that are read from files");
@@ -29,13 +31,13 @@ using CompilerFlags = std::optional<std::vector<std::string>>;
 
 /// The program that the command line names.
 ProjectRequest requestedProject(const CompilerFlags &Flags);
-unsigned requestedJobs();
 bool isVerbose();
 
 // An error is printed by the caller, and makes the status Incomplete.
 llvm::Expected<ExitStatus> runCheck(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runPools(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runDump(const CompilerFlags &Flags);
+llvm::Expected<ExitStatus> runIndex();
 llvm::Expected<ExitStatus> runSize();
 llvm::Expected<ExitStatus> runLsp();
 

@@ -25,6 +25,8 @@ static Expected<ExitStatus> dispatch(const CompilerFlags &Flags) {
     return runDump(Flags);
   if (Flags)
     return createStringError("this subcommand takes no '-- FLAGS'");
+  if (IndexCommand)
+    return runIndex();
   if (SizeCommand)
     return runSize();
   if (LspCommand)

@@ -1,113 +1,298 @@
 //===- Parse.cpp - From compile commands to facts, in parallel ------------===//
+//
+// Four rounds: read the cache; scan the files that are left; build a shared
+// header for each set of flags; parse. This process never runs Clang itself.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Parse.h"
-#include "extract/Extract.h"
+#include "models/Model.h"
+#include "parse/Cache.h"
+#include "parse/SharedHeader.h"
+#include "parse/Workers.h"
 #include "settings/Paths.h"
-#include "clang/AST/ASTConsumer.h"
-#include "clang/Basic/Stack.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
-#include "clang/Frontend/Utils.h"
-#include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/ThreadPool.h"
-#include <mutex>
+#include "store/Archive.h"
+#include "store/Index.h"
+#include "llvm/Support/Path.h"
 
-using namespace clang;
-using tooling::CompileCommand;
+using namespace llvm;
+using clang::tooling::CompileCommand;
 
 namespace pooltidy {
+
+std::string ParseOptions::cacheFolder() const {
+  if (NoCache || (CacheDirectory.empty() && BuildDirectory.empty()))
+    return "";
+  return CacheDirectory.empty()
+             ? (BuildDirectory + "/" + store::CacheFolderName).str()
+             : CacheDirectory;
+}
+
+std::string ParseOptions::checkoutOf(StringRef File) const {
+  StringRef Folder = BuildDirectory;
+  while (!Folder.empty() && !isWithin(File, Folder))
+    Folder = sys::path::parent_path(Folder);
+  return Folder == "/" ? "" : Folder.str();
+}
+
+namespace parse {
 namespace {
 
-class ExtractAction : public ASTFrontendAction {
-public:
-  std::optional<facts::Unit> Facts;
+/// Fewer files than this do not repay the building of a shared header.
+constexpr size_t MinSharers = 4;
+/// A sample of this many is enough to choose its contents.
+constexpr size_t MaxPlanned = 512;
 
-private:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
-                                                 StringRef) override {
-    return std::make_unique<ASTConsumer>();
-  }
-
-  void EndSourceFileAction() override {
-    CompilerInstance &Compiler = getCompilerInstance();
-    if (!Compiler.getDiagnostics().hasErrorOccurred())
-      Facts = extract(Compiler.getASTContext());
-  }
+struct Scan {
+  Trace Read;
+  std::vector<Dependency> Dependencies;
 };
 
-class AllIncludes : public DependencyCollector {
-  bool needSystemDependencies() override { return true; }
+/// What a worker says of one file.
+struct Answer {
+  StringRef Stored; ///< An Entry.
+  bool IsShared = false;
+  bool ReadsUnsaved = false;
+  std::string Doubt;
+};
+
+/// The files still to be parsed that have the same flags.
+struct Group {
+  Hash Key = 0;
+  std::vector<size_t> Members;
+  std::vector<size_t> Sample; ///< Empty unless a header is to be built.
+  store::Blob Stored;
+  std::optional<SharedHeader> Header;
+};
+
+class Scheduler {
+public:
+  Scheduler(ArrayRef<CompileCommand> Commands, const ParseOptions &Options)
+      : Commands(Commands), Options(Options), Files(Options.Unsaved),
+        Store(Options), Results(Commands.size()), Scans(Commands.size()),
+        Headers(Commands.size()) {}
+
+  std::vector<ParsedFile> run() && {
+    std::vector<size_t> Missing = readCache();
+    if (!Options.Plain) {
+      formGroups(Missing);
+      buildHeaders();
+    }
+    // A file that kills its worker gets another try, without the shared header.
+    while (!Missing.empty())
+      Missing = parseAll(Missing);
+    if (Error Failed = Store.finish()) {
+      const std::string Message = toString(std::move(Failed));
+      if (Options.CacheFailed)
+        Options.CacheFailed(Message);
+    }
+    return std::move(Results);
+  }
+
+private:
+  void finished(size_t I, ParsedFile File) {
+    Results[I] = std::move(File);
+    if (Options.Progress)
+      Options.Progress(++Done, Commands.size());
+  }
+
+  std::vector<size_t> readCache() {
+    std::vector<size_t> Missing;
+    for (const auto [I, Command] : enumerate(Commands)) {
+      const std::optional<store::Blob> Stored = Store.read(Store.key(Command));
+      std::optional<ParsedFile> File =
+          Stored ? restore(*Stored, Store.anchors(Command), &Files)
+                 : std::nullopt;
+      if (!File) {
+        Missing.push_back(I);
+        continue;
+      }
+      File->Came = ParsedFile::Cached;
+      finished(I, std::move(*File));
+    }
+    return Missing;
+  }
+
+  /// A precompiled header holds absolute paths, so its key does too.
+  Hash groupKey(CompileCommand Command) const {
+    const Anchors Where = Store.anchors(Command);
+    Command.CommandLine.pop_back();
+    return store::hash(store::encode(StringRef(POOLTIDY_SHARING_VERSION),
+                                     Store.key(Command), Where.Checkout,
+                                     models::sealedScopes().vec()));
+  }
+
+  bool adopt(Group &Sharers, store::Blob Stored) {
+    Sharers.Stored = std::move(Stored);
+    Sharers.Header = store::decode<SharedHeader>(Sharers.Stored.Bytes);
+    if (Sharers.Header && !Files.holds(Sharers.Header->Dependencies))
+      Sharers.Header.reset();
+    for (const size_t I : Sharers.Members)
+      Headers[I] = Sharers.Header ? &*Sharers.Header : nullptr;
+    return Sharers.Header.has_value();
+  }
+
+  void formGroups(ArrayRef<size_t> Missing) {
+    MapVector<Hash, std::vector<size_t>> ByFlags;
+    for (const size_t I : Missing)
+      if (sys::path::extension(Commands[I].Filename) != ".c")
+        ByFlags[groupKey(Commands[I])].push_back(I);
+    Groups.resize(ByFlags.size());
+    for (auto [Sharers, Found] : zip(Groups, ByFlags)) {
+      std::tie(Sharers.Key, Sharers.Members) = std::move(Found);
+      const size_t Count = Sharers.Members.size();
+      const size_t Planned = std::min(Count, MaxPlanned);
+      // A header that was chosen for far fewer files leaves out too much.
+      if (const std::optional<store::Blob> Stored = Store.read(Sharers.Key);
+          Stored && adopt(Sharers, *Stored) &&
+          Planned <= 2 * Sharers.Header->PlannedFor)
+        continue;
+      for (size_t N = 0; Count >= MinSharers && N < Planned; ++N)
+        Sharers.Sample.push_back(Sharers.Members[N * Count / Planned]);
+    }
+  }
+
+  /// An encoded Scan; empty if the file has errors.
+  std::string scanFile(size_t I) {
+    Frontend Clang(Commands[I], Files);
+    std::optional<Trace> Read = scan(Clang);
+    return Read ? store::encode(Scan{std::move(*Read), Clang.dependencies()})
+                : "";
+  }
+
+  void buildHeaders() {
+    std::vector<size_t> ToScan, ToBuild;
+    for (const auto [G, Sharers] : enumerate(Groups)) {
+      append_range(ToScan, Sharers.Sample);
+      if (!Sharers.Sample.empty())
+        ToBuild.push_back(G);
+    }
+    runInWorkers(
+        ToScan, Options, [&](size_t I) { return scanFile(I); },
+        [&](size_t I, Expected<std::string> Bytes) {
+          Scans[I] = expectedToOptional(std::move(Bytes)).value_or("");
+        });
+    runInWorkers(
+        ToBuild, Options,
+        [&](size_t G) {
+          std::vector<Trace> Traces;
+          for (const size_t I : Groups[G].Sample)
+            if (std::optional<Scan> Found = store::decode<Scan>(*Scans[I]))
+              Traces.push_back(std::move(Found->Read));
+          return buildSharedHeader(Commands[Groups[G].Sample.front()], Traces,
+                                   Files);
+        },
+        [&](size_t G, Expected<std::string> Bytes) {
+          Group &Sharers = Groups[G];
+          if (!Bytes)
+            return consumeError(Bytes.takeError());
+          if (adopt(Sharers, store::Blob::own(std::move(*Bytes))) &&
+              !Files.readsUnsaved(Sharers.Header->Dependencies))
+            Store.write(Sharers.Key, Sharers.Stored.Bytes);
+        });
+  }
+
+  /// The plain scan says what the facts depend on: they are what it would give.
+  Expected<facts::Unit> tryShared(size_t I, Entry &Result) {
+    if (!Scans[I])
+      Scans[I] = scanFile(I);
+    std::optional<Scan> Own = store::decode<Scan>(*Scans[I]);
+    if (!Own)
+      return createStringError("it has preprocessor errors");
+    if (!Files.holds(Own->Dependencies))
+      return createStringError("it changed during the run");
+    Result.Dependencies = std::move(Own->Dependencies);
+    Frontend Clang(Commands[I], Files);
+    return parseShared(Clang, Own->Read, *Headers[I]);
+  }
+
+  /// An encoded Answer.
+  std::string parseFile(size_t I) {
+    Entry Result;
+    Answer Said;
+    std::optional<facts::Unit> Facts;
+    std::string Errors;
+    if (Headers[I])
+      Said.Doubt = toString(tryShared(I, Result).moveInto(Facts));
+    Said.IsShared = Facts.has_value();
+    if (!Facts) {
+      Frontend Clang(Commands[I], Files);
+      Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
+      Result.Dependencies = Clang.dependencies();
+      Errors = std::move(Clang.Errors);
+    }
+    const std::string Encoded = Facts ? store::encodeUnit(*Facts) : "";
+    Result.Where = Store.anchors(Commands[I]);
+    Result.SealedScopes = models::sealedScopes();
+    Result.Errors = Errors;
+    Result.Facts = Encoded;
+    Result.Digest = store::hash(Encoded);
+    const std::string Stored = store::encode(Result);
+    Said.Stored = Stored;
+    Said.ReadsUnsaved = Files.readsUnsaved(Result.Dependencies);
+    Scans[I].reset();
+    return store::encode(Said);
+  }
+
+  Error accept(size_t I, Expected<std::string> Bytes) {
+    if (!Bytes)
+      return Bytes.takeError();
+    const store::Blob Whole = store::Blob::own(std::move(*Bytes));
+    const std::optional<Answer> Said = store::decode<Answer>(Whole.Bytes);
+    std::optional<ParsedFile> File =
+        Said ? restore({Said->Stored, Whole.Owner}, Store.anchors(Commands[I]),
+                       /*Files=*/nullptr)
+             : std::nullopt;
+    if (!File)
+      return createStringError("gave invalid facts");
+    if (!Said->ReadsUnsaved)
+      Store.write(Store.key(Commands[I]), Said->Stored);
+    File->Came = Said->IsShared ? ParsedFile::Shared : ParsedFile::Alone;
+    File->Doubt = Said->Doubt;
+    finished(I, std::move(*File));
+    return Error::success();
+  }
+
+  /// Gives the files to try again.
+  std::vector<size_t> parseAll(ArrayRef<size_t> Missing) {
+    std::vector<size_t> Again;
+    runInWorkers(
+        Missing, Options, [&](size_t I) { return parseFile(I); },
+        [&](size_t I, Expected<std::string> Bytes) {
+          Scans[I].reset();
+          const std::string Failure = toString(accept(I, std::move(Bytes)));
+          if (Failure.empty())
+            return;
+          if (std::exchange(Headers[I], nullptr))
+            return Again.push_back(I);
+          ParsedFile File;
+          File.Errors =
+              Commands[I].Filename + ": error: the parser " + Failure + "\n";
+          File.Reads = {Commands[I].Filename};
+          File.ReadHashes = {0};
+          finished(I, std::move(File));
+        });
+    return Again;
+  }
+
+  ArrayRef<CompileCommand> Commands;
+  const ParseOptions &Options;
+  Snapshot Files;
+  Cache Store;
+  std::vector<Group> Groups;
+  size_t Done = 0;
+  // One for each command.
+  std::vector<ParsedFile> Results;
+  std::vector<std::optional<std::string>> Scans;
+  std::vector<const SharedHeader *> Headers;
 };
 
 } // namespace
-
-static ParsedFile parseFile(const CompileCommand &Command,
-                            const ParseOptions &Options) {
-  ParsedFile Result;
-  llvm::raw_string_ostream Errors(Result.Errors);
-  DiagnosticOptions Format;
-  TextDiagnosticPrinter Printer(Errors, Format);
-
-  // This file system has a working directory of its own.
-  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files(
-      llvm::vfs::createPhysicalFileSystem());
-  Files->setCurrentWorkingDirectory(Command.Directory);
-
-  // A flag that only another compiler accepts is no reason to give up.
-  CreateInvocationOptions Lenient;
-  Lenient.VFS = Files;
-  Lenient.RecoverOnError = true;
-  Lenient.Diags =
-      CompilerInstance::createDiagnostics(*Files, Format, &Printer, false);
-  std::vector<const char *> Arguments;
-  Arguments.reserve(Command.CommandLine.size());
-  for (const std::string &Argument : Command.CommandLine)
-    Arguments.push_back(Argument.c_str());
-  std::shared_ptr<CompilerInvocation> Invocation =
-      createInvocation(Arguments, Lenient);
-  if (!Invocation)
-    return Result;
-  Printer.clear();
-  Invocation->getFrontendOpts().DisableFree = false;
-  Invocation->getDiagnosticOpts().ShowCarets = false; // "1 error generated."
-  for (const auto &[Path, Text] : Options.Unsaved)
-    Invocation->getPreprocessorOpts().addRemappedFile(
-        Path, llvm::MemoryBuffer::getMemBuffer(Text, Path).release());
-
-  CompilerInstance Compiler(std::move(Invocation));
-  Compiler.createVirtualFileSystem(Files, &Printer);
-  Compiler.createDiagnostics(&Printer, false);
-  const auto Includes = std::make_shared<AllIncludes>();
-  Compiler.addDependencyCollector(Includes);
-  ExtractAction Action;
-  Compiler.ExecuteAction(Action);
-
-  Result.Facts = std::move(Action.Facts);
-  for (const std::string &Path : Includes->getDependencies())
-    Result.Reads.push_back(absolutePath(Path, Command.Directory));
-  return Result;
-}
+} // namespace parse
 
 std::vector<ParsedFile> parseFiles(ArrayRef<CompileCommand> Commands,
                                    const ParseOptions &Options) {
-  std::vector<ParsedFile> Results(Commands.size());
-  std::mutex ProgressLock;
-  size_t Done = 0;
-  llvm::DefaultThreadPool Workers(llvm::hardware_concurrency(Options.Jobs));
-  for (size_t I = 0; I != Commands.size(); ++I)
-    Workers.async([&, I] {
-      if (Options.Cancelled && *Options.Cancelled)
-        return;
-      noteBottomOfStack();
-      Results[I] = parseFile(Commands[I], Options);
-      const std::scoped_lock Lock(ProgressLock);
-      if (Options.Progress)
-        Options.Progress(++Done, Commands.size());
-    });
-  Workers.wait();
-  return Results;
+  return parse::Scheduler(Commands, Options).run();
 }
 
 } // namespace pooltidy

@@ -1,4 +1,9 @@
 //===- Parse.h - From compile commands to facts, in parallel ----*- C++ -*-===//
+//
+// Takes what it can from the cache and parses the rest, each file apart from
+// this process. docs/performance.md describes the shortcuts.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef POOLTIDY_DRIVER_PARSE_H
 #define POOLTIDY_DRIVER_PARSE_H
@@ -6,6 +11,7 @@
 #include "facts/Facts.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 #include <atomic>
 #include <functional>
 #include <optional>
@@ -13,19 +19,40 @@
 namespace pooltidy {
 
 struct ParseOptions {
+  static constexpr unsigned DefaultCacheMegabytes = 4096;
+  static constexpr unsigned DefaultTimeLimit = 300;
+
   /// Where the compile database is; empty when there is none.
   std::string BuildDirectory;
+  /// Absolute; empty for the usual place in BuildDirectory.
+  std::string CacheDirectory;
+  bool NoCache = false;
+  unsigned CacheMegabytes = DefaultCacheMegabytes;
+  /// Parse each file in full and on its own, as a compiler would.
+  bool Plain = false;
   /// Files to parse at once; 0 for as many as there are cores.
   unsigned Jobs = 0;
+  /// Seconds of processor time for one file; 0 for no limit.
+  unsigned TimeLimit = DefaultTimeLimit;
   /// What an editor holds, by real path. It is read instead of the file.
   llvm::StringMap<std::string> Unsaved;
-  /// Called after each file, by one thread at a time.
+  /// Called after each file.
   std::function<void(size_t Done, size_t Total)> Progress;
-  /// Once this is set, the files that have not begun fail at once.
+  /// Called if the cache cannot be written, which costs only time.
+  std::function<void(llvm::StringRef Message)> CacheFailed;
+  /// Once this is set, the files that are not finished fail at once.
   const std::atomic<bool> *Cancelled = nullptr;
+
+  /// Empty if nothing is cached.
+  std::string cacheFolder() const;
+  /// The nearest folder that holds both \p File and BuildDirectory; empty if
+  /// that is the root.
+  std::string checkoutOf(llvm::StringRef File) const;
 };
 
 struct ParsedFile {
+  enum Route { Cached, Shared, Alone };
+
   /// Absent if the file did not parse.
   std::optional<facts::Unit> Facts;
   /// Why not, in Clang's format.
@@ -33,6 +60,11 @@ struct ParsedFile {
   /// The absolute paths of the file and of every header that it includes, even
   /// if it did not parse.
   std::vector<std::string> Reads;
+  std::vector<uint64_t> ReadHashes; ///< One for each of Reads.
+  uint64_t Digest = 0;              ///< Changes whenever Facts do.
+  Route Came = Alone;
+  /// Why the shared header was not used, if there was one.
+  std::string Doubt;
 };
 
 /// Gives a result for each command, in their order. The commands are those of

@@ -1,7 +1,11 @@
 //===- Project.cpp - A program, its settings and its analysis -------------===//
 
 #include "Project.h"
+#include "Installation.h"
+#include "parse/Cache.h"
 #include "settings/Paths.h"
+#include "store/Archive.h"
+#include "store/Index.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -52,6 +56,16 @@ Expected<Project> Project::open(const ProjectRequest &Request) {
     return Failed;
   if (Error Failed = Result.readSettings(Request))
     return Failed;
+  Result.Parsing = Request.Parsing;
+  Result.Parsing.BuildDirectory = Result.buildDirectory();
+  // Neighbours stay together, because they have most headers in common.
+  const auto Boundary = [&](size_t Part) {
+    return Result.Commands.begin() +
+           Result.Commands.size() * Part / Request.Shards;
+  };
+  if (Request.Shards > 1)
+    Result.Commands =
+        CompileCommands(Boundary(Request.Shard - 1), Boundary(Request.Shard));
   return Result;
 }
 
@@ -61,12 +75,34 @@ std::string Project::buildDirectory() const {
 }
 
 Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files) const {
+  const AnalysisOptions &Options = Config.analysis();
+  const auto &[Partial, Models, Sizes] = Options;
+  store::Writer Question;
+  Question(Partial, Models, std::vector(Sizes.begin(), Sizes.end()));
   std::vector<Input> Inputs;
   for (const auto &[Command, File] : zip_equal(Commands, Files))
-    if (File.Facts)
+    if (File.Facts) {
       Inputs.push_back(
           {*File.Facts, sys::path::parent_path(Command.Output).str()});
-  return pooltidy::analyse(Inputs, Config.analysis());
+      Question(File.Digest, Inputs.back().ObjectDirectory);
+    }
+  parse::Cache Store(Parsing);
+  if (!Store.isEnabled())
+    return pooltidy::analyse(Inputs, Options);
+
+  // Each build of this program keeps its last answer, and the question.
+  static const store::Hash Key = store::FileHash::of(executablePath()).Contents;
+  using Answered = std::pair<StringRef, StringRef>;
+  if (const std::optional<store::Blob> Stored = Store.read(Key))
+    if (const auto Last = store::decode<Answered>(Stored->Bytes);
+        Last && Last->first == Question.Bytes)
+      if (std::optional<Report> Result = store::decodeReport(Last->second))
+        return std::move(*Result);
+  Expected<Report> Result = pooltidy::analyse(Inputs, Options);
+  if (Result)
+    Store.write(Key,
+                store::encode(Question.Bytes, store::encodeReport(*Result)));
+  return Result;
 }
 
 std::vector<Finding> Project::findings(const Report &Result,

@@ -18,6 +18,9 @@ struct ProjectRequest {
   std::optional<std::vector<std::string>> Flags;
   std::string Config; ///< A settings file; empty to search.
   std::vector<std::string> Checks, Sizes;
+  ParseOptions Parsing; ///< All but its BuildDirectory.
+  /// Which part of the commands to keep, from 1, and of how many.
+  unsigned Shard = 1, Shards = 1;
 };
 
 /// Whether the file failed for want of a header, which a build may yet make.
@@ -27,6 +30,7 @@ struct Project {
   std::string Database; ///< Empty if there is none.
   CompileCommands Commands;
   Settings Config;
+  ParseOptions Parsing;
 
   static llvm::Expected<Project> open(const ProjectRequest &Request);
 
@@ -36,7 +40,8 @@ struct Project {
   /// Where the database really is; empty if there is none.
   std::string buildDirectory() const;
 
-  /// Analyses the files that parsed. \p Files answer to Commands.
+  /// Analyses the files that parsed, unless the cache has the very report.
+  /// \p Files answer to Commands.
   llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files) const;
 
   /// The findings that the settings ask for and no NOLINT silences.

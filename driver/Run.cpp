@@ -35,6 +35,19 @@ static void explainFailure(StringRef Path, const ParsedFile &File,
                              : ""));
 }
 
+static void explainRoutes(const Run &Done) {
+  std::array<size_t, ParsedFile::Alone + 1> Count{};
+  for (const auto &[Command, File] : zip(Done.Program.Commands, Done.Files)) {
+    ++Count[File.Came];
+    if (!File.Doubt.empty())
+      errs() << displayPath(Command.Filename)
+             << ": remark: parsed alone, because " << File.Doubt << '\n';
+  }
+  errs() << "pooltidy: " << Count[ParsedFile::Cached] << " from the cache, "
+         << Count[ParsedFile::Shared] << " with shared headers, "
+         << Count[ParsedFile::Alone] << " alone\n";
+}
+
 Expected<Run> Run::parse(const ProjectRequest &Request) {
   for (const std::string &File : Request.Files)
     if (!sys::fs::exists(File))
@@ -43,9 +56,12 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
   if (Error Failed = Project::open(Request).moveInto(This.Program))
     return Failed;
 
-  ParseOptions Options;
-  Options.BuildDirectory = This.Program.buildDirectory();
-  Options.Jobs = requestedJobs();
+  ParseOptions Options = This.Program.Parsing;
+  if (!Options.CacheFailed)
+    Options.CacheFailed = [](StringRef Message) {
+      WithColor::note(errs(), "pooltidy")
+          << Message << "; --cache-dir names another place\n";
+    };
   if (errs().is_displayed())
     Options.Progress = showProgress;
   This.Files = parseFiles(This.Program.Commands, Options);
@@ -55,6 +71,8 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
       explainFailure(Command.Filename, File, !Request.Flags);
       This.Failed.push_back(Command.Filename);
     }
+  if (isVerbose())
+    explainRoutes(This);
   return This;
 }
 

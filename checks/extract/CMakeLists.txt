@@ -6,6 +6,7 @@ add_library(pooltidyExtract STATIC
   LowerStatements.cpp
   LowerValues.cpp
   Names.cpp
+  Pruning.cpp
   SealedScopes.cpp
   Symbols.cpp
 )

@@ -9,69 +9,99 @@
 #include "extract/Lowering.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include <map>
 
 using namespace clang;
 
 namespace pooltidy {
+namespace {
 
-using extraction::Symbols;
+class Roots {
+public:
+  explicit Roots(extraction::Symbols &Table) : Table(Table) {}
 
-static void addRoots(const DeclContext *Scope, Symbols &Table);
-
-/// Whether other units may count on this one for the definition.
-static bool isProvidedHere(const FunctionDecl *Function, Symbols &Table) {
-  if (!Function->doesThisDeclarationHaveABody() || Function->isImplicit() ||
-      Function->isDependentContext())
-    return false;
-  if (Function->isTemplateInstantiation())
-    return Function->getTemplateSpecializationKind() ==
-           TSK_ExplicitInstantiationDefinition;
-  if (Table.isInSource(Function->getLocation()))
-    return !Function->isDefaulted() || Function->isUserProvided();
-  return !Function->isInlined() && Function->isExternallyVisible();
-}
-
-static bool isProvidedHere(const VarDecl *Variable, Symbols &Table) {
-  if (!Variable->hasGlobalStorage() || Variable->isTemplated() ||
-      !Variable->isThisDeclarationADefinition())
-    return false;
-  return Table.isInSource(Variable->getLocation()) ||
-         (Variable->hasInit() && !Variable->hasConstantInitialization());
-}
-
-static void addRoot(const Decl *D, Symbols &Table) {
-  if (D->isInvalidDecl() || Table.isInSystemHeader(D))
-    return;
-  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-    if (isProvidedHere(Function, Table))
-      Table.callee(Function);
-  } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
-    if (isProvidedHere(Variable, Table))
-      Table.global(Variable);
-  } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
-    if (Table.isInSource(D->getLocation()))
-      for (const FunctionDecl *Instance : Template->specializations())
-        addRoot(Instance, Table);
-  } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
-    if (const NamedDecl *Named = Friend->getFriendDecl())
-      addRoot(Named, Table);
-  } else if (!isa<FieldDecl>(D)) {
-    Table.annotate(D, facts::Annotation::OnOther, 0);
-    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D))
-      addRoots(cast<DeclContext>(D), Table);
+  void find(const Decl *D) {
+    if (D->isInvalidDecl() || Table.isInSystemHeader(D))
+      return;
+    if (isa<FunctionDecl, VarDecl>(D)) {
+      if (isProvidedHere(D))
+        add(D);
+    } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
+      if (Table.isInSource(D->getLocation()))
+        for (const FunctionDecl *Instance : Template->specializations())
+          find(Instance);
+    } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+      if (const NamedDecl *Named = Friend->getFriendDecl())
+        find(Named);
+    } else if (!isa<FieldDecl>(D)) {
+      Table.annotate(D, facts::Annotation::OnOther, 0);
+      if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D) &&
+          !D->isTemplated())
+        for (const Decl *Member : cast<DeclContext>(D)->decls())
+          find(Member);
+    }
   }
-}
 
-static void addRoots(const DeclContext *Scope, Symbols &Table) {
-  if (!Scope->isDependentContext())
-    for (const Decl *D : Scope->decls())
-      addRoot(D, Table);
-}
+  void addToUnit() {
+    for (const Decl *D : llvm::make_second_range(Found))
+      if (const auto *Function = dyn_cast<FunctionDecl>(D))
+        Table.callee(Function);
+      else
+        Table.global(cast<VarDecl>(D));
+  }
 
-facts::Unit extract(ASTContext &Context) {
+private:
+  /// Headers come first, in an order that precompiling them does not change.
+  using Rank = std::tuple<bool, StringRef, unsigned>;
+
+  void add(const Decl *D) {
+    const SourceManager &Sources = Table.Context.getSourceManager();
+    const SourceLocation Loc = Sources.getExpansionLoc(D->getLocation());
+    Found.emplace(Table.isInSource(Loc) ? Rank(true, "", 0)
+                                        : Rank(false, Sources.getFilename(Loc),
+                                               Sources.getFileOffset(Loc)),
+                  D);
+  }
+
+  /// Whether the program may count on this unit for the definition.
+  bool isProvidedHere(const Decl *D) {
+    if (D->isImplicit() || D->isTemplated() || !Table.isIncluded(D))
+      return false;
+    const bool InSource = Table.isInSource(D->getLocation());
+    if (const auto *Variable = dyn_cast<VarDecl>(D))
+      return Variable->isFileVarDecl() &&
+             Variable->isThisDeclarationADefinition() &&
+             (InSource || (!isTemplateInstantiation(
+                               Variable->getTemplateSpecializationKind()) &&
+                           Table.Context.DeclMustBeEmitted(D)));
+    const auto *Function = cast<FunctionDecl>(D);
+    if (!Function->doesThisDeclarationHaveABody() ||
+        (Function->isDefaulted() && !Function->isUserProvided()))
+      return false;
+    if (Function->isTemplateInstantiation())
+      return Function->getTemplateSpecializationKind() ==
+             TSK_ExplicitInstantiationDefinition;
+    return InSource || Table.Context.DeclMustBeEmitted(D);
+  }
+
+  extraction::Symbols &Table;
+  std::multimap<Rank, const Decl *> Found;
+};
+
+} // namespace
+
+facts::Unit extract(ASTContext &Context, const Precompiled &Shared) {
   facts::UnitBuilder Unit;
-  Symbols Table(Context, Unit);
-  addRoots(Context.getTranslationUnitDecl(), Table);
+  extraction::Symbols Table(Context, Unit, Shared);
+  Roots Found(Table);
+  for (const Decl *D : Shared.Emitted)
+    Found.find(D);
+  for (const Decl *D :
+       llvm::to_vector(Context.getTranslationUnitDecl()->noload_decls()))
+    if (!D->isFromASTFile())
+      Found.find(D);
+  Found.addToUnit();
   while (const std::optional<extraction::PendingBody> Body = Table.nextBody())
     extraction::Lowering(Table).lower(*Body);
   return std::move(Unit).finish();

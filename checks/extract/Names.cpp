@@ -10,9 +10,7 @@
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -25,8 +23,7 @@ Names::Names(ASTContext &Context, facts::UnitBuilder &Unit)
     SealedScopes.insert(Scope);
   Unit.MainFile = file(Sources.getMainFileID()).Name;
   const facts::Range Main = Unit.Strings[Unit.MainFile];
-  UnitSuffix = "@" + llvm::utohexstr(llvm::xxh3_64bits(
-                         StringRef(Unit.Text.data() + Main.Begin, Main.Size)));
+  UnitSuffix = "@" + std::string(Unit.Text.data() + Main.Begin, Main.Size);
 }
 
 Names::File Names::file(FileID ID) {

@@ -85,6 +85,14 @@ Index Symbols::type(QualType Written) {
   return Types[T] = addType(Key, Entry);
 }
 
+/// The definition in the source that \p Record is, or is instantiated from.
+static const RecordDecl *writtenAs(const RecordDecl *Record) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  const RecordDecl *Pattern =
+      Class ? Class->getTemplateInstantiationPattern() : nullptr;
+  return Pattern ? Pattern : Record;
+}
+
 Index Symbols::completeType(QualType T) {
   const Index Result = type(T);
   if (!Result || Unit.Types[Result].Flags & facts::Type::Complete)
@@ -97,7 +105,7 @@ Index Symbols::completeType(QualType T) {
              facts::Type::TrivialCopy);
   } else {
     const RecordDecl *Record = T->getAsRecordDecl()->getDefinition();
-    if (!Record || Record->isInvalidDecl())
+    if (!Record || Record->isInvalidDecl() || !isIncluded(writtenAs(Record)))
       return Result;
     const auto *Class = dyn_cast<CXXRecordDecl>(Record);
     Flags |=
@@ -255,10 +263,10 @@ Index Symbols::addCallee(const facts::Callee &Entry) {
 }
 
 /// The definition to lower, if there is one.
-static const FunctionDecl *bodyOf(const FunctionDecl *Function) {
+const FunctionDecl *Symbols::bodyOf(const FunctionDecl *Function) const {
   const FunctionDecl *Definition = nullptr;
   return Function->hasBody(Definition) && !Definition->isInvalidDecl() &&
-                 !Definition->isDependentContext()
+                 !Definition->isDependentContext() && isIncluded(Definition)
              ? Definition
              : nullptr;
 }
@@ -353,6 +361,8 @@ Index Symbols::global(const VarDecl *Variable) {
   const VarDecl *Definition = First->getInitializingDeclaration();
   if (!Definition)
     Definition = First->getDefinition();
+  if (Definition && !isIncluded(Definition))
+    Definition = nullptr;
   Variable = Definition ? Definition : First;
   const bool Defined = Definition && !isSealed(Definition);
   const bool Internal = !Variable->isExternallyVisible();

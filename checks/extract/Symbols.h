@@ -8,6 +8,7 @@
 #ifndef POOLTIDY_EXTRACT_SYMBOLS_H
 #define POOLTIDY_EXTRACT_SYMBOLS_H
 
+#include "extract/Extract.h"
 #include "extract/Forwarding.h"
 #include "extract/Names.h"
 #include <deque>
@@ -38,8 +39,14 @@ struct PendingBody {
 
 class Symbols : public Names {
 public:
-  Symbols(clang::ASTContext &Context, facts::UnitBuilder &Unit)
-      : Names(Context, Unit), Context(Context), Unit(Unit) {}
+  Symbols(clang::ASTContext &Context, facts::UnitBuilder &Unit,
+          const Precompiled &Shared)
+      : Names(Context, Unit), Context(Context), Unit(Unit), Shared(Shared) {}
+
+  /// False for what only a shared precompiled header has brought in.
+  bool isIncluded(const clang::Decl *D) const {
+    return !Shared.IsIncluded || Shared.IsIncluded(D->getLocation());
+  }
 
   /// An entry that may have only its key and name.
   Index type(clang::QualType T);
@@ -69,9 +76,11 @@ private:
   facts::Parameter parameter(clang::QualType T, bool OfSealed);
   facts::Range parameters(llvm::ArrayRef<clang::ParmVarDecl *> Declared,
                           bool OfSealed);
+  const clang::FunctionDecl *bodyOf(const clang::FunctionDecl *Function) const;
   Index addCallee(const facts::Callee &Entry);
   Index forwarded(const clang::FunctionDecl *Function);
 
+  const Precompiled &Shared;
   llvm::DenseMap<const clang::Type *, Index> Types;
   llvm::DenseMap<Index, Index> TypesByKey;
   /// Fields, callees and globals, by canonical declaration.

@@ -1,4 +1,5 @@
 # The facts of a translation unit. Knows nothing of Clang.
 add_library(pooltidyFacts STATIC
   Dump.cpp
+  Validate.cpp
 )

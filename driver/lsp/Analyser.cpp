@@ -10,10 +10,8 @@ using namespace llvm;
 
 namespace pooltidy {
 
-Analyser::Analyser(Editor &Client, ProjectRequest Request, std::string Root,
-                   unsigned Jobs)
-    : Client(Client), Root(std::move(Root)), Jobs(Jobs),
-      Program(std::move(Request)),
+Analyser::Analyser(Editor &Client, ProjectRequest Request, std::string Root)
+    : Client(Client), Root(std::move(Root)), Program(std::move(Request)),
       Worker(std::optional<unsigned>(clang::DesiredStackSize),
              [this] { work(); }) {}
 
@@ -64,7 +62,7 @@ void Analyser::work() {
 }
 
 Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
-  ParseOptions Options;
+  ParseOptions Options = Program.requestedParsing();
   std::vector<std::string> Starts = {Root};
   for (const auto &Entry : Snapshot) {
     Options.Unsaved[Entry.first()] = Entry.second.Text;
@@ -74,7 +72,6 @@ Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
     return Failed;
 
   Sources Code(Options.Unsaved);
-  Options.Jobs = Jobs;
   Options.Cancelled = &Superseded;
   Options.Progress = [&](size_t Done, size_t Total) {
     Client.progress(Done, Total);

@@ -35,8 +35,7 @@ struct Document {
 class Analyser {
 public:
   /// Starts indexing the project that is found from \p Root.
-  Analyser(Editor &Client, ProjectRequest Request, std::string Root,
-           unsigned Jobs);
+  Analyser(Editor &Client, ProjectRequest Request, std::string Root);
   ~Analyser();
 
   void edit(llvm::StringRef Path, Document Latest);
@@ -59,7 +58,6 @@ private:
 
   Editor &Client;
   const std::string Root;
-  const unsigned Jobs;
 
   std::mutex Lock;
   std::condition_variable Changed;

@@ -120,7 +120,7 @@ private:
     ShowsProgress = Start.Capabilities.workDoneProgress;
     requestToken();
     Work.emplace(static_cast<Editor &>(*this), requestedProject(std::nullopt),
-                 Start.Root ? Start.Root->file().str() : ".", requestedJobs());
+                 Start.Root ? Start.Root->file().str() : ".");
   }
 
   void onShutdown(const lsp::NoParams &, lsp::Callback<std::nullptr_t> Reply) {

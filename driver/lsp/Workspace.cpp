@@ -110,6 +110,7 @@ void Workspace::parse(ParseOptions Options, bool RetryMissing) {
         Reads.insert(Path);
       Result.Reads.assign(Reads.keys().begin(), Reads.keys().end());
       Result.Facts = std::move(Files[I].Facts);
+      Result.Digest = Files[I].Digest;
     }
     Files[I] = std::move(Result);
     Attempts[I] = {hashInputs(Files[I], Options), Parsed};

@@ -22,6 +22,8 @@ public:
   /// request names the database, it is sought from each of \p Starts.
   llvm::Error load(llvm::ArrayRef<std::string> Starts);
 
+  const ParseOptions &requestedParsing() const { return Request.Parsing; }
+
   /// Brings the facts up to date, or as far as it gets before it is cancelled.
   /// \p RetryMissing also parses the files that lacked a header last time.
   void parse(ParseOptions Options, bool RetryMissing);

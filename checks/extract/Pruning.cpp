@@ -1,0 +1,113 @@
+//===- Pruning.cpp - Sparing Clang the bodies that are never read ---------===//
+//
+// Sealed code reaches the user's through its template arguments alone. Of what
+// it reaches, the facts list special members and call operators, and these lack
+// a body only if they are templates that nothing else has instantiated.
+//
+//===----------------------------------------------------------------------===//
+
+#include "extract/Pruning.h"
+#include "extract/Names.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace pooltidy {
+namespace {
+
+class Pruner : public ASTConsumer {
+  void Initialize(ASTContext &Context) override {
+    Table.emplace(Context, Scratch);
+  }
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
+    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+    if (!Pattern || !Pattern->isThisDeclarationADefinition() ||
+        Function->isDefined() || Function->isConstexpr() ||
+        Function->getReturnType()->isUndeducedType() ||
+        !Table->isSealed(Function) ||
+        (!Pattern->param_empty() &&
+         Pattern->parameters().back()->isParameterPack()))
+      return;
+    Seen.clear();
+    if (dependsOnUser(Function))
+      return;
+    Settled.insert(Seen.begin(), Seen.end());
+    Function->setHasSkippedBody();
+  }
+
+  /// Looks at the template arguments of \p Scope and of all that encloses it.
+  bool dependsOnUser(const DeclContext *Scope) {
+    for (; Scope; Scope = Scope->getParent()) {
+      const TemplateArgumentList *Arguments = nullptr;
+      if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
+        Arguments = &Class->getTemplateArgs();
+      else if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+        Arguments = Function->getTemplateSpecializationArgs();
+      if (Arguments && awaitsUse(Arguments->asArray()))
+        return true;
+    }
+    return false;
+  }
+
+  bool awaitsUse(ArrayRef<TemplateArgument> Arguments) {
+    return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+      if (Argument.getKind() == TemplateArgument::Pack)
+        return awaitsUse(Argument.pack_elements());
+      if (Argument.getKind() != TemplateArgument::Type)
+        return false;
+      QualType T = Argument.getAsType();
+      while (!T->getPointeeType().isNull())
+        T = T->getPointeeType();
+      return awaitsUse(T);
+    });
+  }
+
+  /// Whether copying, destroying or calling a \p T may instantiate user code.
+  bool awaitsUse(QualType T) {
+    const CXXRecordDecl *Class =
+        T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || Settled.contains(Class) || !Seen.insert(Class).second)
+      return false;
+    if (Table->isSealed(Class))
+      return dependsOnUser(Class);
+    Class = Class->getDefinition();
+    return !Class || Class->isBeingDefined() ||
+           llvm::any_of(Class->decls(), isMemberOnDemand) ||
+           llvm::any_of(Class->bases(),
+                        [&](const CXXBaseSpecifier &Base) {
+                          return awaitsUse(Base.getType());
+                        }) ||
+           llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+             return awaitsUse(Field->getType());
+           });
+  }
+
+  static bool isMemberOnDemand(const Decl *Member) {
+    const auto *Method =
+        dyn_cast_or_null<CXXMethodDecl>(Member->getAsFunction());
+    if (!Method || !Method->isUserProvided())
+      return false;
+    if (isa<FunctionTemplateDecl>(Member))
+      return Method->getOverloadedOperator() == OO_Call;
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+    return Method->isTemplateInstantiation() && !Method->isDefined() &&
+           (isa<CXXDestructorDecl>(Method) ||
+            (Constructor && Constructor->isCopyOrMoveConstructor()) ||
+            Method->getOverloadedOperator() == OO_Call ||
+            Method->getOverloadedOperator() == OO_Equal);
+  }
+
+  facts::UnitBuilder Scratch;
+  std::optional<extraction::Names> Table;
+  /// Classes that await nothing, and those met by the question in hand.
+  llvm::DenseSet<const CXXRecordDecl *> Settled, Seen;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createPruner() {
+  return std::make_unique<Pruner>();
+}
+
+} // namespace pooltidy

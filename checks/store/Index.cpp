@@ -1,0 +1,57 @@
+//===- Index.cpp - The whole program's report, for the plugin -------------===//
+//
+// One stored file, which the cache's pruning leaves alone.
+//
+//===----------------------------------------------------------------------===//
+
+#include "store/Index.h"
+#include "store/Archive.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace pooltidy::store {
+namespace {
+
+struct Layout {
+  StringRef Result;
+  std::vector<FileHash> Files;
+};
+
+} // namespace
+
+static std::string indexPath(StringRef CacheFolder) {
+  return (CacheFolder + "/index").str();
+}
+
+static Hash version() { return hash(POOLTIDY_INDEX_VERSION); }
+
+FileHash FileHash::of(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false,
+                                          /*IsVolatile=*/true);
+  return {Path.str(), File ? hash((*File)->getBuffer()) : 0};
+}
+
+std::optional<ProgramIndex> ProgramIndex::read(StringRef CacheFolder) {
+  const std::optional<Blob> File = readFile(indexPath(CacheFolder), version());
+  auto Stored = File ? decode<Layout>(File->Bytes) : std::nullopt;
+  auto Result = Stored ? decodeReport(Stored->Result) : std::nullopt;
+  if (!Result)
+    return std::nullopt;
+  return ProgramIndex{std::move(*Result), std::move(Stored->Files)};
+}
+
+Error ProgramIndex::write(StringRef CacheFolder) const {
+  return writeFile(indexPath(CacheFolder), version(),
+                   encode(Layout{encodeReport(Result), Files}));
+}
+
+std::optional<std::string> ProgramIndex::changedFile() const {
+  for (const FileHash &File : Files)
+    if (FileHash::of(File.Path) != File)
+      return File.Path;
+  return std::nullopt;
+}
+
+} // namespace pooltidy::store

@@ -1,0 +1,44 @@
+//===- Index.h - The whole program's report, for the plugin -----*- C++ -*-===//
+//
+// `pooltidy index` stores its report with the hash of each file that it rests
+// on, so that the plugin can show cross-file findings without solving anything.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_STORE_INDEX_H
+#define POOLTIDY_STORE_INDEX_H
+
+#include "store/Stored.h"
+
+namespace pooltidy::store {
+
+/// The name of the cache's folder within the build folder.
+constexpr llvm::StringLiteral CacheFolderName = ".pooltidy";
+
+struct FileHash {
+  std::string Path; ///< Absolute.
+  Hash Contents = 0;
+
+  /// Reads the file now. One that cannot be read has a hash too.
+  static FileHash of(llvm::StringRef Path);
+
+  auto operator<=>(const FileHash &) const = default;
+};
+
+struct ProgramIndex {
+  Report Result; ///< For every check, whichever are enabled.
+  /// The sources, their non-system headers, the database and the settings.
+  std::vector<FileHash> Files;
+
+  /// Nothing if the folder has no index, or one that is damaged or of another
+  /// version.
+  static std::optional<ProgramIndex> read(llvm::StringRef CacheFolder);
+  llvm::Error write(llvm::StringRef CacheFolder) const;
+
+  /// A file that has changed since, which puts the index out of date.
+  std::optional<std::string> changedFile() const;
+};
+
+} // namespace pooltidy::store
+
+#endif // POOLTIDY_STORE_INDEX_H

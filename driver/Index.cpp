@@ -1,0 +1,80 @@
+//===- Index.cpp - pooltidy index -----------------------------------------===//
+//
+// Stores the whole program's report for the plugin, or one shard of its facts.
+//
+//===----------------------------------------------------------------------===//
+
+#include "store/Index.h"
+#include "Commands.h"
+#include "Run.h"
+#include "output/Text.h"
+#include "settings/Paths.h"
+#include <set>
+
+using namespace llvm;
+
+namespace pooltidy {
+
+static cl::opt<std::string>
+    Shard("shard", cl::value_desc("I/N"),
+          cl::desc("Only parse, and only the Ith of N parts, counted from 1"),
+          cl::sub(IndexCommand), cl::cat(Category));
+
+static Error readShard(ProjectRequest &Request) {
+  const auto [Part, Parts] = StringRef(Shard).split('/');
+  if (Part.getAsInteger(10, Request.Shard) ||
+      Parts.getAsInteger(10, Request.Shards) || Request.Shard < 1 ||
+      Request.Shard > Request.Shards)
+    return createStringError("--shard takes I/N, with I from 1 to N, not '" +
+                             Shard + "'");
+  return Error::success();
+}
+
+static std::vector<store::FileHash> foundations(const Run &Done) {
+  const Project &Program = Done.Program;
+  std::set<store::FileHash> Files{store::FileHash::of(Program.Database)};
+  if (!Program.Config.path().empty())
+    Files.insert(store::FileHash::of(Program.Config.path()));
+  // The plugin reads all of these for each file, so the system's are left out.
+  for (const auto &[Command, File] : zip(Program.Commands, Done.Files)) {
+    const std::string Checkout = Program.Parsing.checkoutOf(Command.Filename);
+    for (const auto &[Path, Contents] : zip(File.Reads, File.ReadHashes))
+      if (Checkout.empty() || isWithin(Path, Checkout))
+        Files.insert({Path, Contents});
+  }
+  return {Files.begin(), Files.end()};
+}
+
+Expected<ExitStatus> runIndex() {
+  ProjectRequest Request = requestedProject(std::nullopt);
+  if (Request.Parsing.NoCache)
+    return createStringError("'index' fills the cache, so it cannot take "
+                             "--no-cache");
+  const bool IsShard = Shard.getNumOccurrences() != 0;
+  if (Error Failed = IsShard ? readShard(Request) : Error::success())
+    return Failed;
+  std::string CacheFailure;
+  Request.Parsing.CacheFailed = [&](StringRef Message) {
+    CacheFailure = Message;
+  };
+  Expected<Run> Done = IsShard ? Run::parse(Request) : Run::analyse(Request);
+  if (!Done)
+    return Done.takeError();
+  if (!CacheFailure.empty())
+    return createStringError(CacheFailure);
+
+  const std::string Folder = Done->Program.Parsing.cacheFolder();
+  if (IsShard) {
+    errs() << "pooltidy: shard " << Shard << ": "
+           << counted(Done->Files.size() - Done->Failed.size(), "file")
+           << " stored in " << displayPath(Folder) << '\n';
+  } else {
+    const store::ProgramIndex Index{Done->Result, foundations(*Done)};
+    if (Error Failed = Index.write(Folder))
+      return Failed;
+    Done->summarise("index stored in " + displayPath(Folder));
+  }
+  return Done->Failed.empty() ? Clean : Incomplete;
+}
+
+} // namespace pooltidy

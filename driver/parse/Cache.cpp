@@ -1,0 +1,163 @@
+//===- Cache.cpp - What earlier runs have worked out ----------------------===//
+//
+// An entry keeps the paths that it was made with, and they are translated when
+// it is read from a checkout that has moved.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/Cache.h"
+#include "Installation.h"
+#include "facts/UnitBuilder.h"
+#include "models/Model.h"
+#include "settings/Paths.h"
+#include "store/Archive.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace pooltidy::parse {
+
+/// Translates the first path in \p Text, if it lies under an anchor.
+static std::optional<std::string> moved(StringRef Text, const Anchors &From,
+                                        const Anchors &To) {
+  const size_t Start = Text.find('/');
+  for (const auto Anchor : {&Anchors::OwnHeaders, &Anchors::Checkout})
+    if (StringRef Rest = Text.substr(Start);
+        !(From.*Anchor).empty() && Rest.consume_front(From.*Anchor) &&
+        (Rest.empty() || Rest.front() == '/' || Rest.front() == '"')) {
+      if (From.*Anchor == To.*Anchor)
+        break;
+      return (Text.take_front(Start) + To.*Anchor + Rest).str();
+    }
+  return std::nullopt;
+}
+
+Cache::Cache(const ParseOptions &Options)
+    : Options(Options), Folder(Options.cacheFolder()) {}
+
+Anchors Cache::anchors(const CompileCommand &Command) const {
+  static const std::string OwnHeaders = includeDirectory();
+  return {Options.checkoutOf(Command.Filename), OwnHeaders};
+}
+
+Hash Cache::key(const CompileCommand &Command) const {
+  static const std::string Version =
+      POOLTIDY_FACTS_VERSION + clang::getClangFullVersion();
+  const Anchors Here = anchors(Command), Anywhere{"\1", "\2"};
+  store::Writer Key;
+  Key(Version, Options.Plain);
+  for (const char *Variable :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "SDKROOT"})
+    Key(sys::Process::GetEnv(Variable).value_or(""));
+  Key(moved(Command.Directory, Here, Anywhere).value_or(Command.Directory));
+  for (const std::string &Argument : Command.CommandLine)
+    Key(moved(Argument, Here, Anywhere).value_or(Argument));
+  return store::hash(Key.Bytes);
+}
+
+std::string Cache::path(Hash Key) const {
+  // LLVM's pruning touches only the files with this prefix.
+  return Folder + "/llvmcache-" + utohexstr(Key, /*LowerCase=*/true, 16);
+}
+
+std::optional<store::Blob> Cache::read(Hash Key) const {
+  return isEnabled() ? store::readFile(path(Key), Key) : std::nullopt;
+}
+
+void Cache::write(Hash Key, StringRef Bytes) {
+  if (!isEnabled() || !Failure.empty())
+    return;
+  HasGrown = true;
+  Failure = toString(store::writeFile(path(Key), Key, Bytes));
+}
+
+Error Cache::finish() {
+  if (std::exchange(HasGrown, false)) {
+    CachePruningPolicy Policy;
+    Policy.Interval = std::chrono::seconds(0);
+    Policy.Expiration = std::chrono::days(30);
+    Policy.MaxSizeBytes = uint64_t(Options.CacheMegabytes) << 20;
+    pruneCache(Folder, Policy);
+  }
+  if (Failure.empty())
+    return Error::success();
+  return createStringError("cannot write the cache: " + Failure);
+}
+
+static void relocate(facts::Unit &Facts, const Anchors &From,
+                     const Anchors &To) {
+  const auto Moves = [&](facts::Index I) {
+    return moved(Facts.string(I), From, To);
+  };
+  const auto All = seq<facts::Index>(0, Facts.Strings.size());
+  if (From == To || none_of(All, Moves))
+    return;
+  struct Tables {
+    std::vector<char> Text;
+    std::vector<facts::Range> Strings;
+    std::shared_ptr<const void> Others;
+  };
+  const auto New = std::make_shared<Tables>();
+  for (const facts::Index I : All)
+    New->Strings.push_back(facts::UnitBuilder::append(
+        New->Text, Moves(I).value_or(Facts.string(I).str())));
+  New->Others = std::move(Facts.Storage);
+  Facts.Text = New->Text;
+  Facts.Strings = New->Strings;
+  Facts.Storage = New;
+}
+
+/// A model that has come or gone matters only to the users of its library.
+static bool isSealedAlike(const facts::Unit &Facts,
+                          ArrayRef<std::string> Then) {
+  const ArrayRef<std::string> Now = models::sealedScopes();
+  if (Then == Now)
+    return true;
+  for (const std::string &Scope : concat<const std::string>(Then, Now))
+    if (is_contained(Then, Scope) != is_contained(Now, Scope))
+      for (facts::Index I = 0; I < Facts.Strings.size(); ++I)
+        if (StringRef Name = Facts.string(I);
+            Name.consume_front(Scope) && (Name.empty() || Name.front() == ':'))
+          return false;
+  return true;
+}
+
+std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
+                                  Snapshot *Files) {
+  const std::optional<Entry> Found = store::decode<Entry>(Stored.Bytes);
+  // Errors are free text, so their paths cannot be translated.
+  if (!Found || (Found->Facts.empty() && Found->Where != Now))
+    return std::nullopt;
+
+  ParsedFile File;
+  for (Dependency Each : Found->Dependencies) {
+    const std::optional<std::string> Path = moved(Each.Path, Found->Where, Now);
+    if (Path)
+      Each.Path = *Path;
+    if (Files && !Files->holds(Each))
+      return std::nullopt;
+    if (Each.Asked == Dependency::Contents) {
+      File.Reads.push_back(Each.Path.contains("/..") ? absolutePath(Each.Path)
+                                                     : Each.Path.str());
+      File.ReadHashes.push_back(Each.Answer);
+    }
+  }
+  File.Errors = Found->Errors;
+  if (Found->Facts.empty())
+    return File;
+
+  File.Facts = store::decodeUnit({Found->Facts, Stored.Owner});
+  if (!File.Facts || !isSealedAlike(*File.Facts, Found->SealedScopes))
+    return std::nullopt;
+  relocate(*File.Facts, Found->Where, Now);
+  File.Digest = store::hash(store::encode(Found->Digest, Found->Where, Now));
+  return File;
+}
+
+} // namespace pooltidy::parse

@@ -1,0 +1,68 @@
+//===- Cache.h - What earlier runs have worked out --------------*- C++ -*-===//
+//
+// A folder of stored files: one for each compile command, one for each shared
+// header and one for the last report. None depends on another, so runs can
+// share the folder, and folders are merged by copying.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_DRIVER_PARSE_CACHE_H
+#define POOLTIDY_DRIVER_PARSE_CACHE_H
+
+#include "Parse.h"
+#include "parse/Snapshot.h"
+
+namespace pooltidy::parse {
+
+/// The folders that can move without changing what a file means.
+struct Anchors {
+  std::string Checkout; ///< Holds both the file and the build folder.
+  std::string OwnHeaders;
+
+  bool operator==(const Anchors &) const = default;
+};
+
+/// The outcome of parsing one file, and all that it depends on but its command.
+struct Entry {
+  Anchors Where;
+  std::vector<std::string> SealedScopes;
+  std::vector<Dependency> Dependencies;
+  llvm::StringRef Errors;
+  llvm::StringRef Facts; ///< Empty if the file did not parse.
+  Hash Digest = 0;       ///< Of Facts.
+};
+
+class Cache {
+public:
+  explicit Cache(const ParseOptions &Options);
+
+  bool isEnabled() const { return !Folder.empty(); }
+  Anchors anchors(const clang::tooling::CompileCommand &Command) const;
+
+  /// Identifies a command, and the extractor, wherever the checkout is.
+  Hash key(const clang::tooling::CompileCommand &Command) const;
+
+  std::optional<store::Blob> read(Hash Key) const;
+  /// A failure is kept for finish(), and ends the writing.
+  void write(Hash Key, llvm::StringRef Bytes);
+
+  /// Prunes the folder if it has grown. Fails if a write did.
+  llvm::Error finish();
+
+private:
+  std::string path(Hash Key) const;
+
+  const ParseOptions &Options;
+  std::string Folder;
+  bool HasGrown = false;
+  std::string Failure;
+};
+
+/// The file that an encoded Entry describes, as it would be under \p Now.
+/// Nothing if the entry is invalid or, given \p Files, no longer holds.
+std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
+                                  Snapshot *Files);
+
+} // namespace pooltidy::parse
+
+#endif // POOLTIDY_DRIVER_PARSE_CACHE_H

@@ -1,0 +1,156 @@
+//===- Frontend.cpp - Running Clang on one command ------------------------===//
+//
+// The shared header and its precompiled form exist only in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/Frontend.h"
+#include "clang/Basic/Version.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
+#if CLANG_VERSION_MAJOR >= 22
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#endif
+
+using namespace clang;
+
+namespace pooltidy::parse {
+
+constexpr llvm::StringLiteral HeaderPath = "/pooltidy-shared/shared.h";
+constexpr llvm::StringLiteral PrecompiledPath = "/pooltidy-shared/shared.pch";
+
+Hash identify(FileManager &Files, StringRef Name) {
+  SmallString<256> Path(Name);
+  Files.makeAbsolutePath(Path);
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return store::hash(Path);
+}
+
+Hash identify(const SourceManager &Sources, FileID File) {
+  const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  return Entry ? identify(Sources.getFileManager(), Entry->getName()) : 0;
+}
+
+namespace {
+
+class ErrorRecorder : public DiagnosticConsumer {
+public:
+  explicit ErrorRecorder(Frontend &Owner) : Owner(Owner), Text(Owner.Errors) {
+    Owner.Errors.clear();
+    Owner.Culprits.clear();
+  }
+
+  DiagnosticOptions &format() { return *Format; }
+
+  void BeginSourceFile(const LangOptions &Language,
+                       const Preprocessor *PP) override {
+    Printer.BeginSourceFile(Language, PP);
+  }
+  void EndSourceFile() override { Printer.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    Printer.HandleDiagnostic(Level, Info);
+    LacksCulprit |= Level >= DiagnosticsEngine::Error;
+    if (!LacksCulprit || Info.getLocation().isInvalid())
+      return;
+    const SourceManager &Sources = Info.getSourceManager();
+    const SourceLocation Loc = Sources.getExpansionLoc(Info.getLocation());
+    if (!Sources.isInSystemHeader(Loc)) {
+      Owner.Culprits.push_back(identify(Sources, Sources.getFileID(Loc)));
+      LacksCulprit = false;
+    }
+  }
+
+private:
+  Frontend &Owner;
+  llvm::raw_string_ostream Text;
+#if CLANG_VERSION_MAJOR >= 21
+  std::unique_ptr<DiagnosticOptions> Format{new DiagnosticOptions};
+  TextDiagnosticPrinter Printer{Text, *Format};
+#else
+  IntrusiveRefCntPtr<DiagnosticOptions> Format{new DiagnosticOptions};
+  TextDiagnosticPrinter Printer{Text, Format.get()};
+#endif
+  bool LacksCulprit = false;
+};
+
+} // namespace
+
+Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
+    : Real(new RecordingFileSystem(Files, Command.Directory)),
+      All(new llvm::vfs::OverlayFileSystem(Real)) {
+  ErrorRecorder Recorder(*this);
+  // A flag that only another compiler accepts is no reason to give up.
+  CreateInvocationOptions Lenient;
+  Lenient.VFS = All;
+  Lenient.RecoverOnError = true;
+#if CLANG_VERSION_MAJOR >= 21
+  Lenient.Diags = CompilerInstance::createDiagnostics(*All, Recorder.format(),
+                                                      &Recorder, false);
+#else
+  Lenient.Diags =
+      CompilerInstance::createDiagnostics(&Recorder.format(), &Recorder, false);
+#endif
+  std::vector<const char *> Arguments;
+  Arguments.reserve(Command.CommandLine.size());
+  for (const std::string &Argument : Command.CommandLine)
+    Arguments.push_back(Argument.c_str());
+  Invocation = createInvocation(Arguments, Lenient);
+  if (!Invocation)
+    return;
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDiagnosticOpts().ShowCarets = false; // "1 error generated."
+}
+
+void Frontend::addFile(StringRef Path, StringRef Bytes) {
+  const auto Memory =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Memory->addFileNoOwn(Path, 0, llvm::MemoryBufferRef(Bytes, Path));
+  All->pushOverlay(Memory);
+}
+
+void Frontend::replaceInput(StringRef Text) {
+  if (!Invocation)
+    return;
+  addFile(HeaderPath, Text);
+  FrontendInputFile &Input = Invocation->getFrontendOpts().Inputs.front();
+  Input = FrontendInputFile(HeaderPath, Input.getKind());
+}
+
+void Frontend::preload(StringRef Text, StringRef Bytes) {
+  if (!Invocation)
+    return;
+  addFile(HeaderPath, Text);
+  addFile(PrecompiledPath, Bytes);
+  PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
+  Options.ImplicitPCHInclude = PrecompiledPath;
+  // Clang would go by time stamps; the contents have been compared.
+  Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+}
+
+bool Frontend::run(FrontendAction &Action) {
+  if (!Invocation)
+    return false;
+  ErrorRecorder Recorder(*this);
+  auto Copy = std::make_shared<CompilerInvocation>(*Invocation);
+#if CLANG_VERSION_MAJOR >= 22
+  CompilerInstance Compiler(std::move(Copy));
+  Compiler.createVirtualFileSystem(All, &Recorder);
+  Compiler.createDiagnostics(&Recorder, false);
+#else
+  CompilerInstance Compiler;
+  Compiler.setInvocation(std::move(Copy));
+  Compiler.createDiagnostics(&Recorder, false);
+  Compiler.createFileManager(createVFSFromCompilerInvocation(
+      Compiler.getInvocation(), Compiler.getDiagnostics(), All));
+#endif
+  return Compiler.ExecuteAction(Action);
+}
+
+} // namespace pooltidy::parse

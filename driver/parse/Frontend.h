@@ -1,0 +1,56 @@
+//===- Frontend.h - Running Clang on one command ----------------*- C++ -*-===//
+//
+// Hides how a compiler is set up, which differs between Clang's versions.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_DRIVER_PARSE_FRONTEND_H
+#define POOLTIDY_DRIVER_PARSE_FRONTEND_H
+
+#include "parse/Snapshot.h"
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace clang {
+class CompilerInvocation;
+class FileManager;
+class FrontendAction;
+} // namespace clang
+
+namespace pooltidy::parse {
+
+/// Names a file alike in every run of Clang; 0 for a buffer that is no file.
+Hash identify(const clang::SourceManager &Sources, clang::FileID File);
+Hash identify(clang::FileManager &Files, llvm::StringRef Name);
+
+class Frontend {
+public:
+  Frontend(const clang::tooling::CompileCommand &Command, Snapshot &Files);
+
+  /// Compiles \p Text, a header, in place of the command's file.
+  void replaceInput(llvm::StringRef Text);
+  /// Starts from \p Bytes, which were precompiled from the header \p Text.
+  void preload(llvm::StringRef Text, llvm::StringRef Bytes);
+
+  /// Whether it ran without errors.
+  bool run(clang::FrontendAction &Action);
+
+  std::vector<Dependency> dependencies() const { return Real->dependencies(); }
+
+  /// Those of the last run, in Clang's format.
+  std::string Errors;
+  /// For each error, the first file outside the system's that it mentions.
+  std::vector<Hash> Culprits;
+
+private:
+  void addFile(llvm::StringRef Path, llvm::StringRef Bytes);
+
+  llvm::IntrusiveRefCntPtr<RecordingFileSystem> Real;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> All;
+  /// Null if the command makes no sense to Clang.
+  std::shared_ptr<clang::CompilerInvocation> Invocation;
+};
+
+} // namespace pooltidy::parse
+
+#endif // POOLTIDY_DRIVER_PARSE_FRONTEND_H

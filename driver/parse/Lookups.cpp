@@ -1,0 +1,326 @@
+//===- Lookups.cpp - Whether names still mean the same --------------------===//
+//
+// Walks the project's code as it is written. What templates choose when they
+// are instantiated is watched in SharedHeader.cpp.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/Lookups.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace pooltidy::parse {
+
+using DeclTest = llvm::function_ref<bool(const Decl *)>;
+
+Hash FileNamer::operator()(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return 0;
+  const FileID File = Sources.getFileID(Sources.getExpansionLoc(Loc));
+  auto [Entry, IsNew] = Known.try_emplace(File);
+  if (IsNew)
+    Entry->second = identify(Sources, File);
+  return Entry->second;
+}
+
+static bool involves(QualType T, DeclTest Test);
+
+static bool involves(ArrayRef<TemplateArgument> Arguments, DeclTest Test) {
+  return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      return involves(Argument.pack_elements(), Test);
+    return Argument.getKind() == TemplateArgument::Type &&
+           involves(Argument.getAsType(), Test);
+  });
+}
+
+static bool involves(const TagDecl *Tag, DeclTest Test) {
+  const TagDecl *Definition = Tag->getDefinition();
+  return Test(Definition ? Definition : Tag);
+}
+
+static bool involves(QualType T, DeclTest Test) {
+  while (!T->getPointeeType().isNull())
+    T = T->getPointeeType();
+  if (const TagDecl *Tag = T->getAsTagDecl())
+    return isa<ClassTemplateSpecializationDecl>(Tag)
+               ? involves(static_cast<const Decl *>(Tag), Test)
+               : involves(Tag, Test);
+  const auto *Dependent =
+      T.getCanonicalType()->getAs<TemplateSpecializationType>();
+  if (!Dependent)
+    return false;
+  const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+      Dependent->getTemplateName().getAsTemplateDecl());
+  return (Template && involves(Template->getTemplatedDecl(), Test)) ||
+         involves(Dependent->template_arguments(), Test);
+}
+
+bool involves(const Decl *D, DeclTest Test) {
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+    return involves(Class->getSpecializedTemplate()->getTemplatedDecl(),
+                    Test) ||
+           involves(Class->getTemplateArgs().asArray(), Test);
+  if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(D))
+    return Test(Variable->getSpecializedTemplate()) ||
+           involves(Variable->getTemplateArgs().asArray(), Test);
+  const FunctionDecl *Function = D->getAsFunction();
+  return Function &&
+         llvm::any_of(Function->parameters(), [&](const ParmVarDecl *Each) {
+           return involves(Each->getType(), Test);
+         });
+}
+
+namespace {
+
+/// The namespace that a name declared in \p Scope is found in.
+const DeclContext *visibleIn(const DeclContext *Scope) {
+  while (!Scope->isTranslationUnit()) {
+    const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+    if (Space && !Space->isInline() && !Space->isAnonymousNamespace())
+      break;
+    Scope = Scope->getParent();
+  }
+  return Scope->getPrimaryContext();
+}
+
+/// With no \p Scope, the name as arguments can find it from anywhere.
+Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
+  std::string Text = Name.getAsString();
+  for (; Scope; Scope = Scope->getParent()) {
+    Text += ':';
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Text += Space->getName();
+  }
+  return store::hash(Text);
+}
+
+class Finder : public RecursiveASTVisitor<Finder> {
+public:
+  explicit Finder(ASTContext &Context)
+      : Sources(Context.getSourceManager()), FileOf(Sources) {}
+
+  Lookups Result;
+
+  void walk(const DeclContext *Scope) {
+    for (Decl *D : llvm::to_vector(Scope->noload_decls())) {
+      if (D->isFromASTFile())
+        continue;
+      if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D)) {
+        walk(cast<DeclContext>(D));
+      } else if (Sources.isInSystemHeader(D->getLocation())) {
+        if (takesOnlyNumbers(D))
+          declare(cast<NamedDecl>(D));
+      } else {
+        if (const auto *Named = dyn_cast<NamedDecl>(D))
+          declare(Named);
+        Within = visibleIn(D->getDeclContext());
+        TraverseDecl(D);
+      }
+    }
+  }
+
+  bool VisitDecl(Decl *D) {
+    if (D->hasAttr<AnnotateAttr>() && !isa<FunctionDecl, VarDecl, FieldDecl>(D))
+      Result.Unshareable.push_back(FileOf(D->getLocation()));
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *E) {
+    if (use(E->getLocation(), E->getFoundDecl()) && !E->hasQualifier())
+      useDirectives(E->getLocation(), E->getFoundDecl());
+    return true;
+  }
+
+  bool VisitMemberExpr(MemberExpr *E) {
+    use(E->getMemberLoc(), E->getMemberDecl());
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(CXXConstructExpr *E) {
+    use(E->getLocation(), E->getConstructor());
+    return true;
+  }
+
+  bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) {
+    // Arguments find the rest when the template is instantiated.
+    if (!E->requiresADL())
+      useName(FileOf(E->getNameLoc()), E->getName(), 0);
+    return true;
+  }
+
+  bool VisitTypeLoc(TypeLoc Written) {
+    const Type *T = Written.getTypePtr();
+    const SourceLocation Loc = Written.getBeginLoc();
+    if (const auto *Alias = dyn_cast<TypedefType>(T)) {
+      // Several system headers offer each of C's typedefs, to whoever is first.
+      if (!Sources.isInSystemHeader(Alias->getDecl()->getLocation()))
+        use(Loc, Alias->getDecl());
+    } else if (isa<TagType>(T)) {
+      use(Loc, T->getAsTagDecl());
+    } else if (const auto *Id = dyn_cast<TemplateSpecializationType>(T)) {
+      use(Loc, Id->getTemplateName().getAsTemplateDecl());
+    }
+    return true;
+  }
+
+private:
+  /// Such overloads, as of abs, are the ones that change a call unnoticed.
+  static bool takesOnlyNumbers(const Decl *D) {
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    const auto *Function =
+        Named ? dyn_cast<FunctionDecl>(Named->getUnderlyingDecl()) : nullptr;
+    return Function && !Function->isImplicit() && !Function->param_empty() &&
+           llvm::all_of(Function->parameters(), [](const ParmVarDecl *Each) {
+             return Each->getType()->isBuiltinType();
+           });
+  }
+
+  Hash entity(const NamedDecl *D) {
+    const Decl *First = D->getUnderlyingDecl();
+    if (const auto *Template = dyn_cast<RedeclarableTemplateDecl>(First))
+      First = Template->getTemplatedDecl();
+    const SourceLocation Loc = First->getCanonicalDecl()->getLocation();
+    return FileOf(Loc) + Sources.getFileOffset(Sources.getExpansionLoc(Loc));
+  }
+
+  void declare(const NamedDecl *D) {
+    const Hash File = FileOf(D->getLocation());
+    if (isa<UsingDirectiveDecl>(D) && !D->isImplicit())
+      Result.Declared.push_back({0, File, 0});
+    if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        declare(Each);
+    if (isa<UsingDirectiveDecl, BaseUsingDecl>(D) || !D->getDeclName() ||
+        !D->getDeclContext()->getRedeclContext()->isFileContext())
+      return;
+    // What needs a type that this file defines is of no use to earlier files.
+    if (involves(D, [&](const Decl *Type) {
+          return FileOf(Type->getLocation()) == File;
+        }))
+      return;
+    const bool FromAnywhere =
+        !isa<UsingShadowDecl>(D) &&
+        (D->getAsFunction() ||
+         isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
+             D)) &&
+        !takesOnlyNumbers(D);
+    const DeclContext *Scope =
+        FromAnywhere ? nullptr : visibleIn(D->getDeclContext());
+    Result.Declared.push_back(
+        {nameKey(D->getDeclName(), Scope), File, entity(D)});
+  }
+
+  void useName(Hash File, DeclarationName Name, Hash Entity) {
+    Result.Used.push_back({nameKey(Name), File, Entity});
+    for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent())
+      Result.Used.push_back({nameKey(Name, Scope), File, Entity});
+  }
+
+  /// Whether this is a new use of something at namespace scope.
+  bool use(SourceLocation Loc, const NamedDecl *D) {
+    if (!D || D->isTemplateParameter() || D->getParentFunctionOrMethod() ||
+        (D->isImplicit() && !isa<UsingShadowDecl, CXXMethodDecl>(D)))
+      return false;
+    const Hash File = FileOf(Loc);
+    if (!File || !Noted.insert({File, Within, D}).second)
+      return false;
+    Choice Made{File, {}};
+    for (const Decl *Each : D->redecls())
+      Made.Providers.push_back(FileOf(Each->getLocation()));
+    add(std::move(Made));
+
+    const DeclContext *Home = D->getDeclContext()->getRedeclContext();
+    const bool IsOperator = D->getDeclName().getCXXOverloadedOperator();
+    if (!Home->isFileContext() && !IsOperator)
+      return false;
+    useName(File, D->getDeclName(), entity(D));
+    Result.Used.push_back(
+        {nameKey(D->getDeclName(), visibleIn(Home)), File, entity(D)});
+    return !IsOperator;
+  }
+
+  /// Notes the using-directives that may have led to \p D.
+  void useDirectives(SourceLocation Loc, const NamedDecl *D) {
+    const DeclContext *Home = visibleIn(D->getDeclContext());
+    if (Home->Encloses(Within))
+      return;
+    Choice Made{FileOf(Loc), {}};
+    for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent())
+      for (const UsingDirectiveDecl *Directive : Scope->using_directives())
+        if (Home->Equals(visibleIn(Directive->getNominatedNamespace())))
+          Made.Providers.push_back(FileOf(Directive->getLocation()));
+    add(std::move(Made));
+  }
+
+  void add(Choice Made) {
+    if (!Made.Providers.empty() &&
+        !llvm::is_contained(Made.Providers, Made.User) &&
+        !llvm::is_contained(Made.Providers, Hash(0)))
+      Result.Choices.push_back(std::move(Made));
+  }
+
+  const SourceManager &Sources;
+  FileNamer FileOf;
+  const DeclContext *Within = nullptr;
+  llvm::DenseSet<std::tuple<Hash, const DeclContext *, const Decl *>> Noted;
+};
+
+void makeSet(auto &List) {
+  llvm::sort(List);
+  List.erase(llvm::unique(List), List.end());
+}
+
+} // namespace
+
+Lookups findLookups(ASTContext &Context) {
+  Finder Visitor(Context);
+  Visitor.walk(Context.getTranslationUnitDecl());
+  makeSet(Visitor.Result.Choices);
+  makeSet(Visitor.Result.Used);
+  makeSet(Visitor.Result.Declared);
+  return std::move(Visitor.Result);
+}
+
+static bool precedes(const TracedFile *Earlier, const TracedFile *Later) {
+  return Earlier && Later && Earlier->Begin <= Later->End;
+}
+
+std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
+                       const TraceIndex &Plain, const TraceIndex &Shared) {
+  for (const Hash File : Precompiled.Unshareable)
+    if (const TracedFile *Included = Plain.find(File))
+      return "'" + Included->Name + "' has a misplaced annotation";
+
+  for (const Choice &Made : Part.Choices) {
+    const TracedFile *User = Plain.find(Made.User);
+    if (!User || llvm::any_of(Made.Providers, [&](Hash Provider) {
+          return precedes(Plain.find(Provider), User);
+        }))
+      continue;
+    const TracedFile *Provider = Shared.find(Made.Providers.front());
+    return "'" + User->Name + "' would use a declaration from " +
+           (Provider ? "'" + Provider->Name + "'" : "a later file");
+  }
+
+  for (const NameInFile &Rival : Part.Declared) {
+    const TracedFile *Source = Plain.find(Rival.File);
+    if (!Source)
+      continue;
+    for (auto Use =
+             llvm::lower_bound(Precompiled.Used, NameInFile{Rival.Name, 0, 0});
+         Use != Precompiled.Used.end() &&
+         (!Rival.Name || Use->Name == Rival.Name);
+         ++Use)
+      if (const TracedFile *User = Plain.find(Use->File);
+          Use->Entity != Rival.Entity && precedes(Source, User) &&
+          !precedes(Shared.find(Rival.File), Shared.find(Use->File)))
+        return "'" + User->Name + "' would miss a declaration in '" +
+               Source->Name + "'";
+  }
+  return "";
+}
+
+} // namespace pooltidy::parse

@@ -1,0 +1,71 @@
+//===- Lookups.h - Whether names still mean the same ------------*- C++ -*-===//
+//
+// The same text can mean something else among other declarations. It does not
+// if all that it chose is visible in the plain order too, and nothing that it
+// might have preferred comes earlier there than it did with the shared header.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_DRIVER_PARSE_LOOKUPS_H
+#define POOLTIDY_DRIVER_PARSE_LOOKUPS_H
+
+#include "parse/Trace.h"
+
+namespace clang {
+class ASTContext;
+class Decl;
+} // namespace clang
+
+namespace pooltidy::parse {
+
+/// A file of the project's chose a declaration from other files.
+struct Choice {
+  Hash User = 0;
+  std::vector<Hash> Providers; ///< Any one of them will do.
+
+  auto operator<=>(const Choice &) const = default;
+};
+
+/// A file uses or declares a name in some namespace.
+struct NameInFile {
+  Hash Name = 0; ///< 0 for a using-directive, which may bring any name.
+  Hash File = 0;
+  Hash Entity = 0;
+
+  auto operator<=>(const NameInFile &) const = default;
+};
+
+/// About the code that one run of Clang parsed itself. Each list is sorted.
+struct Lookups {
+  std::vector<Choice> Choices;
+  std::vector<NameInFile> Used, Declared;
+  /// Files with facts that cannot be found again in a precompiled header.
+  std::vector<Hash> Unshareable;
+};
+
+Lookups findLookups(clang::ASTContext &Context);
+
+/// Why \p Part, which is the shared header's \p Precompiled or what was parsed
+/// after it, may mean something else in the \p Plain order. Empty if it cannot.
+std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
+                       const TraceIndex &Plain, const TraceIndex &Shared);
+
+/// Names the file of a position, and remembers it.
+class FileNamer {
+public:
+  explicit FileNamer(const clang::SourceManager &Sources) : Sources(Sources) {}
+  Hash operator()(clang::SourceLocation Loc);
+
+private:
+  const clang::SourceManager &Sources;
+  llvm::DenseMap<clang::FileID, Hash> Known;
+};
+
+/// Whether the signature of a function, or the template and arguments of a
+/// specialisation, involve a class or enum for which \p Test holds.
+bool involves(const clang::Decl *D,
+              llvm::function_ref<bool(const clang::Decl *)> Test);
+
+} // namespace pooltidy::parse
+
+#endif // POOLTIDY_DRIVER_PARSE_LOOKUPS_H

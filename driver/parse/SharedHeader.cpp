@@ -1,0 +1,288 @@
+//===- SharedHeader.cpp - One precompiled header for many files -----------===//
+//
+// The three frontend actions: precompile, parse on top of that, parse alone.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/SharedHeader.h"
+#include "extract/Extract.h"
+#include "extract/Pruning.h"
+#include "parse/Plan.h"
+#include "store/Archive.h"
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/Basic/Version.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
+
+using namespace clang;
+
+namespace pooltidy::parse {
+namespace {
+
+template <class... Consumers>
+std::unique_ptr<ASTConsumer> withPruner(Consumers... Others) {
+  std::vector<std::unique_ptr<ASTConsumer>> All;
+  All.push_back(createPruner());
+  (All.push_back(std::move(Others)), ...);
+  return std::make_unique<MultiplexConsumer>(std::move(All));
+}
+
+bool hasErrors(const ASTContext &Context) {
+  return Context.getDiagnostics().hasErrorOccurred();
+}
+
+/// Ends the shared header, to give Finisher a turn while Sema is still open.
+constexpr llvm::StringLiteral LastDeclaration = "extern \"C++\" {}\n";
+
+/// Does once what Clang would leave to the end of every file.
+class Finisher : public SemaConsumer {
+public:
+  explicit Finisher(Lookups &Names) : Names(Names) {}
+
+private:
+  void InitializeSema(Sema &Given) override { S = &Given; }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    if (Group.isSingleDecl() && S->getSourceManager().isWrittenInMainFile(
+                                    Group.getSingleDecl()->getLocation()))
+      S->DefineUsedVTables();
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // These feed only warnings, and every file would load them all.
+    auto &Unused = S->UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+    if (!hasErrors(Context))
+      Names = findLookups(Context);
+  }
+
+  Lookups &Names;
+  Sema *S = nullptr;
+};
+
+class PrecompileAction : public ASTFrontendAction {
+public:
+  Lookups Names;
+  std::shared_ptr<PCHBuffer> Buffer = std::make_shared<PCHBuffer>();
+
+private:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getLangOpts().CompilingPCH = true;
+    Compiler.getLangOpts().PCHInstantiateTemplates = true;
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return withPruner(std::make_unique<Finisher>(Names),
+                      std::make_unique<PCHGenerator>(
+                          Compiler.getPreprocessor(), Compiler.getModuleCache(),
+                          /*OutputFile=*/"", /*isysroot=*/"", Buffer,
+#if CLANG_VERSION_MAJOR >= 22
+                          Compiler.getCodeGenOpts(),
+#endif
+                          ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
+                          /*AllowASTWithErrors=*/false,
+                          /*IncludeTimestamps=*/false));
+  }
+};
+
+/// Collects what a file's templates may have chosen from the shared header.
+class Watcher : public ASTConsumer,
+                public ASTDeserializationListener,
+                public ASTMutationListener {
+public:
+  std::vector<const Decl *> Emitted;
+  std::vector<const FunctionDecl *> Functions;
+  std::vector<const NamedDecl *> Specialisations;
+
+private:
+  ASTDeserializationListener *GetASTDeserializationListener() override {
+    return this;
+  }
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+  void HandleInterestingDecl(DeclGroupRef Group) override {
+    llvm::append_range(Emitted, Group);
+  }
+
+  void DeclRead(GlobalDeclID, const Decl *D) override {
+    if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+      // Sema sets this again if the function is chosen in this file.
+      const_cast<FunctionDecl *>(Function)->setReferenced(false);
+      Functions.push_back(Function);
+    } else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D);
+               Class && Class->isExplicitSpecialization()) {
+      Specialisations.push_back(Class);
+    } else if (const auto *Value = dyn_cast<VarTemplateSpecializationDecl>(D);
+               Value && Value->isExplicitSpecialization()) {
+      Specialisations.push_back(Value);
+    }
+  }
+
+  void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *,
+                                      const FunctionDecl *Function) override {
+    Functions.push_back(Function);
+  }
+};
+
+class SharedAction : public ASTFrontendAction {
+public:
+  SharedAction(const TraceIndex &Plain, const TraceIndex &Shared,
+               const SharedHeader &Header)
+      : Plain(Plain), Shared(Shared), Header(Header) {}
+
+  std::string Doubt;
+  std::optional<facts::Unit> Facts;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Rest.Macros = Header.Read.Macros;
+    record(Compiler.getPreprocessor(), Rest);
+    auto Owned = std::make_unique<Watcher>();
+    Seen = Owned.get();
+    return withPruner(std::move(Owned));
+  }
+
+  /// Something from a header that the file lacks, which a template has chosen.
+  const NamedDecl *intruder(llvm::function_ref<bool(SourceLocation)> Included) {
+    const auto IsForeign = [&](const Decl *D) {
+      return llvm::none_of(D->redecls(), [&](const Decl *Each) {
+        return Included(Each->getLocation());
+      });
+    };
+    // Looking at these can load more of them.
+    for (const FunctionDecl *Function : std::exchange(Seen->Functions, {})) {
+      const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern(
+          /*ForDefinition=*/false);
+      if (Function->isThisDeclarationReferenced() && !Function->isImplicit() &&
+          IsForeign(Pattern ? Pattern : Function))
+        return Function;
+    }
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    for (const NamedDecl *Special : std::exchange(Seen->Specialisations, {}))
+      if (!Sources.isInSystemHeader(Special->getLocation()) &&
+          IsForeign(Special) && !involves(Special, IsForeign))
+        return Special;
+    return nullptr;
+  }
+
+  void EndSourceFileAction() override {
+    ASTContext &Context = getCompilerInstance().getASTContext();
+    const TraceIndex After(Rest);
+    if (const auto Changed = changedFiles(Plain, Shared, &After);
+        !Changed.empty())
+      Doubt = "macros would change '" + Changed.front()->Name + "'";
+    if (!Doubt.empty() || hasErrors(Context))
+      return;
+
+    FileNamer FileOf(Context.getSourceManager());
+    const auto Included = [&](SourceLocation Loc) {
+      const Hash File = FileOf(Loc);
+      return !File || Plain.find(File) || After.find(File);
+    };
+    if (const NamedDecl *Found = intruder(Included))
+      Doubt = "it would use '" + Found->getQualifiedNameAsString() +
+              "' from a header that it does not include";
+    else
+      Doubt = doubtAbout(findLookups(Context), Header.Names, Plain, Shared);
+    if (Doubt.empty())
+      Facts = extract(Context, {Included, std::exchange(Seen->Emitted, {})});
+  }
+
+  const TraceIndex &Plain, &Shared;
+  const SharedHeader &Header;
+  Trace Rest;
+  Watcher *Seen = nullptr;
+};
+
+class AloneAction : public ASTFrontendAction {
+public:
+  explicit AloneAction(bool Prune) : Prune(Prune) {}
+
+  std::optional<facts::Unit> Facts;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return Prune ? createPruner() : std::make_unique<ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    ASTContext &Context = getCompilerInstance().getASTContext();
+    if (!hasErrors(Context))
+      Facts = extract(Context);
+  }
+
+  bool Prune;
+};
+
+} // namespace
+
+std::string buildSharedHeader(const tooling::CompileCommand &Command,
+                              ArrayRef<Trace> Traces, Snapshot &Files) {
+  constexpr unsigned MaxScans = 12, MaxBuilds = 3;
+  Plan Choice(Traces);
+  for (unsigned Scans = 0, Builds = 0; Scans < MaxScans && Builds < MaxBuilds;
+       ++Scans) {
+    SharedHeader Header;
+    Header.Text = Choice.text();
+    if (Header.Text.empty())
+      break;
+    Header.Text += LastDeclaration;
+    Frontend Clang(Command, Files);
+    Clang.replaceInput(Header.Text);
+    std::optional<Trace> Read = scan(Clang);
+    if (Read && Choice.exclude(Choice.misfits(*Read)))
+      continue;
+    PrecompileAction Action;
+    Builds += Read.has_value();
+    if (Read && Clang.run(Action) && Action.Buffer->IsComplete) {
+      Header.Dependencies = Clang.dependencies();
+      Header.PlannedFor = Traces.size();
+      Header.Read = std::move(*Read);
+      Header.Names = std::move(Action.Names);
+      Header.Precompiled = {Action.Buffer->Data.data(),
+                            Action.Buffer->Data.size()};
+      return store::encode(Header);
+    }
+    if (!Choice.exclude(Clang.Culprits))
+      break;
+  }
+  return "";
+}
+
+llvm::Expected<facts::Unit> parseShared(Frontend &Clang, const Trace &Own,
+                                        const SharedHeader &Header) {
+  const TraceIndex Plain(Own), Shared(Header.Read);
+  if (const auto Changed = changedFiles(Plain, Shared); !Changed.empty())
+    return llvm::createStringError("macros would change '" +
+                                   Changed.front()->Name + "'");
+  if (const std::string Doubt =
+          doubtAbout(Header.Names, Header.Names, Plain, Shared);
+      !Doubt.empty())
+    return llvm::createStringError(Doubt);
+
+  Clang.preload(Header.Text, Header.Precompiled);
+  SharedAction Action(Plain, Shared, Header);
+  if (Clang.run(Action) && Action.Facts)
+    return std::move(*Action.Facts);
+  return llvm::createStringError(Action.Doubt.empty()
+                                     ? "it did not parse with the shared header"
+                                     : Action.Doubt);
+}
+
+std::optional<facts::Unit> parseAlone(Frontend &Clang, bool Prune) {
+  AloneAction Action(Prune);
+  Clang.run(Action);
+  return std::move(Action.Facts);
+}
+
+} // namespace pooltidy::parse

@@ -1,0 +1,164 @@
+//===- Snapshot.cpp - The file system as one run sees it ------------------===//
+//
+// Clang parses the very bytes that were hashed, so an edit in the middle of a
+// run cannot leave a stale result behind.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/Snapshot.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace pooltidy::parse {
+
+Snapshot::Snapshot(const StringMap<std::string> &Unsaved) : Unsaved(Unsaved) {
+  for (const auto &[Path, Text] : Unsaved)
+    if (sys::fs::UniqueID Identity; !sys::fs::getUniqueID(Path, Identity))
+      UnsavedByIdentity[Identity] = Text;
+}
+
+Snapshot::Node &Snapshot::find(StringRef Path) {
+  auto [Entry, IsNew] = Nodes.try_emplace(Path);
+  Node &Found = Entry->second;
+  if (!IsNew)
+    return Found;
+  Found.Path = Entry->first();
+  Found.Status = vfs::getRealFileSystem()->status(Path);
+
+  std::optional<StringRef> Text;
+  if (Found.Status) {
+    if (auto Held = UnsavedByIdentity.find(Found.Status->getUniqueID());
+        Held != UnsavedByIdentity.end())
+      Text = Held->second;
+  } else if (auto Held = Unsaved.find(Path); Held != Unsaved.end()) {
+    Text = Held->second;
+    Found.Status =
+        vfs::Status(Path, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
+                    sys::fs::file_type::regular_file, sys::fs::all_read);
+  }
+  if (Text) {
+    Found.IsUnsaved = true;
+    Found.Text = MemoryBuffer::getMemBuffer(*Text, Path);
+    Found.Status = vfs::Status::copyWithNewSize(*Found.Status, Text->size());
+  }
+  return Found;
+}
+
+static Hash hashContents(Snapshot::Node &Found) {
+  if (!Found.Text) {
+    auto Read = MemoryBuffer::getFile(Found.Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/true,
+                                      /*IsVolatile=*/true);
+    Found.ReadError = Read.getError();
+    if (!Read)
+      return 0;
+    Found.Text = std::move(*Read);
+  }
+  return store::hash(Found.Text->getBuffer());
+}
+
+static Hash hashListing(StringRef Directory) {
+  Hash Sum = 0; // The order of the entries means nothing.
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Directory, Failed), End;
+       !Failed && Entry != End; Entry.increment(Failed))
+    Sum += store::hash(sys::path::filename(Entry->path()));
+  return Sum;
+}
+
+Dependency Snapshot::ask(Node &Found, Dependency::Question Asked) {
+  if (!Found.Status)
+    return {Found.Path, Asked, 0};
+  if (Asked == Dependency::Presence)
+    return {Found.Path, Asked, Hash(Found.Status->getType())};
+  const bool OfContents = Asked == Dependency::Contents;
+  std::optional<Hash> &Answer = OfContents ? Found.Contents : Found.Listing;
+  if (!Answer)
+    Answer = OfContents ? hashContents(Found) : hashListing(Found.Path) + 1;
+  return {Found.Path, Asked, *Answer};
+}
+
+bool Snapshot::readsUnsaved(ArrayRef<Dependency> All) {
+  return !Unsaved.empty() && any_of(All, [&](const Dependency &Each) {
+    return find(Each.Path).IsUnsaved;
+  });
+}
+
+class RecordingFileSystem::OpenFile : public vfs::File {
+public:
+  OpenFile(RecordingFileSystem &View, Snapshot::Node &Found, const Twine &Name)
+      : View(View), Found(Found),
+        Status(vfs::Status::copyWithNewName(*Found.Status, Name)) {}
+
+  ErrorOr<vfs::Status> status() override { return Status; }
+  std::error_code close() override { return {}; }
+
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t,
+                                                   bool, bool) override {
+    View.Asked[&Found] = Dependency::Contents;
+    View.Files.ask(Found, Dependency::Contents);
+    if (!Found.Text)
+      return Found.ReadError;
+    return MemoryBuffer::getMemBuffer(Found.Text->getBuffer(), Name.str());
+  }
+
+private:
+  RecordingFileSystem &View;
+  Snapshot::Node &Found;
+  vfs::Status Status;
+};
+
+RecordingFileSystem::RecordingFileSystem(Snapshot &Files, StringRef Directory)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), Files(Files) {
+  getUnderlyingFS().setCurrentWorkingDirectory(Directory);
+}
+
+Snapshot::Node &RecordingFileSystem::lookUp(const Twine &Path) {
+  SmallString<256> Absolute;
+  Path.toVector(Absolute);
+  makeAbsolute(Absolute);
+  sys::path::remove_dots(Absolute);
+  Snapshot::Node &Found = Files.find(Absolute);
+  // One missing folder answers for every failed look-up below it.
+  Snapshot::Node *Recorded = &Found;
+  while (!Recorded->Status && sys::path::has_parent_path(Recorded->Path)) {
+    Snapshot::Node &Parent = Files.find(sys::path::parent_path(Recorded->Path));
+    if (Parent.Status)
+      break;
+    Recorded = &Parent;
+  }
+  Asked.insert({Recorded, Dependency::Presence});
+  return Found;
+}
+
+ErrorOr<vfs::Status> RecordingFileSystem::status(const Twine &Path) {
+  const Snapshot::Node &Found = lookUp(Path);
+  if (!Found.Status)
+    return Found.Status;
+  return vfs::Status::copyWithNewName(*Found.Status, Path);
+}
+
+ErrorOr<std::unique_ptr<vfs::File>>
+RecordingFileSystem::openFileForRead(const Twine &Path) {
+  Snapshot::Node &Found = lookUp(Path);
+  if (!Found.Status)
+    return Found.Status.getError();
+  return std::make_unique<OpenFile>(*this, Found, Path);
+}
+
+vfs::directory_iterator
+RecordingFileSystem::dir_begin(const Twine &Path, std::error_code &Failed) {
+  if (Snapshot::Node &Found = lookUp(Path); Found.Status)
+    Asked[&Found] = Dependency::Listing;
+  return ProxyFileSystem::dir_begin(Path, Failed);
+}
+
+std::vector<Dependency> RecordingFileSystem::dependencies() const {
+  std::vector<Dependency> All;
+  for (const auto &[Found, Question] : Asked)
+    All.push_back(Files.ask(*Found, Question));
+  return All;
+}
+
+} // namespace pooltidy::parse

@@ -1,0 +1,87 @@
+//===- Snapshot.h - The file system as one run sees it ----------*- C++ -*-===//
+//
+// Each path is looked up, read and hashed once. Whatever Clang asks of the file
+// system is recorded, so a result holds for as long as the answers do.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_DRIVER_PARSE_SNAPSHOT_H
+#define POOLTIDY_DRIVER_PARSE_SNAPSHOT_H
+
+#include "store/Stored.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <map>
+
+namespace pooltidy::parse {
+
+using store::Hash;
+
+/// One question about a path, and the answer that it had.
+struct Dependency {
+  enum Question : uint8_t { Presence, Contents, Listing };
+
+  llvm::StringRef Path; ///< Absolute.
+  Question Asked = Presence;
+  Hash Answer = 0;
+};
+
+class Snapshot {
+public:
+  /// \p Unsaved is as in ParseOptions, and must outlive this.
+  explicit Snapshot(const llvm::StringMap<std::string> &Unsaved);
+
+  struct Node {
+    llvm::StringRef Path;
+    llvm::ErrorOr<llvm::vfs::Status> Status = std::error_code();
+    bool IsUnsaved = false;
+    std::unique_ptr<llvm::MemoryBuffer> Text;
+    std::error_code ReadError;
+    std::optional<Hash> Contents, Listing;
+  };
+
+  Node &find(llvm::StringRef Path);
+  /// Asking for Contents fills in Text or ReadError.
+  Dependency ask(Node &Found, Dependency::Question Asked);
+
+  bool holds(const Dependency &Then) {
+    return ask(find(Then.Path), Then.Asked).Answer == Then.Answer;
+  }
+  bool holds(llvm::ArrayRef<Dependency> All) {
+    return llvm::all_of(All, [&](const Dependency &D) { return holds(D); });
+  }
+  bool readsUnsaved(llvm::ArrayRef<Dependency> All);
+
+private:
+  const llvm::StringMap<std::string> &Unsaved;
+  std::map<llvm::sys::fs::UniqueID, llvm::StringRef> UnsavedByIdentity;
+  llvm::StringMap<Node> Nodes;
+};
+
+/// A view of a snapshot, from a working directory of its own.
+class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  RecordingFileSystem(Snapshot &Files, llvm::StringRef Directory);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Path,
+                                          std::error_code &Failed) override;
+
+  std::vector<Dependency> dependencies() const;
+
+private:
+  class OpenFile;
+  Snapshot::Node &lookUp(const llvm::Twine &Path);
+
+  Snapshot &Files;
+  /// The most that was asked of each path; the others imply Presence.
+  llvm::MapVector<Snapshot::Node *, Dependency::Question> Asked;
+};
+
+} // namespace pooltidy::parse
+
+#endif // POOLTIDY_DRIVER_PARSE_SNAPSHOT_H

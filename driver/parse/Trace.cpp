@@ -1,0 +1,313 @@
+//===- Trace.cpp - What the preprocessor made of each file ----------------===//
+//
+// One tracer watches both the quick scan and the real parse, so their hashes
+// can be compared.
+//
+//===----------------------------------------------------------------------===//
+
+#include "parse/Trace.h"
+#include "clang/Basic/Version.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+namespace directives = clang::dependency_directives_scan;
+
+namespace pooltidy::parse {
+namespace {
+
+Hash mix(Hash Sum, Hash Next) {
+  return (llvm::rotl(Sum, 23) ^ Next) * 0x9e3779b97f4a7c15;
+}
+
+/// What is worked out from a system header's text alone, once in a process.
+class SystemHeader {
+public:
+  /// A snapshot's buffers stay in place, so their address names the text.
+  static SystemHeader &of(StringRef Text) {
+    static std::map<const char *, SystemHeader> All;
+    return All.try_emplace(Text.data(), Text).first->second;
+  }
+
+  explicit SystemHeader(StringRef Text) {
+    LangOptions Language;
+    Language.LineComment = true;
+    Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(),
+              Text.end());
+    for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);)
+      if (Next.is(tok::raw_identifier))
+        Mentions.insert(store::hash(Next.getRawIdentifier()));
+  }
+
+  std::optional<ArrayRef<directives::Directive>> directivesOf(StringRef Text) {
+    if (Directives.empty() &&
+        scanSourceForDependencyDirectives(Text, Tokens, Directives))
+      Directives.clear();
+    if (Directives.empty())
+      return std::nullopt;
+    return Directives;
+  }
+
+  llvm::DenseSet<Hash> Mentions;
+
+private:
+  SmallVector<directives::Token, 0> Tokens;
+  SmallVector<directives::Directive, 0> Directives;
+};
+
+class Tracer : public PPCallbacks {
+public:
+  Tracer(Preprocessor &PP, Trace &Out)
+      : PP(PP), Sources(PP.getSourceManager()), Out(Out),
+        Macros(Out.Macros.begin(), Out.Macros.end()) {
+    PP.setTokenWatcher([this](const Token &Next) { watch(Next); });
+  }
+
+private:
+  struct Frame {
+    OptionalFileEntryRef Entry;
+    size_t File = 0;
+    bool IsSystem = true;
+    bool IsFirstVisit = false, HasTokens = false;
+    /// The frame whose text this one's tokens count as: inside braces, a
+    /// file is part of its includer.
+    size_t Owner = 0;
+    Hash Text = 0;
+  };
+
+  Hash hashOf(const Token &Next) const {
+    if (const IdentifierInfo *Name = Next.getIdentifierInfo())
+      return store::hash(Name->getName());
+    SmallString<64> Buffer;
+    return Next.isLiteral() ? store::hash(PP.getSpelling(Next, Buffer))
+                            : Hash(Next.getKind());
+  }
+
+  void watch(const Token &Next) {
+    if (Frames.empty() || Frames.back().IsSystem || Next.isAnnotation())
+      return;
+    if (Next.is(tok::eof))
+      return finish();
+    Frame &Top = Frames.back();
+    Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next));
+    Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
+    ++Clock;
+    if (!Top.IsFirstVisit)
+      return;
+    if (!std::exchange(Top.HasTokens, true))
+      Out.Files[Top.File].Begin = Clock;
+    Out.Files[Top.File].End = Clock;
+  }
+
+  /// All that the project can do to a system header from outside.
+  Hash surroundings(FileID ID) const {
+    const SystemHeader &Header = SystemHeader::of(Sources.getBufferData(ID));
+    Hash Sum = Braces ? 2 : 1;
+    for (const auto &[Name, Definition] : Macros)
+      if (Header.Mentions.contains(Name))
+        Sum += mix(Name, Definition);
+    return Sum;
+  }
+
+  void LexedFileChanged(FileID ID, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override {
+    if (Reason == LexedFileChangeReason::ExitFile)
+      return leave();
+    Frame Entered;
+    Entered.Entry = Sources.getFileEntryRefForID(ID);
+    Entered.IsSystem = !Entered.Entry || SrcMgr::isSystem(Kind);
+    Entered.Owner =
+        Braces && !Entered.IsSystem ? Frames.back().Owner : Frames.size();
+    if (Entered.Entry) {
+      const Hash Identity = identify(Sources, ID);
+      const auto [Known, IsNew] = Seen.try_emplace(Identity, Out.Files.size());
+      Entered.File = Known->second;
+      Entered.IsFirstVisit = IsNew;
+      if (IsNew) {
+        TracedFile &File = Out.Files.emplace_back();
+        File.Identity = Identity;
+        File.Name = Entered.Entry->getName();
+        File.IsSystem = Entered.IsSystem;
+        File.Begin = File.End = ++Clock;
+      }
+      if (Entered.IsSystem)
+        Entered.Text = surroundings(ID);
+    }
+    Frames.push_back(Entered);
+  }
+
+  void leave() {
+    if (Frames.empty())
+      return;
+    const Frame Left = Frames.pop_back_val();
+    if (!Left.Entry)
+      return;
+    TracedFile &File = Out.Files[Left.File];
+    File.IsGuarded =
+        PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*Left.Entry);
+    if (Left.Text && !llvm::is_contained(File.Texts, Left.Text))
+      File.Texts.push_back(Left.Text);
+  }
+
+  void finish() {
+    leave();
+    Out.Macros.assign(Macros.begin(), Macros.end());
+    for (TracedFile &File : Out.Files)
+      File.Spelling = Spellings.lookup(File.Identity);
+  }
+
+  void InclusionDirective(SourceLocation, const Token &Directive,
+                          StringRef Written, bool IsAngled, CharSourceRange,
+                          OptionalFileEntryRef File, StringRef, StringRef,
+                          const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (!File || Frames.empty() || !Frames.back().Entry)
+      return;
+    const Hash Identity = identify(PP.getFileManager(), File->getName());
+    Out.Files[Frames.back().File].Includes.push_back(Identity);
+    if (Frames.back().IsSystem || Braces ||
+        Directive.getIdentifierInfo()->getPPKeywordID() != tok::pp_include)
+      return;
+    // A header is the system's only if it is found on the search path.
+    SmallString<256> Path(Written);
+    if (!IsAngled && !SrcMgr::isSystem(Kind)) {
+      Path = File->getName();
+      PP.getFileManager().makeAbsolutePath(Path);
+    }
+    Spellings.try_emplace(
+        Identity, (IsAngled ? "<" + Path + ">" : "\"" + Path + "\"").str());
+  }
+
+  bool isInProject() const {
+    return !Frames.empty() && !Frames.back().IsSystem;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
+    if (!isInProject()) {
+      Macros.erase(hashOf(Name));
+      return;
+    }
+    Hash Definition = 1 + Macro->getMacroInfo()->isFunctionLike();
+    for (const IdentifierInfo *Parameter : Macro->getMacroInfo()->params())
+      Definition = mix(Definition, store::hash(Parameter->getName()));
+    for (const Token &Each : Macro->getMacroInfo()->tokens())
+      Definition = mix(Definition, hashOf(Each));
+    Macros[hashOf(Name)] = Definition;
+  }
+
+  void MacroUndefined(const Token &Name, const MacroDefinition &Was,
+                      const MacroDirective *) override {
+    // Taking away a macro of the system's or of the flags is a change too.
+    if (Was && !Macros.erase(hashOf(Name)) && isInProject())
+      Macros[hashOf(Name)] = 0;
+  }
+
+  Preprocessor &PP;
+  SourceManager &Sources;
+  Trace &Out;
+  llvm::DenseMap<Hash, Hash> Macros;
+  llvm::DenseMap<Hash, size_t> Seen;
+  llvm::DenseMap<Hash, std::string> Spellings;
+  SmallVector<Frame> Frames;
+  uint64_t Clock = 0;
+  int Braces = 0;
+};
+
+std::optional<ArrayRef<directives::Directive>>
+directivesIfSystem(Preprocessor &PP, FileEntryRef File) {
+  if (!SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(File)))
+    return std::nullopt;
+  const auto Buffer = PP.getSourceManager().getMemoryBufferForFileOrNone(File);
+  if (!Buffer)
+    return std::nullopt;
+  const StringRef Text = Buffer->getBuffer();
+  return SystemHeader::of(Text).directivesOf(Text);
+}
+
+class ScanAction : public PreprocessOnlyAction {
+public:
+  Trace Result;
+
+private:
+#if CLANG_VERSION_MAJOR >= 21
+  struct Getter : DependencyDirectivesGetter {
+    std::unique_ptr<DependencyDirectivesGetter>
+    cloneFor(FileManager &) override {
+      return std::make_unique<Getter>(*this);
+    }
+    std::optional<ArrayRef<directives::Directive>>
+    operator()(FileEntryRef File) override {
+      return directivesIfSystem(*PP, File);
+    }
+    Preprocessor *PP = nullptr;
+  } Directives;
+
+  void readOnlyDirectives(Preprocessor &PP) {
+    Directives.PP = &PP;
+    PP.setDependencyDirectivesGetter(Directives);
+  }
+#else
+  void readOnlyDirectives(Preprocessor &PP) {
+    PP.getPreprocessorOpts().DependencyDirectivesForFile =
+        [&PP](FileEntryRef File) { return directivesIfSystem(PP, File); };
+  }
+#endif
+
+  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    readOnlyDirectives(Compiler.getPreprocessor());
+    record(Compiler.getPreprocessor(), Result);
+    return true;
+  }
+};
+
+} // namespace
+
+void record(Preprocessor &PP, Trace &Out) {
+  PP.addPPCallbacks(std::make_unique<Tracer>(PP, Out));
+}
+
+std::optional<Trace> scan(Frontend &Clang) {
+  ScanAction Action;
+  if (!Clang.run(Action))
+    return std::nullopt;
+  return std::move(Action.Result);
+}
+
+static bool gave(const TracedFile *File, Hash Text) {
+  return File && llvm::is_contained(File->Texts, Text);
+}
+
+std::vector<const TracedFile *> changedFiles(const TraceIndex &Plain,
+                                             const TraceIndex &Shared,
+                                             const TraceIndex *Rest) {
+  std::vector<const TracedFile *> Changed;
+  for (const TracedFile &File : Plain.Files) {
+    const TracedFile *Before = Shared.find(File.Identity);
+    const TracedFile *After = Rest ? Rest->find(File.Identity) : nullptr;
+    if (!Rest && !(Before && Before->IsGuarded))
+      continue;
+    // Which of them reads a helper header depends on the system headers' order.
+    if (File.IsSystem && !Before && !After)
+      continue;
+    const bool Lost = !llvm::all_of(File.Texts, [&](Hash Text) {
+      return gave(Before, Text) || gave(After, Text);
+    });
+    const TracedFile *Source = Before && Before->IsGuarded ? Before : After;
+    const bool Gained =
+        Source && !File.IsSystem &&
+        !llvm::all_of(Source->Texts, [&](Hash T) { return gave(&File, T); });
+    if (Lost || Gained)
+      Changed.push_back(&File);
+  }
+  if (Rest)
+    for (const TracedFile &File : Rest->Files)
+      if (!File.IsSystem && !Plain.find(File.Identity))
+        Changed.push_back(&File);
+  return Changed;
+}
+
+} // namespace pooltidy::parse
