@@ -2,9 +2,9 @@
 
 #include "Flags.h"
 #include "Installation.h"
+#include "compat/DriverOptions.h"
 #include "settings/Paths.h"
 #include "clang/Driver/Types.h"
-#include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 

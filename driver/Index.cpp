@@ -9,6 +9,7 @@
 #include "Run.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
+#include <ranges>
 #include <set>
 
 using namespace llvm;
@@ -45,6 +46,31 @@ static std::vector<store::FileHash> foundations(const Run &Done) {
   return {Files.begin(), Files.end()};
 }
 
+/// Gives each finding to one of the sources that read the file of its warning:
+/// the first that the finding leads through, or else the first of all.
+static std::vector<store::SourceShare> shareOut(const Run &Done) {
+  const CompileCommands &Commands = Done.Program.Commands;
+  std::vector<store::SourceShare> Shares;
+  for (const clang::tooling::CompileCommand &Command : Commands)
+    Shares.push_back({realPath(Command.Filename), {}});
+
+  for (const Finding &Found : Done.Result.Findings) {
+    const std::string &Home = Found.Warning.Where.File;
+    auto Fitness = [&](size_t I) {
+      const std::string &Source = Commands[I].Filename;
+      return std::tuple(Done.Files[I].Facts.has_value(), Source == Home,
+                        is_contained(Done.Files[I].Reads, Home),
+                        any_of(Found.Notes, [&](const Remark &Note) {
+                          return Note.Where.File == Source;
+                        }));
+    };
+    Shares[std::ranges::max(std::views::iota(size_t(0), Shares.size()), {},
+                            Fitness)]
+        .Findings.push_back(Found);
+  }
+  return Shares;
+}
+
 Expected<ExitStatus> runIndex() {
   ProjectRequest Request = requestedProject(std::nullopt);
   if (Request.Parsing.NoCache)
@@ -69,7 +95,8 @@ Expected<ExitStatus> runIndex() {
            << counted(Done->Files.size() - Done->Failed.size(), "file")
            << " stored in " << displayPath(Folder) << '\n';
   } else {
-    const store::ProgramIndex Index{Done->Result, foundations(*Done)};
+    const store::ProgramIndex Index{shareOut(*Done), foundations(*Done),
+                                    !Done->Program.Config.path().empty()};
     if (Error Failed = Index.write(Folder))
       return Failed;
     Done->summarise("index stored in " + displayPath(Folder));

@@ -5,4 +5,4 @@ add_library(pooltidyStore STATIC
 )
 target_link_libraries(pooltidyStore PUBLIC pooltidyFacts)
 pooltidy_version_from_sources(Index.cpp POOLTIDY_INDEX_VERSION
-  checks/Report.h checks/store/Archive.h checks/store/Index.cpp)
+  checks/Report.h checks/store/Archive.h checks/store/Index.h)

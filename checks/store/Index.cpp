@@ -11,16 +11,8 @@
 using namespace llvm;
 
 namespace pooltidy::store {
-namespace {
 
-struct Layout {
-  StringRef Result;
-  std::vector<FileHash> Files;
-};
-
-} // namespace
-
-static std::string indexPath(StringRef CacheFolder) {
+std::string ProgramIndex::pathIn(StringRef CacheFolder) {
   return (CacheFolder + "/index").str();
 }
 
@@ -34,17 +26,12 @@ FileHash FileHash::of(StringRef Path) {
 }
 
 std::optional<ProgramIndex> ProgramIndex::read(StringRef CacheFolder) {
-  const std::optional<Blob> File = readFile(indexPath(CacheFolder), version());
-  auto Stored = File ? decode<Layout>(File->Bytes) : std::nullopt;
-  auto Result = Stored ? decodeReport(Stored->Result) : std::nullopt;
-  if (!Result)
-    return std::nullopt;
-  return ProgramIndex{std::move(*Result), std::move(Stored->Files)};
+  const std::optional<Blob> File = readFile(pathIn(CacheFolder), version());
+  return File ? decode<ProgramIndex>(File->Bytes) : std::nullopt;
 }
 
 Error ProgramIndex::write(StringRef CacheFolder) const {
-  return writeFile(indexPath(CacheFolder), version(),
-                   encode(Layout{encodeReport(Result), Files}));
+  return writeFile(pathIn(CacheFolder), version(), encode(*this));
 }
 
 std::optional<std::string> ProgramIndex::changedFile() const {

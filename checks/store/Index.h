@@ -25,10 +25,19 @@ struct FileHash {
   auto operator<=>(const FileHash &) const = default;
 };
 
+/// The findings that one source file reports, so that each is reported once.
+struct SourceShare {
+  std::string Source;            ///< A real path.
+  std::vector<Finding> Findings; ///< For every check, whichever are enabled.
+};
+
 struct ProgramIndex {
-  Report Result; ///< For every check, whichever are enabled.
+  std::vector<SourceShare> Shares;
   /// The sources, their non-system headers, the database and the settings.
   std::vector<FileHash> Files;
+  bool HasSettings = false;
+
+  static std::string pathIn(llvm::StringRef CacheFolder);
 
   /// Nothing if the folder has no index, or one that is damaged or of another
   /// version.

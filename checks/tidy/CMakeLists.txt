@@ -3,7 +3,8 @@ add_library(pooltidyPlugin MODULE
   Module.cpp
   UnitFindings.cpp
 )
-target_link_libraries(pooltidyPlugin PRIVATE pooltidyExtract pooltidySettings)
+target_link_libraries(pooltidyPlugin PRIVATE
+  pooltidyExtract pooltidySettings pooltidyStore)
 set_target_properties(pooltidyPlugin PROPERTIES
   OUTPUT_NAME pooltidy PREFIX "" SUFFIX .so
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pooltidy)

@@ -7,12 +7,9 @@
 
 #include "Analysis.h"
 #include "clang-tidy/ClangTidyCheck.h"
-#include "clang-tidy/ClangTidyModule.h"
+#include "compat/TidyModule.h"
 #include "settings/Paths.h"
 #include "tidy/UnitFindings.h"
-#if LLVM_VERSION_MAJOR < 22
-#include "clang-tidy/ClangTidyModuleRegistry.h"
-#endif
 
 using namespace clang;
 using namespace clang::tidy;
@@ -62,16 +59,20 @@ private:
     auto Option = [&](StringRef Key) {
       return Given.CheckOptions.lookup(Key).Value;
     };
-    auto Found = findInUnit(
-        Context,
-        absolutePath(Tidy.getCurrentFile(), Tidy.getCurrentBuildDirectory()),
-        {Given.Checks.value_or(""), Option("pooltidy.Config"),
-         Option("pooltidy.Sizes")});
-    if (Found)
-      return std::move(*Found);
-    configurationDiag("pooltidy: %0", DiagnosticIDs::Error)
-        << toString(Found.takeError());
-    return {};
+    const std::string &Directory = Tidy.getCurrentBuildDirectory();
+    Expected<UnitFindings> Unit = findInUnit(
+        Context, {absolutePath(Tidy.getCurrentFile(), Directory), Directory,
+                  Given.Checks.value_or(""), Option("pooltidy.Config"),
+                  Option("pooltidy.Sizes"), Option("pooltidy.Index")});
+    if (!Unit) {
+      configurationDiag("pooltidy: %0", DiagnosticIDs::Error)
+          << toString(Unit.takeError());
+      return {};
+    }
+    if (!Unit->IndexProblem.empty())
+      configurationDiag("pooltidy analysed this file alone: %0")
+          << Unit->IndexProblem;
+    return std::move(Unit->Findings);
   }
 
   void report(const Finding &Found, SourceManager &Sources) {

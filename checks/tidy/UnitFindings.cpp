@@ -2,50 +2,108 @@
 
 #include "tidy/UnitFindings.h"
 #include "extract/Extract.h"
+#include "settings/Paths.h"
 #include "settings/Settings.h"
+#include "store/Index.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace pooltidy {
 
-static Expected<Settings> loadSettings(StringRef MainFile,
-                                       const PluginOptions &Options) {
-  Expected<Settings> Result = Options.Config.empty()
-                                  ? Settings::find(MainFile.str())
-                                  : Settings::read(Options.Config);
+static Expected<Settings> loadSettings(const UnitRequest &Request) {
+  Expected<Settings> Result = Request.Config.empty()
+                                  ? Settings::find(Request.MainFile)
+                                  : Settings::read(Request.Config);
   if (!Result)
     return Result;
 
   // A glob as wide as "*" or "pool*" leaves hints to .pooltidy.yaml.
   SmallVector<StringRef> Globs, Sizes;
-  SplitString(Options.Checks, Globs, ", \n");
+  SplitString(Request.Checks, Globs, ", \n");
   for (const StringRef Glob : Globs)
     if (Glob.starts_with("poolhint"))
       if (Error Failed = Result->addChecks(Glob))
         return Failed;
-  SplitString(Options.Sizes, Sizes, ";");
+  SplitString(Request.Sizes, Sizes, ";");
   for (const StringRef Size : Sizes)
     if (Error Failed = Result->setSize(Size))
       return Failed;
   return Result;
 }
 
-Expected<std::vector<Finding>> findInUnit(clang::ASTContext &Context,
-                                          StringRef MainFile,
-                                          const PluginOptions &Options) {
-  Expected<Settings> Config = loadSettings(MainFile, Options);
+/// The folder of the index; empty if there is none.
+static std::string findIndex(const UnitRequest &Request) {
+  if (!Request.Index.empty())
+    return absolutePath(Request.Index);
+  const std::string Start = absolutePath(Request.Directory);
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (std::string Cache = absolutePath(store::CacheFolderName, Folder);
+        sys::fs::exists(store::ProgramIndex::pathIn(Cache)))
+      return Cache;
+  return {};
+}
+
+/// Nothing if no index speaks of this unit; an error if one does but is unfit.
+static Expected<std::optional<std::vector<Finding>>>
+readIndex(const UnitRequest &Request, const Settings &Config) {
+  const std::string Folder = findIndex(Request);
+  if (Folder.empty())
+    return std::nullopt;
+  auto Unfit = [&](const Twine &Why) {
+    return createStringError("the index in '" + Folder + "' " + Why);
+  };
+  const std::optional<store::ProgramIndex> Index =
+      store::ProgramIndex::read(Folder);
+  if (!Index)
+    return Unfit(
+        "is missing, damaged or of another version; run 'pooltidy index'");
+
+  std::optional<std::string> Changed = Index->changedFile();
+  if (!Index->HasSettings && !Config.path().empty())
+    Changed = Config.path();
+  if (Changed)
+    return Unfit("is out of date, because '" + *Changed +
+                 "' has changed; run 'pooltidy index'");
+
+  const std::string MainFile = realPath(Request.MainFile);
+  const auto Share = find_if(Index->Shares, [&](const store::SourceShare &Own) {
+    return Own.Source == MainFile;
+  });
+  if (Share == Index->Shares.end())
+    return std::nullopt;
+  if (!Request.Sizes.empty())
+    return Unfit("was not made with pooltidy.Sizes; give those in " +
+                 Settings::FileName);
+  return Share->Findings;
+}
+
+Expected<UnitFindings> findInUnit(clang::ASTContext &Context,
+                                  const UnitRequest &Request) {
+  Expected<Settings> Config = loadSettings(Request);
   if (!Config)
     return Config.takeError();
 
-  AnalysisOptions Analysis = Config->analysis();
-  Analysis.Partial = true;
-  Expected<Report> Result = analyse(Input{extract(Context), {}}, Analysis);
-  if (!Result)
-    return Result.takeError();
-  erase_if(Result->Findings,
+  UnitFindings Result;
+  std::optional<std::vector<Finding>> Indexed;
+  if (Error Failed = readIndex(Request, *Config).moveInto(Indexed))
+    Result.IndexProblem = toString(std::move(Failed));
+  if (Indexed) {
+    Result.Findings = std::move(*Indexed);
+  } else {
+    AnalysisOptions Analysis = Config->analysis();
+    Analysis.Partial = true;
+    Expected<Report> Alone = analyse(Input{extract(Context), {}}, Analysis);
+    if (!Alone)
+      return Alone.takeError();
+    Result.Findings = std::move(Alone->Findings);
+  }
+  erase_if(Result.Findings,
            [&](const Finding &Found) { return !Config->wants(Found); });
-  return std::move(Result->Findings);
+  return Result;
 }
 
 } // namespace pooltidy

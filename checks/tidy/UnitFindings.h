@@ -12,17 +12,26 @@ class ASTContext;
 
 namespace pooltidy {
 
-/// What .clang-tidy says.
-struct PluginOptions {
-  std::string Checks; ///< clang-tidy's own globs.
-  std::string Config; ///< A settings file to use instead of the nearest one.
-  std::string Sizes;  ///< "Name=8;Other=2"
+/// What clang-tidy and .clang-tidy say about one translation unit.
+struct UnitRequest {
+  std::string MainFile;  ///< Absolute.
+  std::string Directory; ///< Where it is compiled.
+  std::string Checks;    ///< clang-tidy's own globs.
+  std::string Config;    ///< A settings file, instead of the nearest one.
+  std::string Sizes;     ///< "Name=8;Other=2"
+  std::string Index;     ///< The index's folder, instead of the nearest one.
 };
 
-/// The findings to report for the translation unit of \p MainFile.
-llvm::Expected<std::vector<Finding>> findInUnit(clang::ASTContext &Context,
-                                                llvm::StringRef MainFile,
-                                                const PluginOptions &Options);
+struct UnitFindings {
+  std::vector<Finding> Findings;
+  /// Why an index that exists was not used, if so.
+  std::string IndexProblem;
+};
+
+/// The unit's share of the index if that is usable, and otherwise what the unit
+/// proves alone.
+llvm::Expected<UnitFindings> findInUnit(clang::ASTContext &Context,
+                                        const UnitRequest &Request);
 
 } // namespace pooltidy
 
