@@ -15,7 +15,9 @@ Error readYaml(StringRef Path, function_ref<void(yaml::Input &)> Read) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return createFileError(Name, Buffer.getError());
-  StringRef Text = (*Buffer)->getBuffer();
+  // The parser takes "..." for the end of a document only before a newline.
+  const std::string Contents = (*Buffer)->getBuffer().str() + '\n';
+  StringRef Text = Contents;
   if (!json::isUTF8(Text) || Text.contains('\0'))
     return createStringError(Name + ": not UTF-8 text; save it as UTF-8");
   // The parser would count the mark as indentation of the first key.
