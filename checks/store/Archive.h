@@ -12,6 +12,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Alignment.h"
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -78,7 +79,7 @@ private:
     if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
       Bytes.append(reinterpret_cast<const char *>(&Value), sizeof Value);
     } else if constexpr (detail::View<T> || std::is_same_v<T, std::string>) {
-      using Element = typename T::value_type;
+      using Element = std::ranges::range_value_t<T>;
       static_assert(std::has_unique_object_representations_v<Element>);
       write(uint64_t(Value.size()));
       Bytes.resize(llvm::alignTo(Bytes.size(), TableAlignment));
@@ -130,7 +131,7 @@ private:
     } else if constexpr (std::is_same_v<T, std::string>) {
       Value = next<llvm::StringRef>();
     } else if constexpr (detail::View<T>) {
-      using Element = typename T::value_type;
+      using Element = std::ranges::range_value_t<T>;
       const auto Count = next<uint64_t>();
       take(llvm::offsetToAlignedAddr(Rest.data(), TableAlignment));
       const llvm::StringRef Table = take(Count, sizeof(Element));
