@@ -1,20 +1,106 @@
 //===- Analysis.cpp - From facts to findings ------------------------------===//
 
 #include "Analysis.h"
+#include "rules/Rules.h"
+#include "solve/Solver.h"
+#include "llvm/Support/thread.h"
+
+using namespace llvm;
 
 namespace pooltidy {
 
-llvm::Expected<Report> analyse(llvm::ArrayRef<Input>, const AnalysisOptions &) {
-  return Report();
+ArrayRef<CheckInfo> allChecks() {
+  static constexpr CheckInfo Checks[] = {
+#define RULE(Function, Name, Summary) {Name, Summary},
+#include "rules/Rules.def"
+  };
+  return Checks;
 }
 
-llvm::ArrayRef<CheckInfo> allChecks() {
-  static constexpr CheckInfo Checks[] = {
-      {"pool-nested-wait", "A task waits for work on its own pool"},
-      {"pool-thread-local-leak", "A task leaves thread-local state behind"},
-      {"pool-undersized-connections", "A connection pool can deadlock"},
-      {"poolhint-untimed-wait", "A pooled task waits with no time limit"}};
-  return Checks;
+static void judge(World &Solved, Report &Into) {
+  const Evidence Known(Solved);
+  Verdicts Judged;
+#define RULE(Function, Name, Summary)                                          \
+  Judged.Check = Name;                                                         \
+  Function(Known, Judged);
+#include "rules/Rules.def"
+  listPools(Known, Judged, Into);
+  append_range(Into.Findings, Judged.Findings);
+}
+
+/// A fault that is reached in several ways is still one finding.
+static void tidy(Report &Result) {
+  auto Key = [](const Finding &Each) {
+    return std::tie(Each.Warning.Where, Each.Check);
+  };
+  erase_if(Result.Findings,
+           [](const Finding &Each) { return Each.Warning.Where.File.empty(); });
+  stable_sort(Result.Findings, [&](const Finding &Left, const Finding &Right) {
+    return Key(Left) < Key(Right);
+  });
+  Result.Findings.erase(unique(Result.Findings,
+                               [&](const Finding &Left, const Finding &Right) {
+                                 return Key(Left) == Key(Right);
+                               }),
+                        Result.Findings.end());
+  sort(Result.UnresolvedWaits);
+  Result.UnresolvedWaits.erase(unique(Result.UnresolvedWaits),
+                               Result.UnresolvedWaits.end());
+  // Where an edge is both sound and faulty, the faulty one sorts last and
+  // stays.
+  sort(Result.Uses, std::greater());
+  Result.Uses.erase(unique(Result.Uses,
+                           [](const PoolUse &Left, const PoolUse &Right) {
+                             return std::tie(Left.From, Left.To, Left.What) ==
+                                    std::tie(Right.From, Right.To, Right.What);
+                           }),
+                    Result.Uses.end());
+  sort(Result.Uses);
+}
+
+static Error checkSizesMatch(const Universe &All) {
+  for (const auto &[Name, Number] : All.Options.Sizes) {
+    auto Matches = [&](const Twine &Full) {
+      return StringRef(("::" + Full).str()).ends_with("::" + Name);
+    };
+    if (!All.Options.Partial &&
+        none_of(All.Whole.modules(), [&](const Module *Home) {
+          const facts::Unit &Facts = Home->Facts;
+          return any_of(Facts.Fields,
+                        [&](const facts::Field &Each) {
+                          return Each.Owner &&
+                                 Matches(Facts.string(Each.Owner) +
+                                         "::" + Facts.string(Each.Name));
+                        }) ||
+                 any_of(Facts.Globals, [&](const facts::Global &Each) {
+                   return Matches(Facts.string(Each.Name));
+                 });
+        }))
+      return createStringError(
+          "no field or variable that the program reads is named '" + Name +
+          "'");
+  }
+  return Error::success();
+}
+
+Expected<Report> analyse(ArrayRef<Input> Inputs,
+                         const AnalysisOptions &Options) {
+  Expected<std::unique_ptr<Program>> Whole =
+      Program::link(Inputs, Options.Models);
+  if (!Whole)
+    return Whole.takeError();
+  Universe All(**Whole, Options);
+  if (Error Unmatched = checkSizesMatch(All))
+    return Unmatched;
+  Report Result;
+  // The solver's stack follows the program's calls.
+  constexpr unsigned StackSize = 256 << 20;
+  thread(std::optional(StackSize), [&] {
+    solve(All, [&](World &Solved) { judge(Solved, Result); });
+  }).join();
+  Result.Limits.assign(All.Limits.begin(), All.Limits.end());
+  tidy(Result);
+  return Result;
 }
 
 } // namespace pooltidy

@@ -7,7 +7,6 @@ add_library(pooltidyExtract STATIC
   LowerValues.cpp
   Names.cpp
   Pruning.cpp
-  SealedScopes.cpp
   Symbols.cpp
 )
 target_link_libraries(pooltidyExtract PUBLIC pooltidyFacts pooltidyAnalysis)

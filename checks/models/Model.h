@@ -19,13 +19,19 @@ namespace pooltidy::models {
 struct Model {
   std::vector<std::string> Calls;
   std::string Body;
+  /// In place of Calls: the head of a procedure that other models share.
+  std::string Defines = {};
 };
+
+std::vector<std::string> expandAlternatives(llvm::StringRef Pattern);
 
 /// The namespaces and classes whose code is never read, because a built-in
 /// model speaks for them, spelled as facts::Type::Name is.
 llvm::ArrayRef<std::string> sealedScopes();
 
 llvm::ArrayRef<Model> builtInModels();
+
+const Model *findProcedure(llvm::StringRef Name);
 
 } // namespace pooltidy::models
 

@@ -1,0 +1,219 @@
+//===- Counting.cpp - How many tasks can be under way at once -------------===//
+//
+// An activation stands for as many instances as the loops around its submit
+// make, unless its submitter waits for each one before the next.
+//
+//===----------------------------------------------------------------------===//
+
+#include "graph/TaskGraph.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
+  // A test that holds only in the first or one other iteration, as in lazy
+  // initialisation, makes it happen once.
+  for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
+    Term Own = Make.ownView(Fact);
+    const bool IsDenied = Own->is(Node::Not);
+    Term Test = IsDenied ? (*Own)[0] : Own;
+    if (!Test->is(Node::IsZero))
+      continue;
+    const Linear Form((*Test)[0]);
+    if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
+        Form.Parts[0].first->Subject == &Loop &&
+        (!IsDenied || (Form.Constant == 0 && Make.onEntry(Own) == Make.One)))
+      return Make.One;
+  }
+  return Loop.Facts->Trips ? Loop.Facts->Trips : Make.One;
+}
+
+/// Whether each iteration of \p Loop has a \p Shared of its own.
+bool TaskGraph::isMadeIn(const Context &Loop, const Cell &Shared) const {
+  return Loop.contains(Shared.Root->Made) &&
+         tripsOf(Loop, Shared.Root->Assumed) != Make.One;
+}
+
+Term TaskGraph::instances(const Event &Begun, const Cell &Shared) const {
+  Term Count = Make.One;
+  for (const Context *Loop = Begun.Site->InnerLoop; Loop;
+       Loop = Loop->Parent->InnerLoop)
+    if (!Loop->contains(Shared.Root->Made) && Loop->At)
+      Count = Make.multiply(Count, tripsOf(*Loop, Begun.Assumed));
+  return Count;
+}
+
+bool TaskGraph::repeatsTogether(const Activation &First,
+                                const Activation &Second,
+                                const Cell &Shared) const {
+  for (const Context *Loop = First.Start->InnerLoop; Loop;
+       Loop = Loop->Parent->InnerLoop)
+    if (Loop->contains(Second.Start) && !isMadeIn(*Loop, Shared) &&
+        tripsOf(*Loop, First.Submitted.Assumed) != Make.One)
+      return true;
+  return false;
+}
+
+class TaskGraph::Counter {
+public:
+  Counter(const TaskGraph &Graph, const Cell &Shared, Weigh WeightOf)
+      : Graph(Graph), Make(Graph.Make), Shared(Shared) {
+    for (const Activation *Each : Graph.W.Activations)
+      if (const Weight Own = WeightOf(*Each); Own.Amount) {
+        Weights[Each] = Own;
+        for (const Activation *Above = Each;
+             Above && Involved.insert(Above).second;)
+          Above = Above->Parent;
+      }
+  }
+
+  Term total() {
+    Term Sum = Make.Zero;
+    for (const Activation *Each : Graph.W.Activations)
+      if (!Each->Parent && Involved.contains(Each)) {
+        const Context *Callers = Each->Start->InnerLoop;
+        Sum = Make.add(Sum,
+                       Callers && !Graph.isMadeIn(*Callers, Shared)
+                           ? Make.multiply(Callers->Facts->Trips, peakOf(*Each))
+                           : peakOf(*Each));
+      }
+    return Sum;
+  }
+
+private:
+  struct Span {
+    const Activation *Of;
+    uint32_t Until;
+    Term Amount;
+  };
+
+  Term many(const void *Cause) { return Make.symbol(Node::Unknown, Cause, 4); }
+
+  Term larger(Term Left, Term Right) {
+    if (isAtLeast(Make, Left, Right))
+      return Left;
+    return isAtLeast(Make, Right, Left) ? Right : Make.max(Left, Right);
+  }
+
+  /// A chain of tasks that was cut has no bound if each turn adds to the peak.
+  Term peakOf(const Activation &Task) {
+    Term Peak = peakWithin(Task);
+    if (!Recurs.contains(&Task) || Assumed.contains(&Task))
+      return Peak;
+    Assumed[&Task] = Peak;
+    Term Deeper = peakWithin(Task);
+    Assumed.erase(&Task);
+    return isAtLeast(Make, Peak, Deeper) ? Peak : many(Task.Start);
+  }
+
+  /// How many can pass a counted gate that \p Child opens again when it ends.
+  Term gateOf(const Activation &Child, const Context &Loop) {
+    for (const Wait &Before : Child.Parent->Waits)
+      for (const Condition &Each : Before.Conditions)
+        if (Before.Time < Child.Submitted.Time && Loop.contains(Before.Site) &&
+            Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
+            Each.Direction &&
+            any_of(
+                Each.Releases,
+                [&](const Write *Opens) { return Opens->By == &Child; }))
+          return Graph.headroomOf(Each, Each.Direction);
+    return nullptr;
+  }
+
+  Term copiesOf(const Activation &Child, const Context *Ends) {
+    Term Count = Make.One;
+    for (const Context *Step = Child.Submitted.Site;
+         Step && Step != Child.Parent->Start; Step = Step->Parent) {
+      if (Step->What == Context::Loop && !Step->contains(Ends) &&
+          !Graph.isMadeIn(*Step, Shared)) {
+        Count = Make.multiply(
+            Count, Graph.sizeOf({Graph.tripsOf(*Step, Child.Submitted.Assumed)})
+                       .Count);
+        if (Term Gate = gateOf(Child, *Step))
+          Count = Make.min(Count, Graph.sizeOf({Gate}).Count);
+      }
+      const bool Overlaps =
+          Step->Recurs &&
+          any_of(Child.Parent->Children, [&](const Activation *Later) {
+            return Later->Submitted.Site->At == Child.Submitted.Site->At &&
+                   Later->Submitted.Time > Child.Submitted.Time &&
+                   Later->Submitted.Time < Child.JoinTime;
+          });
+      if (Overlaps && !Step->contains(Shared.Root->Made))
+        Count = Make.multiply(Count, many(Step));
+    }
+    return Count;
+  }
+
+  Term peakWithin(const Activation &Task) {
+    SmallVector<Span, 8> Spans;
+    for (const Activation *Child : Task.Children) {
+      if (Child->Repeats)
+        Recurs.insert(Child->Repeats);
+      Term Each = Child->Repeats             ? Assumed.lookup(Child->Repeats)
+                  : Involved.contains(Child) ? peakOf(*Child)
+                                             : nullptr;
+      if (!Each)
+        continue;
+      const Activation *Until = Weights.lookup(Child).Until;
+      const bool EndsEarly = Until && Until->Parent == &Task &&
+                             Until->Submitted.Time < Child->JoinTime;
+      Spans.push_back(
+          {Child, EndsEarly ? Until->Submitted.Time : Child->JoinTime,
+           Make.multiply(Each,
+                         copiesOf(*Child, EndsEarly ? Until->Submitted.Site
+                                                    : Child->JoinSite))});
+    }
+    auto SumAt = [&](uint32_t Time, const Path *On) {
+      Term Sum = Make.Zero;
+      SmallVector<const Path *, 8> Paths{On};
+      for (const Span &Each : reverse(Spans))
+        if (Each.Of->Submitted.Time <= Time && Time <= Each.Until &&
+            none_of(ArrayRef(Paths).take_front(8), [&](const Path *Taken) {
+              return areExclusive(Taken, Each.Of->Submitted.Assumed);
+            })) {
+          Sum = Make.add(Sum, Each.Amount);
+          Paths.push_back(Each.Of->Submitted.Assumed);
+        }
+      return Sum;
+    };
+    Term Peak = Make.Zero;
+    if (const Weight Own = Weights.lookup(&Task); Own.Amount)
+      Peak = Make.add(Own.Amount, SumAt(Own.At, nullptr));
+    for (const Span &Each : ArrayRef(Spans).take_back(64))
+      Peak = larger(Peak,
+                    SumAt(Each.Of->Submitted.Time, Each.Of->Submitted.Assumed));
+    return Peak;
+  }
+
+  const TaskGraph &Graph;
+  Terms &Make;
+  const Cell &Shared;
+  DenseMap<const Activation *, Weight> Weights;
+  /// What the task at the cut is taken to add, for each chain being measured.
+  DenseMap<const Activation *, Term> Assumed;
+  DenseSet<const Activation *> Involved, Recurs;
+};
+
+Term TaskGraph::peak(const Cell &Shared, Weigh WeightOf) const {
+  return Counter(*this, Shared, WeightOf).total();
+}
+
+Term TaskGraph::peakOn(const Executor &Pool, Weigh WeightOf) const {
+  Term Total = Make.Zero;
+  for (const Executor &Each : Executors) {
+    if (&Each != &Pool && Each.Host != &Pool)
+      continue;
+    Term Count = peak(*Pool.Place, [&](const Activation &Task) {
+      return executorOf(Task) == &Each ? WeightOf(Task) : Weight{};
+    });
+    // A strand takes no more of its host's threads than it has itself.
+    if (&Each != &Pool && Each.Threads.Count)
+      Count = Make.min(Count, Each.Threads.Count);
+    Total = Make.add(Total, Count);
+  }
+  return Total;
+}
+
+} // namespace pooltidy

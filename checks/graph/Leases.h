@@ -1,0 +1,50 @@
+//===- Leases.h - Resource pools, and who holds how many --------*- C++ -*-===//
+//
+// A resource pool is a wait on a count that the waiter then lowers, and later
+// raises again. What a thread holds is the tally of its own steps.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_GRAPH_LEASES_H
+#define POOLTIDY_GRAPH_LEASES_H
+
+#include "graph/TaskGraph.h"
+
+namespace pooltidy {
+
+/// What one activation asks of a pool.
+struct Demand {
+  const Activation *By = nullptr;
+  const Wait *First = nullptr;
+  /// Where it waits while it holds the most; none if it never does both.
+  const Wait *Nested = nullptr;
+  /// The acquire that Nested waits for, if another thread makes it.
+  const Wait *Delegated = nullptr;
+  Term Held = nullptr; ///< Cm.
+  /// What lets only some of these hold at once, and how many.
+  const Cell *Gate = nullptr;
+  Term Admits = nullptr;
+};
+
+struct ResourcePool {
+  struct Count {
+    Cell *Place;
+    int Direction; ///< The sign of a release.
+  };
+
+  Cell *Place = nullptr;
+  Context *Made = nullptr;
+  llvm::SmallVector<Count, 2> Counts = {};
+  Size Capacity = {};
+  Size Inferred = {};
+  std::vector<Demand> Demands = {};
+  /// Tn, the highest Cm, and the capacity that rules out deadlock.
+  Term Holders = nullptr, MostHeld = nullptr, Needed = nullptr;
+  bool IsEstablished = true;
+};
+
+std::deque<ResourcePool> findResourcePools(const TaskGraph &Graph);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_GRAPH_LEASES_H

@@ -1,0 +1,70 @@
+//===- Narrator.h - Putting the task graph into words -----------*- C++ -*-===//
+//
+// Chooses the lines of the user's own code that show a step best, and names
+// pools and sizes as the user knows them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_GRAPH_NARRATOR_H
+#define POOLTIDY_GRAPH_NARRATOR_H
+
+#include "graph/Leases.h"
+
+namespace pooltidy {
+
+class Narrator {
+public:
+  Narrator(const TaskGraph &Graph, const std::deque<ResourcePool> &Resources);
+
+  /// The deepest line on the way to \p Site that is not inside a generic
+  /// helper, nor deeper than where the way parts from that to \p Other.
+  Position place(const Context *Site, const Context *Other = nullptr,
+                 const Cell *Machinery = nullptr) const;
+  Position place(const Wait &Waited, const Context *Other = nullptr) const;
+  Position submitOf(const Activation &Task) const {
+    return place(Task.Submitted.Site);
+  }
+  /// The very line, wherever it is.
+  static Position exactly(const Context *Site);
+
+  /// Adds a note for each of the user's calls on the way to \p Site.
+  void addCalls(Finding &Found, const Context *Site) const;
+  /// Adds notes for how \p Route came to lead to the pool made at \p Made.
+  void addWiring(Finding &Found, const Trail *Route, const Cell &Pool,
+                 const Context *Made) const;
+  /// Adds a note for where a size, \p Unit by name, comes from.
+  void addOrigin(Finding &Found, const Size &Given, const Cell &Pool,
+                 const Context *Made, llvm::StringRef Unit) const;
+  Remark origin(const Size &Given, const Context *Made) const;
+
+  static std::string name(const Cell &Place);
+  static std::string quoted(const Cell &Place) {
+    return "'" + name(Place) + "'";
+  }
+  /// "'pool' (4 threads)"
+  std::string describe(const Executor &Pool) const;
+  /// "1 thread", "4 threads" or "an unknown number of threads".
+  std::string counted(Term Count, llvm::StringRef Noun) const;
+  /// A formula, with \p Unknown for what has no name.
+  std::string spell(Term Count, llvm::StringRef Unknown = "n") const;
+
+private:
+  /// A line on the way to a site, and the call that it is inside.
+  struct Step {
+    const Context *Line;
+    const Context *Inside;
+  };
+
+  static llvm::SmallVector<Step, 8> stepsTo(const Context *Site);
+  bool isHelper(const Context *Call, const Cell *Machinery) const;
+
+  const TaskGraph &Graph;
+  llvm::SmallPtrSet<const Cell *, 8> Pools;
+};
+
+/// Adds a note, unless it has no place or says again what the last one did.
+void addNote(Finding &Found, Position Where, const llvm::Twine &Text);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_GRAPH_NARRATOR_H

@@ -1,0 +1,304 @@
+//===- TaskGraph.cpp - Executors and their tasks --------------------------===//
+
+#include "graph/TaskGraph.h"
+#include "models/Compiler.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+Term asNegative(Terms &Make, Term Fact) {
+  if (Fact->is(Node::IsNegative))
+    return (*Fact)[0];
+  if (Fact->is(Node::Not) && (*Fact)[0]->is(Node::IsNegative))
+    return Make.subtract(Make.integer(-1), (*(*Fact)[0])[0]);
+  return nullptr;
+}
+
+ArrayRef<Write> writesTo(const World &Solved, Cell &Place) {
+  return Place.Log ? ArrayRef<Write>(Solved.trafficOf(Place).Now)
+                   : ArrayRef<Write>();
+}
+
+TaskGraph::TaskGraph(World &Solved) : W(Solved), Make(Solved.Make) {
+  HasBlindCalls = W.All.Options.Partial &&
+                  any_of(W.Activations, [](const Activation *Each) {
+                    return !Each->BlindAt.empty();
+                  });
+  for (Queue &Source : W.Queues)
+    if (Source.Place->Work == &Source &&
+        (Source.IsModelled ? bool(Source.Threads) : !Source.Consumers.empty()))
+      add(Source);
+  for (Executor &Pool : Executors)
+    describe(Pool);
+  for (Executor &Pool : Executors)
+    if (Pool.Host)
+      append_range(Pool.Host->Tasks, Pool.Tasks);
+}
+
+/// Queues that one thread takes from are one executor.
+void TaskGraph::add(Queue &Source) {
+  const bool HasThreads = any_of(Source.Consumers, [](const Consumer &Each) {
+    return Each.By->What == Activation::Thread;
+  });
+  // A root that runs the work beside real workers is only helping them.
+  SmallVector<Activation *, 2> Workers;
+  for (const Consumer &Each : Source.Consumers)
+    if (Source.IsModelled || !HasThreads || Each.By->What == Activation::Thread)
+      Workers.push_back(Each.By);
+  Executor *Pool = nullptr;
+  for (const Activation *Worker : Workers)
+    if (!Source.IsModelled && Worker->What == Activation::Thread && !Pool)
+      Pool = employerOf(*Worker);
+  if (!Pool)
+    Pool = &Executors.emplace_back();
+  Pool->Queues.push_back(&Source);
+  ByQueue[&Source] = Pool;
+  append_range(Pool->Tasks, Source.Tasks);
+  for (Activation *Worker : Workers)
+    if (!is_contained(Pool->Workers, Worker)) {
+      Pool->Workers.push_back(Worker);
+      ByWorker.try_emplace(Worker, Pool);
+    }
+}
+
+void TaskGraph::describe(Executor &Pool) {
+  const Queue &Source = *Pool.Queues.front();
+  const Cell &Items = *Source.Place;
+  Pool.Place = Source.Place;
+  Pool.Host = executorOf(Source.Host);
+  Pool.Strands = Source.Options & models::Strands;
+  Pool.Rejects = Source.Options & models::Rejects;
+  Pool.IsFifo =
+      !(Source.Options & models::Unordered) &&
+      !(Items.Ends & Cell::PushedBack && Items.Ends & Cell::PoppedBack) &&
+      !(Items.Ends & Cell::PushedFront && Items.Ends & Cell::PoppedFront);
+  Pool.Made = Source.Sized;
+  if (!Source.IsModelled) {
+    // The pool is the object that starts the workers, if the queue is its own.
+    const Context *Starter = Pool.Workers.front()->OwnerCall.Site;
+    Cell *Container = Items.Field == W.All.Elements ? Items.Parent : Pool.Place;
+    const bool IsOwn = Starter && Starter->Receiver &&
+                       Starter->Receiver->Holds &&
+                       !Starter->Receiver->Holds->is(facts::TypeKind::Closure);
+    Pool.Place = IsOwn ? Starter->Receiver : Container;
+    Pool.Made = Pool.Workers.front()->Submitted.Site;
+    Pool.ReusesThreads = any_of(
+        Source.Consumers, [](const Consumer &Each) { return Each.TakesMany; });
+  }
+  if (Pool.Place->Built)
+    Pool.Made = Pool.Place->Built;
+  Pool.Threads = Pool.Inferred = countWorkers(Pool);
+  if (const auto Given = declared(*Pool.Place, "threads");
+      Given && Given->arguments().size() == 1 &&
+      Given->arguments()[0].Value > 0)
+    Pool.Threads = {Make.integer(Given->arguments()[0].Value), nullptr, false,
+                    false, Given};
+
+  // One of many pools made in a loop cannot be told from its neighbours.
+  bool IsOneOfMany = Pool.Place->IsSummary;
+  for (const Context *Loop = Pool.Place->Root->Made->InnerLoop; Loop;
+       Loop = Loop->Parent->InnerLoop)
+    IsOneOfMany |= isMadeIn(*Loop, *Pool.Place) &&
+                   any_of(Pool.Tasks, [&](const Activation *Task) {
+                     return !Loop->contains(Task->Start);
+                   });
+  Term Count = Pool.Threads.Count;
+  Pool.IsEstablished =
+      !IsOneOfMany && Count != Make.Zero &&
+      !(W.All.Options.Partial && !Pool.Threads.Declared &&
+        (isExposed(*Pool.Place) || (Count && (Count->has(Node::HasExternal) ||
+                                              Pool.Threads.IsExternal))));
+}
+
+bool TaskGraph::isExposed(const Cell &Place) const {
+  for (const Cell *Outer = &Place; Outer; Outer = Outer->Parent)
+    if (Outer->HasEscaped)
+      return true;
+  return Place.Root->Kind == Object::External ||
+         (HasBlindCalls && !Place.Root->Maker);
+}
+
+/// For a worker that is started on demand: the count that it must stay below.
+Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
+  auto IsCount = [](Term Atom) {
+    return Atom->is(Node::Shared) || Atom->is(Node::Carried);
+  };
+  for (Term Fact :
+       reverse(factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed)))
+    if (Term Gap = asNegative(Make, Fact))
+      for (auto [Atom, Times] : Linear(Gap).Parts)
+        if (Term Limit = Make.subtract(Atom, Gap);
+            Times == 1 && IsCount(Atom) &&
+            !Limit->has(Node::HasShared | Node::HasCarried))
+          return Limit;
+  return nullptr;
+}
+
+Size TaskGraph::countWorkers(const Executor &Pool) const {
+  const Queue &Source = *Pool.Queues.front();
+  Value Total = Source.IsModelled ? Source.Threads : Value{Make.Zero};
+  if (boundsOf(Total.Known).High < 0 || !Pool.ReusesThreads)
+    return {};
+  // A pool grows if a submit, or a task, starts a worker each time.
+  auto IsStartedFor = [&](const Activation &Worker, const Activation &Task) {
+    if (Worker.Parent != Task.Parent || !Worker.OwnerCall.Site ||
+        !Worker.OwnerCall.Site->Receiver ||
+        !Worker.OwnerCall.Site->contains(Task.Start) ||
+        Worker.Start->InnerLoop != Task.Start->InnerLoop)
+      return false;
+    return none_of(
+        factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed),
+        [&](Term Fact) {
+          bool TestsFlag = false;
+          forEachSymbol(Fact, [&](Term Symbol) {
+            TestsFlag |=
+                Symbol->is(Node::Shared) && !Symbol->cell()->IsCounter &&
+                Make.onEntry(Make.ownView(Fact)) == Make.One &&
+                any_of(writesTo(W, *Symbol->cell()), [&](const Write &Set) {
+                  return Set.By == Worker.Parent;
+                });
+          });
+          return TestsFlag;
+        });
+  };
+  auto HasWorker = [&](const Activation *Task) {
+    return any_of(Pool.Workers, [&](const Activation *Worker) {
+      return IsStartedFor(*Worker, *Task);
+    });
+  };
+  auto IsNested = [&](const Activation *Task) {
+    return runsOn(*Task->Parent, Pool);
+  };
+  bool Grows = any_of(Pool.Tasks, IsNested)
+                   ? all_of(make_filter_range(Pool.Tasks, IsNested), HasWorker)
+                   : Pool.Tasks.size() > 1 && all_of(Pool.Tasks, HasWorker);
+  for (const Activation *Worker : Pool.Workers) {
+    const bool IsByPool =
+        Worker->Parent &&
+        (runsOn(*Worker->Parent, Pool) || employerOf(*Worker->Parent) == &Pool);
+    const bool IsOnDemand =
+        IsByPool || any_of(Pool.Tasks, [&](const Activation *Task) {
+          return IsStartedFor(*Worker, *Task);
+        });
+    if (Term Limit = IsOnDemand ? limitOnSpawning(*Worker) : nullptr)
+      return sizeOf({Limit});
+    Grows |= IsByPool &&
+             Worker->Start->InnerLoop == Worker->Parent->Start->InnerLoop;
+    Term Count =
+        Worker->Parent ? instances(Worker->Submitted, *Pool.Place) : Make.One;
+    Grows |= IsOnDemand && !sizeOf({Count}).Count->isConstant() &&
+             Worker->Start->InnerLoop &&
+             !Worker->OwnerCall.Site->contains(Worker->Start->InnerLoop);
+    Total.Known = Make.add(Total.Known, Count);
+    if (const Context *Loop = Worker->Start->InnerLoop; Loop && !Total.From)
+      Total.From = Loop->Facts->TripsOrigin;
+  }
+  return Grows ? Size{} : sizeOf(Total);
+}
+
+Size TaskGraph::sizeOf(Value Count) const {
+  Size Found{.Origin = Count.From};
+  auto IsNumber = [](Term Case) {
+    return Case->is(Node::Integer) && Case->Number > 0;
+  };
+  auto Resolve = [&](auto &Again, Term Whole) -> Term {
+    return Make.rewrite(Make.ownView(Whole), UINT8_MAX, [&](Term Part) -> Term {
+      Found.IsExternal |= Part->is(Node::External);
+      Term Default = nullptr;
+      if (Part->isSymbol() && !Part->is(Node::Derived) &&
+          !Part->Operands.empty())
+        Default = Again(Again, (*Part)[0]);
+      if (Part->is(Node::Select) || Part->is(Node::Choice)) {
+        // One number among values read at run time is the default, unless it
+        // is a bound on them.
+        bool IsOpen = false, IsBound = false;
+        for (Term Case : Part->Operands.drop_front(Part->is(Node::Select))) {
+          Term Known = Again(Again, Case);
+          IsBound |= IsNumber(Known) ? Default && Default != Known
+                                     : !Known->is(Node::Unknown);
+          if (Part->is(Node::Select))
+            forEachSymbol((*Part)[0],
+                          [&](Term Tested) { IsBound |= Tested == Known; });
+          Default = IsNumber(Known) ? Known : Default;
+          IsOpen |= Known != Case || !IsNumber(Known);
+        }
+        Default = IsOpen && !IsBound ? Default : nullptr;
+      }
+      if (!Default ||
+          !(IsNumber(Default) ||
+            (Default->has(Node::HasCondition) && Part->is(Node::Inherited)) ||
+            Default == Make.Cores))
+        return nullptr;
+      Found.IsDefault = true;
+      return Default;
+    });
+  };
+  Found.Count = Resolve(Resolve, Count.Known);
+  return Found;
+}
+
+Term TaskGraph::headroomOf(const Condition &Awaited, int Direction) const {
+  Term Gap = asNegative(Make, Awaited.Test);
+  if (Gap)
+    Gap = Make.add(Gap, Make.One);
+  else if (Awaited.Test->is(Node::IsZero))
+    Gap = Make.multiply(
+        (*Awaited.Test)[0],
+        Make.integer(Direction *
+                     Linear((*Awaited.Test)[0]).coefficient(Awaited.Read)));
+  if (!Gap)
+    return nullptr;
+  return Make.rewrite(Gap, Node::HasShared, [&](Term Part) {
+    return Part == Awaited.Read ? Make.onEntry(Make.ownView(Part)) : nullptr;
+  });
+}
+
+std::optional<Declaration> TaskGraph::declared(const Cell &Place,
+                                               StringRef Name) const {
+  for (const Cell *Outer = &Place; Outer;
+       Outer = Outer->Parent ? Outer->Parent : Outer->Root->Container)
+    for (const auto &[Annotated, Given] : W.Annotated)
+      if (Annotated == Outer && Given.name() == Name)
+        return Given;
+  return std::nullopt;
+}
+
+bool TaskGraph::runsOn(const Activation &Task, const Executor &Pool) const {
+  const Executor *Own = executorOf(Task);
+  return Own && (Own == &Pool || Own->Host == &Pool);
+}
+
+/// The ancestors of the two, or the two themselves, that share a parent.
+static std::pair<const Activation *, const Activation *>
+siblingsOf(const Activation &First, const Activation &Second) {
+  for (const Activation *Left = &First; Left->Parent; Left = Left->Parent)
+    for (const Activation *Right = &Second; Right->Parent;
+         Right = Right->Parent)
+      if (Left->Parent == Right->Parent && Left != Right)
+        return {Left, Right};
+  return {};
+}
+
+bool TaskGraph::endsBefore(const Activation &First,
+                           const Activation &Second) const {
+  auto [Left, Right] = siblingsOf(First, Second);
+  for (const Activation *Step = &First; Left && Step != Left;
+       Step = Step->Parent)
+    if (Step->JoinTime == Activation::Never)
+      return false;
+  return Left && Left->JoinTime < Right->Submitted.Time;
+}
+
+bool TaskGraph::startsBefore(const Activation &First,
+                             const Activation &Second) const {
+  if (&First == &Second || Second.descendsFrom(&First) ||
+      endsBefore(First, Second))
+    return true;
+  auto [Left, Right] = siblingsOf(First, Second);
+  const Executor *Pool = executorOf(First);
+  return Left == &First && Pool && Pool->IsFifo && runsOn(Second, *Pool) &&
+         First.Submitted.Time < Right->Submitted.Time;
+}
+
+} // namespace pooltidy

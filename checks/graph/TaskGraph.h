@@ -1,0 +1,124 @@
+//===- TaskGraph.h - Executors and their tasks ------------------*- C++ -*-===//
+//
+// Reads a solved world as executors with sizes and tasks, and counts how many
+// tasks of a kind can be under way at once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_GRAPH_TASKGRAPH_H
+#define POOLTIDY_GRAPH_TASKGRAPH_H
+
+#include "solve/World.h"
+
+namespace pooltidy {
+
+/// A thread count or a capacity, and where the number comes from.
+struct Size {
+  Term Count = nullptr; ///< None if there is no limit.
+  const Trail *Origin = nullptr;
+  /// The program may replace it when it runs.
+  bool IsDefault = false;
+  /// Code that is not in view may replace it.
+  bool IsExternal = false;
+  std::optional<Declaration> Declared = std::nullopt;
+};
+
+struct Executor {
+  Cell *Place = nullptr;
+  llvm::SmallVector<Queue *, 1> Queues = {};
+  Context *Made = nullptr;
+  Size Threads = {};
+  /// What the code alone says, where an annotation says otherwise.
+  Size Inferred = {};
+  Executor *Host = nullptr;
+  bool IsFifo = true;
+  bool Strands = false;
+  bool Rejects = false;
+  bool ReusesThreads = true;
+  /// It is one known object, all of whose workers are in view.
+  bool IsEstablished = true;
+  /// Its own, and those of the executors that borrow its threads.
+  std::vector<Activation *> Tasks = {};
+  llvm::SmallVector<Activation *, 1> Workers = {};
+
+  bool canStarve() const { return Threads.Count && !Rejects && IsEstablished; }
+};
+
+/// How an activation counts towards a peak.
+struct Weight {
+  Term Amount = nullptr; ///< None if it does not.
+  uint32_t At = 0;
+  /// It counts only until this one is submitted.
+  const Activation *Until = nullptr;
+};
+
+class TaskGraph {
+public:
+  using Weigh = llvm::function_ref<Weight(const Activation &)>;
+
+  explicit TaskGraph(World &Solved);
+
+  Executor *executorOf(const Queue *Source) const {
+    return ByQueue.lookup(Source);
+  }
+  Executor *executorOf(const Activation &Task) const {
+    return executorOf(Task.On);
+  }
+  /// The executor that \p Thread works for.
+  Executor *employerOf(const Activation &Thread) const {
+    return ByWorker.lookup(&Thread);
+  }
+  bool runsOn(const Activation &Task, const Executor &Pool) const;
+
+  /// The most that the weights add up to at one time, for one \p Shared.
+  Term peak(const Cell &Shared, Weigh WeightOf) const;
+  /// The same for tasks of \p Pool that each take one of its threads.
+  Term peakOn(const Executor &Pool, Weigh WeightOf) const;
+  /// Whether \p First has begun by the time \p Second does.
+  bool startsBefore(const Activation &First, const Activation &Second) const;
+  /// Whether one loop submits both again and again, for one \p Shared.
+  bool repeatsTogether(const Activation &First, const Activation &Second,
+                       const Cell &Shared) const;
+  /// Whether \p First is over by the time \p Second is submitted.
+  bool endsBefore(const Activation &First, const Activation &Second) const;
+
+  /// \p Count as it is if nothing at run time replaces a default.
+  Size sizeOf(Value Count) const;
+  /// How often \p Loop runs something that is reached along \p Assumed.
+  Term tripsOf(const Context &Loop, const Path *Assumed) const;
+  /// How many steps \p Awaited allows, from the start, before it blocks.
+  Term headroomOf(const Condition &Awaited, int Direction) const;
+  /// The annotation \p Name on \p Place, or on an object that it is part of.
+  std::optional<Declaration> declared(const Cell &Place,
+                                      llvm::StringRef Name) const;
+  /// Whether the rest of the program could change what is known of \p Place.
+  bool isExposed(const Cell &Place) const;
+
+  World &W;
+  Terms &Make;
+  std::deque<Executor> Executors;
+
+private:
+  class Counter;
+
+  void add(Queue &Source);
+  void describe(Executor &Pool);
+  Size countWorkers(const Executor &Pool) const;
+  Term limitOnSpawning(const Activation &Worker) const;
+  Term instances(const Event &Begun, const Cell &Shared) const;
+  bool isMadeIn(const Context &Loop, const Cell &Shared) const;
+
+  llvm::DenseMap<const Queue *, Executor *> ByQueue;
+  llvm::DenseMap<const Activation *, Executor *> ByWorker;
+  bool HasBlindCalls = false;
+};
+
+/// For an inequality, the x that makes it "x < 0".
+Term asNegative(Terms &Make, Term Fact);
+
+/// The writes of the last pass to \p Place.
+llvm::ArrayRef<Write> writesTo(const World &Solved, Cell &Place);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_GRAPH_TASKGRAPH_H

@@ -1,0 +1,182 @@
+//===- CallGraph.cpp - Who may call whom ----------------------------------===//
+
+#include "link/CallGraph.h"
+#include "models/Compiler.h"
+
+using namespace llvm;
+using pooltidy::facts::Op;
+
+namespace pooltidy {
+
+constexpr unsigned HighestCost = 1 << 24;
+constexpr unsigned DeepestCosting = 400;
+
+CallGraph::CallGraph(Program &Whole) {
+  for (Function *Defined : Whole.definitions()) {
+    vertexOf(*Defined);
+    Instructions += Defined->Body->Instructions.Size;
+    if (Defined->Name == "main" && !Defined->is(facts::Callee::Internal))
+      Mains.push_back(Defined);
+  }
+  for (Module *Source : Whole.modules())
+    addOverriders(*Source);
+  while (!Unscanned.empty()) {
+    Function *Next = Unscanned.back();
+    Unscanned.pop_back();
+    scan(*Next);
+  }
+  for (unsigned Number = 1; Number < Vertices.size(); ++Number)
+    costOf(Number, 0);
+  propagate();
+
+  for (Function *Defined : Whole.definitions()) {
+    Type *Class = Defined->owner();
+    if (!Class || !Defined->is(facts::Callee::Constructor) ||
+        Defined->is(facts::Callee::Synthetic) ||
+        any_of(Defined->parameters(),
+               [&](Parameter Each) { return Each.Of == Class; }))
+      continue;
+    if (Defined->Declared->Parameters.Size == 0)
+      DefaultConstructors[Class] = Defined;
+    Function *&Best = Constructors[Class];
+    if (!Best || (*this)[*Defined].Cost > (*this)[*Best].Cost)
+      Best = Defined;
+  }
+}
+
+unsigned CallGraph::vertexOf(const void *Subject, bool &IsNew) {
+  auto [Entry, Added] = Numbers.try_emplace(Subject, Vertices.size());
+  IsNew = Added;
+  if (IsNew)
+    Vertices.emplace_back();
+  return Entry->second;
+}
+
+unsigned CallGraph::vertexOf(Function &Called) {
+  if (Called.Model) {
+    const unsigned Number = vertexOf(*Called.Model);
+    return Numbers[&Called] = Number;
+  }
+  bool IsNew = false;
+  const unsigned Number = vertexOf(&Called, IsNew);
+  if (IsNew && Called.Body)
+    Unscanned.push_back(&Called);
+  return Number;
+}
+
+unsigned CallGraph::destructionOf(Type &Destroyed) {
+  bool IsNew = false;
+  const unsigned Number = vertexOf(&Destroyed, IsNew);
+  if (!IsNew || Destroyed.has(facts::Type::TrivialDestructor))
+    return Number;
+  auto &Callees = Vertices[Number].Callees;
+  if (Function *Own = Destroyed.DestroyModel
+                          ? Destroyed.DestroyModel
+                          : Destroyed.member(&facts::Type::Destructor))
+    Callees.push_back(vertexOf(*Own));
+  SmallVector<Type *, 8> Parts(Destroyed.bases());
+  for (const Field Each : Destroyed.fields())
+    Parts.push_back(Each.Holds);
+  for (Type *Part : Parts)
+    if (Part && !Part->isScalar())
+      Callees.push_back(destructionOf(*Part));
+  if (Type *Held = Destroyed.element(); Held && !Held->isScalar())
+    Vertices[Number].Indirect.push_back(destructionOf(*Held));
+  return Number;
+}
+
+void CallGraph::addOverriders(Module &Source) {
+  for (auto [Entry, Class] : enumerate(Source.Facts.Types)) {
+    if (Class.Overrides.Size == 0 || Source.type(Entry)->Facts != &Class)
+      continue;
+    const ArrayRef<facts::Index> Pairs = Class.Overrides.of(Source.Facts.Lists);
+    for (size_t At = 0; At + 1 < Pairs.size(); At += 2)
+      if (Pairs[At] && Pairs[At + 1] && Pairs[At] != Pairs[At + 1]) {
+        const unsigned Overrider = vertexOf(*Source.function(Pairs[At + 1]));
+        Vertices[vertexOf(*Source.function(Pairs[At]))].Indirect.push_back(
+            Overrider);
+      }
+  }
+}
+
+void CallGraph::scan(Function &Caller) {
+  Vertex &From = Vertices[vertexOf(Caller)];
+  Module &Home = *Caller.Home;
+  From.Cost = Caller.Body->Instructions.Size;
+  for (const facts::Local &Each : Caller.Body->Locals.of(Home.Facts.Locals))
+    if (Home.Facts.Types[Each.Type].CallOperators.Size)
+      for (Function *Operator : Home.type(Each.Type)->callOperators())
+        From.Indirect.push_back(vertexOf(*Operator));
+
+  for (const facts::Instruction &Step : Caller.instructions()) {
+    if (Step.Code == Op::Primitive &&
+        models::isConcurrent(models::Primitive(Step.Subject))) {
+      From.Distance = 0;
+      From.IsRelevant = true;
+    } else if (Step.Code == Op::Call && Step.Subject) {
+      const facts::Callee &Declared = Home.Facts.Callees[Step.Subject];
+      for (const facts::Index Called : {Step.Subject, Declared.Forwarded})
+        if (Function *Target = Home.function(Called);
+            Target && (Target->Model || !Target->is(facts::Callee::Sealed)))
+          From.Callees.push_back(vertexOf(*Target));
+    } else if ((Step.Code == Op::Cleanup || Step.Code == Op::Destroy) &&
+               Step.Subject) {
+      From.Callees.push_back(destructionOf(*Home.type(Step.Subject)));
+    }
+    for (const facts::Operand Each : Step.Operands.of(Home.Facts.Operands)) {
+      if (Each.What == facts::Operand::Function && Each.Value)
+        From.Indirect.push_back(vertexOf(*Home.function(Each.Value)));
+      if (Each.What != facts::Operand::Global)
+        continue;
+      const Global &Named = *Home.global(Each.Value);
+      From.IsRelevant |= Named.is(facts::Global::ThreadLocal);
+      if (Function *Start = Named.Home->function(Named.Facts->Initialiser))
+        From.Indirect.push_back(vertexOf(*Start));
+    }
+  }
+}
+
+unsigned CallGraph::costOf(unsigned Number, unsigned Depth) {
+  Vertex &Of = Vertices[Number];
+  if (Of.IsCosted || Depth > DeepestCosting)
+    return Of.Cost;
+  Of.IsCosted = true;
+  unsigned Total = Of.Cost;
+  for (const unsigned Callee : Of.Callees)
+    Total = std::min(HighestCost, Total + costOf(Callee, Depth + 1));
+  return Of.Cost = Total;
+}
+
+void CallGraph::propagate() {
+  std::deque<unsigned> Near, Relevant, Reached;
+  for (auto [Number, Each] : enumerate(Vertices)) {
+    for (const unsigned Callee :
+         concat<unsigned>(Each.Callees, Each.Indirect)) {
+      Vertices[Callee].Callers.push_back(Number);
+      Vertices[Callee].IsCalled |= Callee != Number;
+    }
+    if (Each.Distance == 0)
+      Near.push_back(Number);
+    if (Each.IsRelevant)
+      Relevant.push_back(Number);
+  }
+  for (; !Near.empty(); Near.pop_front())
+    for (const unsigned Caller : Vertices[Near.front()].Callers)
+      if (Vertices[Caller].Distance == Far) {
+        Vertices[Caller].Distance =
+            std::min(Far - 1, Vertices[Near.front()].Distance + 1);
+        Near.push_back(Caller);
+      }
+  for (; !Relevant.empty(); Relevant.pop_front())
+    for (const unsigned Caller : Vertices[Relevant.front()].Callers)
+      if (!std::exchange(Vertices[Caller].IsRelevant, true))
+        Relevant.push_back(Caller);
+  for (Function *Main : Mains)
+    Reached.push_back(vertexOf(*Main));
+  for (; !Reached.empty(); Reached.pop_front())
+    if (Vertex &Next = Vertices[Reached.front()];
+        !std::exchange(Next.IsReachedByMain, true))
+      append_range(Reached, concat<unsigned>(Next.Callees, Next.Indirect));
+}
+
+} // namespace pooltidy

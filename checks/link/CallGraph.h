@@ -1,0 +1,72 @@
+//===- CallGraph.h - Who may call whom --------------------------*- C++ -*-===//
+//
+// A coarse, context-free view of the program. It tells the solver where to
+// start and which calls are worth following.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_LINK_CALLGRAPH_H
+#define POOLTIDY_LINK_CALLGRAPH_H
+
+#include "link/Program.h"
+
+namespace pooltidy {
+
+class CallGraph {
+public:
+  static constexpr unsigned Far = 1000;
+
+  struct Summary {
+    /// Instructions run if every direct call is followed, saturating.
+    unsigned Cost = 0;
+    /// Calls from here to a thread, a wait or a signal; Far if there is none.
+    unsigned Distance = Far;
+    /// Can reach one of those, or a thread-local.
+    bool IsRelevant = false;
+    bool IsCalled = false;
+    bool IsReachedByMain = false;
+  };
+
+  explicit CallGraph(Program &Whole);
+
+  const Summary &operator[](const Function &Of) const {
+    return Vertices[Numbers.lookup(&Of)];
+  }
+  llvm::ArrayRef<Function *> mains() const { return Mains; }
+  /// The constructor that says most about an object of unknown origin.
+  Function *constructorOf(const Type &Class) const {
+    return Constructors.lookup(&Class);
+  }
+  Function *defaultConstructorOf(const Type &Class) const {
+    return DefaultConstructors.lookup(&Class);
+  }
+  /// The instructions in all bodies.
+  size_t size() const { return Instructions; }
+
+private:
+  /// A function, or the destruction of a type.
+  struct Vertex : Summary {
+    llvm::SmallVector<unsigned, 2> Callees, Callers;
+    /// What it may call through a base class or hand on as a callback.
+    llvm::SmallVector<unsigned, 0> Indirect;
+    bool IsCosted = false;
+  };
+
+  unsigned vertexOf(const void *Subject, bool &IsNew);
+  unsigned vertexOf(Function &Called);
+  unsigned destructionOf(Type &Destroyed);
+  void scan(Function &Caller);
+  void addOverriders(Module &Source);
+  unsigned costOf(unsigned Number, unsigned Depth);
+  void propagate();
+
+  std::deque<Vertex> Vertices{1};
+  llvm::DenseMap<const void *, unsigned> Numbers;
+  llvm::DenseMap<const Type *, Function *> Constructors, DefaultConstructors;
+  std::vector<Function *> Mains, Unscanned;
+  size_t Instructions = 0;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_LINK_CALLGRAPH_H

@@ -1,0 +1,176 @@
+//===- Program.h - The units of a program, joined by name -------*- C++ -*-===//
+//
+// Gives each function, type, field and variable one identity across units, and
+// attaches the models. Names are resolved when first asked for, because the
+// solver visits a small part of a large program.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_LINK_PROGRAM_H
+#define POOLTIDY_LINK_PROGRAM_H
+
+#include "Analysis.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+
+namespace pooltidy {
+
+class Module;
+class Program;
+struct Type;
+
+/// A field's identity. Those of sealed types and of models have no owner.
+struct FieldName {
+  llvm::StringRef Owner, Name;
+};
+
+struct Field {
+  const FieldName *Id;
+  Type *Holds;
+};
+
+struct Parameter {
+  Type *Of;
+  facts::Passing How;
+};
+
+struct Function {
+  Module *Home = nullptr;
+  const facts::Callee *Declared = nullptr;
+  const facts::Function *Body = nullptr;
+  llvm::StringRef Name;
+  /// What runs in its place.
+  Function *Model = nullptr;
+  bool IsModel = false;
+  /// Several units define it and none is clearly the one meant.
+  bool IsAmbiguous = false;
+
+  bool is(uint32_t Flags) const { return Declared->Flags & Flags; }
+  llvm::ArrayRef<facts::Instruction> instructions() const;
+  llvm::SmallVector<Parameter, 4> parameters() const;
+  Parameter result() const;
+  Type *owner() const;
+};
+
+struct Type {
+  Module *Home = nullptr;
+  const facts::Type *Facts = nullptr;
+  llvm::StringRef Name;
+  /// Models of its special members.
+  Function *CopyModel = nullptr, *MoveModel = nullptr, *DestroyModel = nullptr;
+  /// A built-in array, or a library's that is modelled as one.
+  bool IsArray = false;
+  bool IsCallable = false;
+
+  bool is(facts::TypeKind Kind) const { return Facts->Kind == Kind; }
+  bool has(uint32_t Flags) const { return Facts->Flags & Flags; }
+  bool isScalar() const {
+    return is(facts::TypeKind::Scalar) || is(facts::TypeKind::Pointer);
+  }
+  /// What it points to or holds: for a template, its first argument.
+  Type *element() const;
+  llvm::SmallVector<Type *, 2> arguments() const;
+  llvm::SmallVector<Type *, 2> bases() const;
+  llvm::SmallVector<Field, 8> fields() const;
+  llvm::SmallVector<Function *, 2> callOperators() const;
+  Function *member(facts::Index facts::Type::*Which) const;
+  bool derivesFrom(llvm::StringRef BaseName) const;
+  /// What runs for the first virtual method that \p Matches.
+  Function *overrider(llvm::function_ref<bool(Function &)> Matches) const;
+};
+
+inline bool isCallable(const Type *Of) { return Of && Of->IsCallable; }
+
+struct Global {
+  Module *Home = nullptr;
+  const facts::Global *Facts = nullptr;
+  llvm::StringRef Name;
+
+  bool is(uint32_t Flags) const { return Facts->Flags & Flags; }
+};
+
+/// One unit, and what its indices mean in the program.
+class Module {
+public:
+  Module(Program &Whole, facts::Unit Facts, llvm::StringRef ObjectDirectory);
+
+  Function *function(facts::Index Callee);
+  Type *type(facts::Index Entry);
+  Field field(facts::Index Entry);
+  Global *global(facts::Index Entry);
+  Position position(facts::Location Loc) const;
+
+  const facts::Unit Facts;
+
+private:
+  friend class Program;
+
+  Program &Whole;
+  llvm::StringRef ObjectDirectory;
+  std::vector<const facts::Function *> Bodies;
+  std::vector<Function *> Functions;
+  std::vector<Type *> Types;
+  std::vector<Field> Fields;
+  std::vector<Global *> Globals;
+};
+
+class Program {
+public:
+  static llvm::Expected<std::unique_ptr<Program>>
+  link(llvm::ArrayRef<Input> Inputs, llvm::ArrayRef<models::Model> OwnModels);
+
+  llvm::ArrayRef<Module *> modules() const { return Sources; }
+  /// Every function that has a body, once, in the order of the inputs.
+  llvm::ArrayRef<Function *> definitions() const { return Definitions; }
+  const FieldName *fieldName(llvm::StringRef Owner, llvm::StringRef Name);
+  /// The model of \p Member of \p Class, or the class's default one.
+  Function *findModel(llvm::StringRef Class, llvm::StringRef Member);
+  /// A text's identity.
+  const char *intern(llvm::StringRef Text) {
+    return Texts.insert(Text).first->getKeyData();
+  }
+
+private:
+  friend class Module;
+
+  /// One of the things that a key names. Definitions from the same line are
+  /// one thing; others belong to different programs.
+  template <class T> struct Definition {
+    Module *Home;
+    facts::Index Entry;
+    facts::Location Loc;
+    T *Made = nullptr;
+  };
+  template <class T>
+  using SymbolTable =
+      llvm::DenseMap<llvm::StringRef, llvm::SmallVector<Definition<T>, 1>>;
+
+  void add(Module &Added);
+  Function *makeFunction(Module &Home, facts::Index Callee);
+  Type *makeType(Module &Home, facts::Index Entry);
+  Function *modelNamed(const llvm::Twine &Name);
+
+  std::deque<Module> Modules;
+  std::vector<Module *> Sources;
+  std::vector<Function *> Definitions;
+  std::deque<Function> AllFunctions;
+  std::deque<Type> AllTypes;
+  std::deque<Global> AllGlobals;
+  SymbolTable<Function> FunctionTable;
+  SymbolTable<Type> TypeTable;
+  SymbolTable<Global> GlobalTable;
+  std::map<std::pair<llvm::StringRef, llvm::StringRef>, FieldName> FieldNames;
+  llvm::StringMap<const models::Model *> Models;
+  llvm::DenseMap<const models::Model *, Function *> CompiledModels;
+  llvm::StringSet<> Texts;
+};
+
+/// "b" for "a::b".
+llvm::StringRef lastComponent(llvm::StringRef QualifiedName);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_LINK_PROGRAM_H

@@ -1,0 +1,88 @@
+//===- LongTask.cpp - pool-long-task --------------------------------------===//
+
+#include "rules/Rules.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Work that the long tasks can keep from ever starting.
+static const Activation *findStarved(const Evidence &Known,
+                                     const Executor &Pool) {
+  const TaskGraph &Graph = Known.Graph;
+  Terms &Make = Graph.Make;
+  auto Count = [&](const Activation *Ahead) {
+    return Graph.peakOn(Pool, [&](const Activation &Task) {
+      const bool Counts =
+          Known.Starved.longLoopOf(Task) &&
+          !(Ahead &&
+            (areExclusive(Ahead->Submitted.Assumed, Task.Submitted.Assumed) ||
+             (Graph.startsBefore(*Ahead, Task) &&
+              !(Ahead->Start->InnerLoop &&
+                Ahead->Start->InnerLoop->contains(Task.Start)))));
+      return Weight{Counts ? Make.One : nullptr, Activation::Never};
+    });
+  };
+  const Activation *LastLong = nullptr;
+  for (const Activation *Task : Pool.Tasks)
+    LastLong = Known.Starved.longLoopOf(*Task) ? Task : LastLong;
+  if (!LastLong)
+    return nullptr;
+  for (const Activation *Other : Pool.Tasks) {
+    if (!Other->DidWork || Known.Starved.longLoopOf(*Other) ||
+        isInDestructor(Other->Submitted.Site))
+      continue;
+    if (Term Ahead = Count(Other);
+        Ahead != Make.Zero &&
+        !isAtLeast(Make, Pool.Threads.Count, Make.add(Ahead, Make.One)))
+      return Other;
+  }
+  return isAtLeast(Make, Count(nullptr), Make.add(Pool.Threads.Count, Make.One))
+             ? LastLong
+             : nullptr;
+}
+
+void checkLongTask(const Evidence &Known, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  for (const Executor &Pool : Known.Graph.Executors) {
+    if (!Pool.canStarve())
+      continue;
+    SmallVector<const Wait *, 4> Loops;
+    const Activation *Starved = nullptr;
+    for (const Stall &Each : Known.Starved.Stalls)
+      if (const Wait *Loop = Known.Starved.workLoopOf(Each);
+          Loop && Known.Graph.runsOn(Each.task(), Pool) &&
+          Known.Graph.runsOn(*Each.awaited(), Pool)) {
+        Loops.push_back(Loop);
+        Starved = Each.awaited();
+      }
+    const bool WouldEndThem = Starved;
+    if (!Starved && !(Starved = findStarved(Known, Pool)))
+      continue;
+    for (const Activation *Task : Pool.Tasks)
+      if (const Wait *Loop = Known.Starved.longLoopOf(*Task);
+          Loop && !is_contained(Loops, Loop))
+        Loops.push_back(Loop);
+
+    const Position Where = Tell.place(Loops.front()->Site);
+    Finding &Found = Out.add(
+        Where, "tasks that run until shutdown can take every thread of " +
+                   Tell.describe(Pool));
+    for (const Wait *Loop : Loops) {
+      addNote(Found, Tell.submitOf(*Loop->By),
+              "long-running task submitted here");
+      if (Tell.place(Loop->Site) != Where)
+        addNote(Found, Tell.place(Loop->Site), "another keeps its thread here");
+      Out.Faulty.push_back({Loop->By, Pool.Place});
+    }
+    addNote(Found, Tell.submitOf(*Starved),
+            WouldEndThem ? "the task that would end them waits for a thread"
+                         : "this task may never get a thread");
+    Tell.addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
+    Found.Notes.push_back(
+        {Where, "give each long-running task a thread of its own, or have it "
+                "do one step and submit itself again"});
+  }
+}
+
+} // namespace pooltidy

@@ -1,0 +1,140 @@
+//===- NestedWait.cpp - pool-nested-wait ----------------------------------===//
+
+#include "rules/Rules.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+static StringRef summary(const Stall &Stalled, bool IsCycle) {
+  switch (Stalled.Why) {
+  case Stall::Itself:
+    return "waits for the whole pool, itself included";
+  case Stall::FullQueue:
+    return "can block submitting to the same pool when its queue is full";
+  case Stall::Stranded:
+    return "waits for a task that is held back until it returns";
+  case Stall::Queued:
+    break;
+  }
+  return IsCycle ? "waits for work that in turn waits for this pool"
+                 : "waits for a task queued on the same pool";
+}
+
+static std::string advice(const Stall &Stalled, const Executor &Pool,
+                          const Narrator &Tell) {
+  if (Stalled.Why == Stall::Itself)
+    return "this never returns; wait from outside the pool, or only for the "
+           "tasks that this one started";
+  if (Stalled.Why == Stall::FullQueue)
+    return "only the workers make room; run the work inline when the queue is "
+           "full, or give it another pool";
+  const std::string Fix =
+      "; give the inner work another pool, or run it inline";
+  Term Threads = Pool.Threads.Count;
+  if (Stalled.Why == Stall::Stranded || !Threads || Threads->equals(1))
+    return "one such task deadlocks" + Fix;
+  return (Threads->is(Node::Integer)
+              ? Tell.spell(Threads) + " such tasks at once deadlock"
+              : "as many such tasks as threads deadlock") +
+         Fix;
+}
+
+static void report(const Evidence &Known, const Stall &Stalled,
+                   ArrayRef<const Stall *> Related, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  const Activation &Task = Stalled.task();
+  const Executor &Pool = *Known.Graph.executorOf(Task);
+  auto PlaceOf = [&](const Stall::Link &Step) {
+    const Activation *Sent = Step.For;
+    while (Sent && Sent->Parent != Step.Waits->By)
+      Sent = Sent->Parent;
+    return Tell.place(*Step.Waits, Sent ? Sent->Submitted.Site : nullptr);
+  };
+  const bool IsCycle =
+      Stalled.Chain.size() > 1 ||
+      !Known.Graph.runsOn(*Stalled.awaited(), Pool.Host ? *Pool.Host : Pool);
+  const Position Where = PlaceOf(Stalled.Chain.front());
+  Finding &Found = Out.add(Where, "task on " + Tell.describe(Pool) + " " +
+                                      summary(Stalled, IsCycle));
+  addNote(Found, Tell.submitOf(Task),
+          "waiting task submitted to " + Tell.quoted(*Pool.Place) + " here");
+  for (const Stall::Link &Step : Stalled.Chain) {
+    Tell.addCalls(Found, Step.Waits->Site);
+    if (const Position Waits = Tell.exactly(Step.Waits->Site);
+        Waits != Where && !Step.Waits->Site->In->is(facts::Callee::System))
+      addNote(Found, Waits, "waits here");
+    const Executor *Target = Known.Graph.executorOf(*Step.For);
+    Out.Faulty.push_back({Step.Waits->By, Target ? Target->Place : nullptr});
+    if (Step.For == &Task || !Step.For->Parent)
+      continue;
+    addNote(Found, Tell.submitOf(*Step.For),
+            !Target ? "awaited thread started here"
+            : Stalled.Why == Stall::FullQueue
+                ? "more work submitted here"
+                : "awaited task submitted to " + Tell.quoted(*Target->Place) +
+                      " here");
+    if (Target)
+      Tell.addWiring(Found, Step.For->Route, *Target->Place, Target->Made);
+  }
+  Tell.addWiring(Found, Task.Route, *Pool.Place, Pool.Made);
+  for (const Stall *Other : Related)
+    if (const Position There = PlaceOf(Other->Chain.front()); There != Where)
+      addNote(Found, There,
+              "a task on " +
+                  Tell.quoted(*Known.Graph.executorOf(Other->task())->Place) +
+                  " is held up here too");
+  if (Stalled.Why == Stall::Queued && Pool.Threads.Count)
+    Tell.addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
+  Found.Notes.push_back({Where, advice(Stalled, Pool, Tell)});
+}
+
+void checkNestedWait(const Evidence &Known, Verdicts &Out) {
+  const TaskGraph &Graph = Known.Graph;
+  auto ThreadsOf = [&](const Activation &Task) {
+    const Executor *Pool = Graph.executorOf(Task);
+    return Pool && Pool->Host ? Pool->Host : Pool;
+  };
+  SmallVector<const Stall *, 8> Stalls;
+  DenseSet<std::pair<const Executor *, const Executor *>> WaitsFor;
+  for (const Stall &Each : Known.Starved.Stalls)
+    if (!Known.Starved.workLoopOf(Each)) {
+      Stalls.push_back(&Each);
+      WaitsFor.insert({ThreadsOf(Each.task()), ThreadsOf(*Each.awaited())});
+    }
+  for (const Executor &Via : Graph.Executors)
+    for (auto [From, To] : to_vector<8>(WaitsFor))
+      for (const Executor &Next : Graph.Executors)
+        if (To == &Via && WaitsFor.contains({&Via, &Next}))
+          WaitsFor.insert({From, &Next});
+  // A task that merely waits on a starved pool is a victim, not a fault.
+  erase_if(Stalls, [&](const Stall *Each) {
+    const Executor *Own = ThreadsOf(Each->task()),
+                   *Target = ThreadsOf(*Each->awaited());
+    return Own != Target && !WaitsFor.contains({Target, Own});
+  });
+
+  // Waits that hold each other up are one fault.
+  EquivalenceClasses<const Activation *> Faults;
+  for (const Stall *Each : Stalls) {
+    Faults.insert(&Each->task());
+    for (const Stall *Other : Stalls) {
+      const bool Crosses =
+          ThreadsOf(Each->task()) != ThreadsOf(*Each->awaited()) &&
+          ThreadsOf(*Each->awaited()) == ThreadsOf(Other->task()) &&
+          ThreadsOf(Other->task()) != ThreadsOf(*Other->awaited());
+      if (Crosses || any_of(Each->Chain, [&](const Stall::Link &Step) {
+            return Step.For == &Other->task();
+          }))
+        Faults.unionSets(&Each->task(), &Other->task());
+    }
+  }
+  MapVector<const Activation *, SmallVector<const Stall *, 2>> Groups;
+  for (const Stall *Each : Stalls)
+    Groups[Faults.getLeaderValue(&Each->task())].push_back(Each);
+  for (auto &[Leader, Group] : Groups)
+    report(Known, *Group.front(), ArrayRef(Group).drop_front(), Out);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,158 @@
+//===- ThreadLocalLeak.cpp - pool-thread-local-leak -----------------------===//
+
+#include "graph/ThreadState.h"
+#include "rules/Rules.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+static void addRead(Finding &Found, const Narrator &Tell,
+                    const ThreadLocalEvent &Used, const Twine &Text) {
+  Tell.addCalls(Found, Used.Source);
+  addNote(Found, Tell.exactly(Used.Source), Text);
+}
+
+/// A task that can run on the same thread after \p Writer, and uses \p Place.
+static const Activation *findReader(const TaskGraph &Graph,
+                                    const Executor &Pool,
+                                    const Activation &Writer,
+                                    const Cell &Place) {
+  const Activation *Itself = nullptr;
+  for (const Activation *Reader : Pool.Tasks) {
+    if (!staleUse(*Reader, Place))
+      continue;
+    const bool ShareALoop = Graph.repeatsTogether(*Reader, Writer, *Pool.Place);
+    if (Reader == &Writer)
+      Itself = ShareALoop ? Reader : nullptr;
+    else if (ShareALoop || !(Graph.endsBefore(*Reader, Writer) ||
+                             areExclusive(Reader->Submitted.Assumed,
+                                          Writer.Submitted.Assumed) ||
+                             (Pool.Threads.Count == Graph.Make.One &&
+                              Graph.startsBefore(*Reader, Writer))))
+      return Reader;
+  }
+  return Itself;
+}
+
+static void checkLeftBehind(const Evidence &Known, const Executor &Pool,
+                            DenseSet<const Object *> &Reported, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  for (const Activation *Writer : Pool.Tasks)
+    for (const ThreadLocalEvent &Each : Writer->ThreadLocals) {
+      const Cell &Place = *Each.Place;
+      if ((Each.What != ThreadLocalEvent::Left &&
+           Each.What != ThreadLocalEvent::Initialised) ||
+          Reported.contains(variableOf(Place)) ||
+          isPerThread(Known.Graph, Place))
+        continue;
+      const ThreadLocalEvent *Set = leakingWrite(Known.Graph, *Writer, Place);
+      const Activation *Reader =
+          Set ? findReader(Known.Graph, Pool, *Writer, Place) : nullptr;
+      if (!Reader)
+        continue;
+      Reported.insert(variableOf(Place));
+      const bool IsOnce = Set->What == ThreadLocalEvent::Initialised;
+      const std::string Name = "'" + threadLocalName(Place) + "'";
+      const Position Where = Tell.place(Set->Site);
+      Finding &Found = Out.add(
+          Where,
+          "thread-local " + Name +
+              (IsOnce
+                   ? " is initialised from one task's data, and later tasks on "
+                   : " keeps this task's value, and a later task on ") +
+              Tell.quoted(*Pool.Place) +
+              (IsOnce ? " read it" : " can read it"));
+      addNote(Found, Tell.submitOf(*Writer),
+              "task submitted to " + Tell.quoted(*Pool.Place) + " here");
+      Tell.addCalls(Found, Set->Site);
+      if (Reader != Writer)
+        addNote(Found, Tell.submitOf(*Reader), "later task submitted here");
+      addRead(Found, Tell, *staleUse(*Reader, Place),
+              "a later task reads " + Name + " before writing it");
+      Found.Notes.push_back(
+          {Where, IsOnce ? "make it an ordinary local, or key it by the data "
+                           "that it is made from"
+                         : "restore the old value with a scope guard, or set "
+                           "it at the start of every task"});
+    }
+}
+
+/// The task that \p Waiter can run inside a wait, and that leaves another
+/// value.
+static std::pair<const Activation *, const Help *>
+findIntruder(const TaskGraph &Graph, const Activation &Waiter,
+             const ThreadLocalEvent &Reread) {
+  for (const Help &Helped : reverse(Waiter.Helps)) {
+    const Executor *Pool = Graph.executorOf(Helped.Of);
+    if (!Pool || Helped.Time > Reread.HelpedAt)
+      continue;
+    for (const Activation *Other : Pool->Tasks) {
+      const ThreadLocalEvent *Left =
+          firstEvent(*Other, ThreadLocalEvent::Left, Reread.Place);
+      Left = Left ? Left
+                  : firstEvent(*Other, ThreadLocalEvent::Reset, Reread.Place);
+      const bool IsRepeat = Other == &Waiter || Waiter.descendsFrom(Other);
+      const bool CanIntrude =
+          Helped.Stolen       ? Other == Helped.Stolen
+          : Helped.IsIsolated ? Other->descendsFrom(&Waiter)
+          : IsRepeat ? Graph.repeatsTogether(*Other, *Other, *Pool->Place)
+                     : !Graph.endsBefore(*Other, Waiter) &&
+                           !Graph.endsBefore(Waiter, *Other);
+      const bool IsOutOfReach =
+          Other->Parent == &Waiter && (Other->Submitted.Time > Helped.Time ||
+                                       Other->JoinTime < Helped.Time);
+      if (Left && CanIntrude && !IsOutOfReach &&
+          !Left->Stored->has(Node::HasInherited) &&
+          (Left->Stored != Reread.Stored ||
+           variesByInstance(*Other, Left->Stored)))
+        return {Other, &Helped};
+    }
+    break;
+  }
+  return {};
+}
+
+static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
+                             DenseSet<const Object *> &Reported,
+                             Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  for (const ThreadLocalEvent &Reread :
+       eventsOf(Waiter, ThreadLocalEvent::Reread)) {
+    const Cell &Place = *Reread.Place;
+    if (Reported.contains(variableOf(Place)) || isPerThread(Known.Graph, Place))
+      continue;
+    auto [Intruder, Helped] = findIntruder(Known.Graph, Waiter, Reread);
+    if (!Intruder)
+      continue;
+    Reported.insert(variableOf(Place));
+    const std::string Name = "'" + threadLocalName(Place) + "'";
+    const Position Where = Tell.place(Helped->Site, Reread.Site);
+    Finding &Found = Out.add(
+        Where,
+        "this wait can run another task, which overwrites thread-local " +
+            Name);
+    addNote(Found, Tell.exactly(Reread.Source), Name + " is set here");
+    addNote(Found, Tell.submitOf(*Intruder),
+            "the other task is submitted here");
+    if (const ThreadLocalEvent *Theirs =
+            firstEvent(*Intruder, ThreadLocalEvent::Written, &Place))
+      addNote(Found, Tell.exactly(Theirs->Site),
+              "it overwrites " + Name + " here");
+    addNote(Found, Tell.exactly(Reread.Site),
+            Name + " is read here after the wait");
+    Found.Notes.push_back(
+        {Where, "have every task restore the old value with a scope guard"});
+  }
+}
+
+void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
+  DenseSet<const Object *> Reported;
+  for (const Executor &Pool : Known.Graph.Executors)
+    if (Pool.ReusesThreads && !Pool.Host)
+      checkLeftBehind(Known, Pool, Reported, Out);
+  for (const Activation *Waiter : Known.Graph.W.Activations)
+    checkOverwritten(Known, *Waiter, Reported, Out);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,117 @@
+//===- ThreadLocalLost.cpp - pool-thread-local-lost -----------------------===//
+
+#include "graph/ThreadState.h"
+#include "models/Compiler.h"
+#include "rules/Rules.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+namespace {
+
+/// A value that was in force on one thread when it handed work to another.
+struct Setting {
+  const Activation *Handed;
+  const Trail *Written;
+  Term Stored;
+};
+
+} // namespace
+
+static std::optional<Setting> findSetting(const TaskGraph &Graph,
+                                          const Activation &Reader,
+                                          const Cell &Place) {
+  for (const Activation *Handed = &Reader; Handed->Parent;
+       Handed = Handed->Parent) {
+    const Value Held = Handed->Body.From.PerThread.get(Place.Id);
+    if (!Held || !Held.From || Held.From->What != Trail::Written)
+      continue;
+    Term Stored = simplify(Graph.Make, Held.Known, Handed->Submitted.Assumed);
+    bool IsNew = false;
+    forEachAlternative(Stored,
+                       [&](Term Case) { IsNew |= !restores(Place, Case); });
+    if (!IsNew ||
+        Handed->Parent->isBlindBetween(Held.From->Time, Handed->Submitted.Time))
+      return std::nullopt;
+    return Setting{Handed, Held.From, Stored};
+  }
+  return std::nullopt;
+}
+
+/// Whether the setter means the value for the work that it hands over.
+static bool isContext(const TaskGraph &Graph, const Setting &Set,
+                      const Activation &Reader, const Cell &Place) {
+  const bool IsScoped =
+      any_of(eventsOf(*Set.Handed->Parent, ThreadLocalEvent::Written, &Place),
+             [&](const ThreadLocalEvent &Each) {
+               return Each.Time > Set.Handed->Submitted.Time &&
+                      restores(Place, Each.Stored);
+             });
+  bool IsDerived = false;
+  forEachAlternative(Set.Stored, [&](Term Case) {
+    IsDerived |= Case->has(Node::HasInherited) && !Case->is(Node::Inherited);
+  });
+  // A reader that sets it the same way, or for good, has its own.
+  const bool HasItsOwn =
+      any_of(eventsOf(Reader, ThreadLocalEvent::Left),
+             [&](const ThreadLocalEvent &Each) {
+               return Each.Place == &Place ||
+                      (Each.Place->Root == Place.Root && IsDerived) ||
+                      Each.Place->contains(&Place);
+             }) ||
+      any_of(eventsOf(Reader, ThreadLocalEvent::Written, &Place),
+             [&](const ThreadLocalEvent &Each) {
+               return IsDerived || Each.Stored == Set.Stored;
+             });
+  const bool IsHandedWork = Reader.On || Reader.Options & models::AsTask;
+  return !HasItsOwn && (IsScoped || (IsHandedWork && !IsDerived)) &&
+         !Graph.employerOf(Reader);
+}
+
+void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
+  const TaskGraph &Graph = Known.Graph;
+  const Narrator &Tell = Known.Tell;
+  for (const Activation *Reader : Graph.W.Activations) {
+    SmallPtrSet<const Object *, 2> Reported;
+    if (Reader->Options & models::Inherits ||
+        Reader->What == Activation::Callback)
+      continue;
+    for (const ThreadLocalEvent &Used :
+         eventsOf(*Reader, ThreadLocalEvent::Used)) {
+      const Cell &Place = *Used.Place;
+      const std::optional<Setting> Set = findSetting(Graph, *Reader, Place);
+      if (!Set || !staleUse(*Reader, Place) || isPerThread(Graph, Place) ||
+          Set->Stored == (*Used.Stored)[0] ||
+          !isContext(Graph, *Set, *Reader, Place))
+        continue;
+      // What a task leaves for a later one on its own pool is a leak instead.
+      const Executor *Pool = Graph.executorOf(*Reader);
+      if ((Pool && any_of(Pool->Tasks,
+                          [&](const Activation *Task) {
+                            return leakingWrite(Graph, *Task, Place);
+                          })) ||
+          !Reported.insert(variableOf(Place)).second)
+        continue;
+      const std::string Name = "'" + threadLocalName(Place) + "'";
+      const Position Where = Tell.submitOf(*Set->Handed);
+      Finding &Found =
+          Out.add(Where, (Pool ? "task on " + Tell.quoted(*Pool->Place)
+                               : "new thread") +
+                             " reads thread-local " + Name +
+                             ", which is set only on the submitting thread");
+      Tell.addCalls(Found, Set->Written->Site);
+      addNote(Found, Tell.exactly(Set->Written->Site),
+              Name + " is set here, on the submitting thread");
+      if (Reader != Set->Handed)
+        addNote(Found, Tell.submitOf(*Reader), "the work is passed on here");
+      Tell.addCalls(Found, Used.Source);
+      addNote(Found, Tell.exactly(Used.Source),
+              Name + " is read here, on another thread");
+      Found.Notes.push_back(
+          {Where,
+           "capture the value when submitting, and install it in the task"});
+    }
+  }
+}
+
+} // namespace pooltidy

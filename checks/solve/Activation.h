@@ -1,0 +1,184 @@
+//===- Activation.h - Threads and tasks, and what they did ------*- C++ -*-===//
+//
+// An activation is one evaluation of a root, a thread or a task. It stands for
+// every instance that the loops around its start can make. The solver records
+// here the events that the task graph is built from.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_ACTIVATION_H
+#define POOLTIDY_SOLVE_ACTIVATION_H
+
+#include "solve/State.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace pooltidy {
+
+/// Where and when something happened, and on which path.
+struct Event {
+  Context *Site = nullptr;
+  uint32_t Time = 0;
+  const Path *Assumed = nullptr;
+};
+
+/// One test on one cell that keeps a wait waiting.
+struct Condition {
+  Term Test = nullptr; ///< Holds for as long as the wait lasts.
+  Term Read = nullptr; ///< The Shared symbol in it.
+  /// The sign of the steps that end the wait; 0 for either.
+  int Direction = 0;
+  /// A count that every one of the releases has to move.
+  bool NeedsAll = false;
+  llvm::SmallVector<const Write *, 2> Releases = {};
+
+  Cell &cell() const { return *Read->cell(); }
+};
+
+struct Wait : Event {
+  enum Kind : uint8_t {
+    Blocks,
+    Polls,   ///< A loop that only another thread can end.
+    Drains,  ///< For all the work of an executor.
+    Endless, ///< A loop with no way out, or a declared long-running function.
+  };
+
+  Kind What = Blocks;
+  Activation *By = nullptr;
+  uint32_t Began = 0;
+  /// All of these hold while it waits.
+  llvm::SmallVector<Term, 2> Guards = {};
+  Store PerThread = {};
+  /// Where the number that it tests against comes from.
+  const Trail *Origin = nullptr;
+  Queue *Drained = nullptr;
+  /// The loop does more than wait.
+  bool Works = false;
+  /// The loop has a wait inside, which is recorded too.
+  bool HasInnerWait = false;
+  bool HasTimedForm = false;
+  llvm::SmallVector<Condition, 1> Conditions = {};
+};
+
+/// A thread runs queued work in the middle of something else.
+struct Help : Event {
+  Queue *Of = nullptr;
+  Activation *Stolen = nullptr; ///< The only task that it runs, if any.
+  bool IsIsolated = false;
+  /// The loop that takes and runs the work.
+  Context *Scope = nullptr;
+};
+
+struct ThreadLocalEvent : Event {
+  enum Kind : uint8_t {
+    Written,
+    Initialised,
+    Used,   ///< Before this activation wrote it.
+    Reread, ///< After other tasks ran on this thread, with no write between.
+    Left,   ///< Holds something new at the end.
+    Reset,  ///< Holds its initial value at the end, whatever it held before.
+  };
+
+  Kind What = Written;
+  Cell *Place = nullptr;
+  Term Stored = nullptr;
+  /// For a use, the read; for a reread, the write.
+  Context *Source = nullptr;
+  uint32_t HelpedAt = 0;
+};
+
+struct Activation {
+  enum Kind : uint8_t { Root, Thread, Task, Callback };
+  static constexpr uint32_t Never = UINT32_MAX;
+
+  Context *Start = nullptr;
+  /// Where its parent waited for it in the last pass.
+  Context *JoinSite = nullptr;
+  unsigned Pass = 0;
+  bool HasRun = false;
+
+  Kind What = Root;
+  unsigned Options = 0;
+  uint32_t Number = 0;
+  Activation *Parent = nullptr;
+  Event Submitted = {};
+  uint32_t JoinTime = Never;
+  /// The chain of calls that submitted it, without regard to their objects.
+  size_t Signature = 0;
+  /// It was not run: a bound was hit, or it would only do again what the
+  /// ancestor Repeats does.
+  bool IsSkipped = false;
+  Activation *Repeats = nullptr;
+  Queue *On = nullptr;
+  /// How the pointer to its executor reached the submit.
+  const Trail *Route = nullptr;
+  /// The call into the object whose method started it, and the path there.
+  Event OwnerCall = {};
+  Cell *Handle = nullptr;
+  Function *Entry = nullptr;
+  Continuation Body = {};
+  /// For an item of a home-made queue: what the worker takes out.
+  llvm::SmallVector<std::pair<Cell *, Value>, 1> Pins = {};
+
+  std::vector<Activation *> Children = {};
+  std::deque<Wait> Waits = {};
+  std::vector<Help> Helps = {};
+  std::vector<ThreadLocalEvent> ThreadLocals = {};
+  /// When it made calls whose effects are not known.
+  std::vector<uint32_t> BlindAt = {};
+  /// When it slept, or gave up on a wait.
+  std::vector<Event> Pauses = {};
+  Store PerThreadOnEntry = {};
+  std::optional<Store> PerThreadOnExit = std::nullopt;
+  const Path *AssumedOnExit = nullptr;
+  /// Whether any of the user's work ran; not so for a stop marker.
+  bool DidWork = false;
+
+  /// The executor whose threads it runs on.
+  Queue *threads() const;
+  bool descendsFrom(const Activation *Ancestor) const {
+    return Parent && (Parent == Ancestor || Parent->descendsFrom(Ancestor));
+  }
+  bool isBlindBetween(uint32_t First, uint32_t Last) const {
+    return llvm::any_of(
+        BlindAt, [&](uint32_t Time) { return First <= Time && Time <= Last; });
+  }
+};
+
+/// A thread that takes work from a queue.
+struct Consumer : Event {
+  Activation *By = nullptr;
+  /// The part of it that is evaluated again for each item.
+  Context *Scope = nullptr;
+  Continuation Resume = {};
+  bool TakesMany = false;
+};
+
+/// A library's executor, or a place that home-made workers take work from.
+struct Queue {
+  Cell *Place = nullptr;
+  bool IsModelled = false;
+  /// Its items are plain data, and the worker's loop is the task.
+  bool HoldsData = false;
+  bool HoldsClosures = false;
+  unsigned Options = 0;
+  /// The threads that the library starts for it; negative for no limit.
+  Value Threads = {};
+  Context *Sized = nullptr;
+  /// The executor whose threads it borrows.
+  Queue *Host = nullptr;
+  /// The thread-locals that its tasks leave changed.
+  llvm::SmallPtrSet<const Cell *, 4> Dirty = {};
+  /// For a queue of data: the loop that its workers run.
+  const facts::Instruction *WorkerLoop = nullptr;
+
+  std::deque<Consumer> Consumers = {};
+  std::vector<Activation *> Tasks = {};
+};
+
+inline Queue *Activation::threads() const {
+  return On && On->Host ? On->Host : On;
+}
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_ACTIVATION_H

@@ -1,0 +1,338 @@
+//===- Calls.cpp - Following a call, or stepping over it ------------------===//
+
+#include "solve/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using pooltidy::facts::Callee;
+using pooltidy::facts::Op;
+using pooltidy::facts::Passing;
+
+namespace pooltidy {
+
+constexpr unsigned DeepestCall = 200;
+/// In a large program, a call that cannot reach a thread, a wait or a
+/// thread-local is followed only up to this cost, which covers accessors and
+/// wiring.
+constexpr unsigned CheapCall = 250;
+/// How often one activation follows a costlier function.
+constexpr unsigned MostVisits = 6, MostVisitsIfSmall = 256;
+
+void Interpreter::noteLimit(const Twine &What) {
+  const Context *Shown = &site();
+  while (Shown && !Shown->isVisible())
+    Shown = Shown->Parent;
+  All.Limits.insert({Shown ? Shown->position() : Position{}, What.str()});
+  All.LostTrack = true;
+}
+
+Value Interpreter::runCall(const Instruction &Step) {
+  const ArrayRef<facts::Operand> Operands = operandsOf(Step);
+  const Value Result = evaluate(Operands[0]), This = evaluate(Operands[1]);
+  const bool IsIndirect = Step.Code == Op::CallPointer;
+  SmallVector<Argument, 4> Given;
+  for (unsigned At = 2; At + IsIndirect < Operands.size(); ++At)
+    Given.push_back({operand(Step, At)});
+  auto Call = [&](Function &Target, bool IsVirtual) {
+    for (auto [Passed, Wanted] : zip(Given, Target.parameters()))
+      std::tie(Passed.Of, Passed.How) = std::tie(Wanted.Of, Wanted.How);
+    return call(Target, Result, Target.is(Callee::Method) ? This : Value{},
+                Given, IsVirtual);
+  };
+  if (IsIndirect)
+    return callPointer(operand(Step, Operands.size() - 1),
+                       [&](Function &Target) {
+                         return Call(Target, Target.is(Callee::Virtual));
+                       });
+  Function *Target = F->Code->Home->function(Step.Subject);
+  return Target ? Call(*Target, Step.Flags & Instruction::Virtual)
+                : Value{unknown()};
+}
+
+Function *Interpreter::dispatch(Function &Virtual, Cell &Receiver) {
+  Function *Found =
+      Receiver.Holds ? Receiver.Holds->overrider([&](const Function &Each) {
+        return &Each == &Virtual ||
+               (Each.Name == Virtual.Name && Virtual.is(Callee::Sealed));
+      })
+                     : nullptr;
+  All.LostTrack |= !Found && !Virtual.Model && All.Calls[Virtual].IsRelevant;
+  return Found && (Found->Body || Found->Model || !Virtual.Model) ? Found
+                                                                  : &Virtual;
+}
+
+SmallVector<Argument, 4> Interpreter::externalArguments(Function &Target) {
+  SmallVector<Argument, 4> Given;
+  for (auto [Position, Wanted] : enumerate(Target.parameters())) {
+    Cell &Place = W.object(
+        &W.context(*F->Where, Context::Site, nullptr, nullptr, &Target),
+        Make.integer(int64_t(Position)), Wanted.Of, Object::External);
+    Place.Root->Made = F->Where;
+    Given.push_back(
+        {Wanted.How == Passing::Value ? read(Place) : address(Place), Wanted.Of,
+         Wanted.How});
+  }
+  return Given;
+}
+
+/// An object from outside the program was still made by a constructor of ours.
+void Interpreter::constructExternal(Cell &Place, Type *Class, bool Always) {
+  Function *Constructor = Class ? All.Calls.constructorOf(*Class) : nullptr;
+  if (!Constructor || Place.Parent || Place.Root->Variable ||
+      (!Always && All.Calls[*Constructor].Distance == CallGraph::Far))
+    return;
+  initialise(Place, [&] {
+    W.setType(Place, Class);
+    call(*Constructor, {}, address(Place), externalArguments(*Constructor));
+  });
+}
+
+Value Interpreter::call(Function &Named, Value Result, Value This,
+                        Arguments Given, bool IsVirtual) {
+  if (!Now.IsLive)
+    return {Make.unknown()};
+  const bool IsClosure = This && Named.Name.ends_with("operator()");
+  if (This && (IsVirtual || IsClosure) && isQueuedWork(This, IsClosure))
+    return {Make.unknown()};
+  if (This && !This.Known->is(Node::Address)) {
+    const size_t Count = targets(This).size();
+    if (Count == 0)
+      return skip(Named, Result, {}, Given);
+    if (Count == 1 || IsVirtual || All.Calls[Named].Distance != CallGraph::Far)
+      return fork(This, [&](Cell &, Value Receiver) {
+        return call(Named, Result, Receiver, Given, IsVirtual);
+      });
+  }
+  Function *Target = &Named;
+  if (Cell *Receiver = This ? onlyTarget(This) : nullptr) {
+    Type *Class = Named.owner();
+    if (Named.is(Callee::Constructor) && Class) {
+      if (!Receiver->Holds || !Receiver->Holds->derivesFrom(Class->Name))
+        W.setType(*Receiver, Class);
+      if (Receiver->Holds == Class && F->Entry->Receiver != Receiver)
+        Receiver->Built = &site();
+    } else if (Receiver->Root->Kind == Object::External && !Named.Model &&
+               !Named.is(Callee::Destructor)) {
+      constructExternal(*Receiver, Class, false);
+    }
+    if (!Receiver->Holds && Named.Model)
+      W.setType(*Receiver, Class);
+    Target = IsVirtual ? dispatch(Named, *Receiver) : Target;
+  }
+  if (Target->Model)
+    return enter(*Target->Model, Target, Result, This, Given);
+  if (All.Annotations.contains(Target) &&
+      any_of(All.Annotations[Target], [](const Declaration &Given) {
+        return Given.name() == "long_running";
+      })) {
+    Wait Made{event()};
+    Made.What = Wait::Endless;
+    recordWait(std::move(Made));
+  }
+  if (Target->Body && isWorthFollowing(*Target))
+    return enter(*Target, Target, Result, This, Given);
+  return skip(*Target, Result, This, Given);
+}
+
+bool Interpreter::isWorthFollowing(Function &Target) {
+  const CallGraph::Summary &Known = All.Calls[Target];
+  const bool IsSmall = All.isSmall();
+  const bool HasTime = W.Steps < LastStep;
+  if (Known.Cost <= CheapCall && (HasTime || W.Steps < LastStep + 5000))
+    return true;
+  if (!Known.IsRelevant && !Target.is(Callee::Constructor) &&
+      !(IsSmall && Known.Cost < Universe::SmallProgram))
+    return false;
+  if (HasTime &&
+      ++Visits[&Target] <= (IsSmall ? MostVisitsIfSmall : MostVisits))
+    return true;
+  if (!HasTime && std::exchange(IsOutOfTime, true))
+    return false;
+  if (Known.IsRelevant || !HasTime)
+    noteLimit(HasTime ? "a function was called too often to follow every call"
+                      : "a thread or task was too long to follow to its end");
+  return false;
+}
+
+/// Recursion is followed twice, or further while constants alone steer it.
+bool Interpreter::isCutRecursion(const Context &Call) {
+  constexpr unsigned Usual = 2, Steered = 12;
+  unsigned Repeats = 0;
+  const Frame *Outermost = nullptr;
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
+    if (Outer->Code == Call.Callee && Outer->Entry->At == Call.At) {
+      ++Repeats;
+      Outermost = Outer;
+    }
+  if (Repeats < Usual ||
+      (Repeats < Steered && Visits[Call.Callee]++ < MostVisitsIfSmall &&
+       isSteeredByConstants(Now.Assumed, Outermost->AssumedOnEntry)))
+    return false;
+  Outermost->Entry->Recurs = true;
+  return true;
+}
+
+Value Interpreter::enter(Function &Code, Function *Called, Value Result,
+                         Value This, Arguments Given) {
+  if (!Now.IsLive)
+    return {Make.unknown()};
+  Cell *Receiver =
+      This && This.Known->is(Node::Address) ? This.Known->cell() : nullptr;
+  Context &Call =
+      W.context(*F->Where, Context::Call, F->Code, F->At, &Code, Receiver);
+  Call.Receiver = Receiver;
+  if (CallDepth >= DeepestCall) {
+    noteLimit("calls were nested too deeply to follow");
+    Self.BlindAt.push_back(W.tick());
+    return {Make.unknown()};
+  }
+  if (!Code.IsModel && isCutRecursion(Call))
+    return {unknown()};
+  W.Steps += 2;
+  Plan &Layout = All.planOf(Code);
+  Layout.VisitedInPass = W.Pass;
+  Frame Inner{.Caller = F,
+              .Code = &Code,
+              .Called = Called,
+              .Layout = &Layout,
+              .Entry = &Call,
+              .Where = &Call,
+              .AssumedOnEntry = Now.Assumed,
+              .Began = W.tick(),
+              .Route = This.From,
+              // A model that another runs gives the place of its result.
+              .Result = Called ? Called->result()
+                               : Parameter{nullptr, Passing::Reference}};
+  Inner.Locals.resize(Code.Body->Locals.Size);
+  std::vector<Value> Outer =
+      std::exchange(Now.Registers, std::vector<Value>(Layout.Registers));
+  Now.Registers[facts::Function::This] = This;
+  if (Code.IsModel)
+    Inner.Arguments.assign(Given.begin(), Given.end());
+  else
+    for (auto [Position, Passed] :
+         enumerate(Given.take_front(Code.Declared->Parameters.Size)))
+      Now.Registers[facts::Function::FirstArgument + Position] = Passed.Given;
+  if (!Result && Inner.Result.How == Passing::Object)
+    Result = address(allocate(&Call, Inner.Result.Of, Object::Automatic));
+  Now.Registers[facts::Function::ResultPlace] = Result;
+  {
+    const SaveAndRestore Current(F, &Inner);
+    const SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+    execute(Code.instructions().front());
+    land(0, [](const Jump &Pending) { return Pending.What == Jump::Return; });
+  }
+  bool Throws = false;
+  for (Jump &Pending : Inner.Jumps)
+    if (Pending.What == Jump::Throw) {
+      Throws = true;
+      Pending.Cleanups = F->Cleanups.size();
+      Pending.Carried.Registers = Outer;
+      F->Jumps.push_back(std::move(Pending));
+    }
+  if (!Now.IsLive)
+    return {Make.unknown()};
+  Value Returned =
+      Inner.Result.How == Passing::Object ? Result : Now.Registers[0];
+  Now.Registers = std::move(Outer);
+  if (Returned)
+    Returned.Known = simplify(Make, Returned.Known, Now.Assumed);
+  if (!Throws)
+    Now.Assumed = Inner.AssumedOnEntry;
+  if (Returned || Inner.Result.How == Passing::None)
+    return Returned ? Returned : Value{Make.Zero};
+  return This && Inner.Result.How == Passing::Reference && Called &&
+                 Inner.Result.Of == Called->owner()
+             ? This
+             : Value{unknown()};
+}
+
+/// Makes the scalars at \p Pointer unknown. Each remembers what it was, which
+/// is how a default survives the reading of a configuration file.
+void Interpreter::forget(Value Pointer, bool WithFields, bool IsExternal) {
+  auto Forget = [&](Target Each) {
+    Cell &Place = *Each.Place;
+    if (Place.Holds && !Place.Holds->isScalar() &&
+        !Place.Holds->has(facts::Type::Sealed))
+      return;
+    const Value Old = ownValue(Place);
+    const Node::Kind What = Place.isThreadLocal() ? Node::Derived
+                            : IsExternal          ? Node::External
+                                                  : Node::Unknown;
+    if (!Old.Known->has(Node::HasAddress))
+      write(Each, {Make.fresh(What, &site(&Place), {Old.Known}), Old.From},
+            nullptr);
+  };
+  for (const Target Each : targets(Pointer)) {
+    Forget(Each);
+    for (Cell *Part : to_vector<8>(Each.Place->Children))
+      if (Part->Field != All.Elements &&
+          (WithFields || Part->Field == All.Size))
+        Forget({Part, Each.Gate});
+  }
+}
+
+void Interpreter::escape(Cell &Place, unsigned Depth) {
+  ++W.Steps;
+  Place.HasEscaped = true;
+  for (Cell *Part : to_vector<8>(Place.Children))
+    escape(*Part, Depth);
+  if (const Value Held = Now.Memory.get(Place.Id);
+      Held && Depth && Held.Known->has(Node::HasAddress))
+    for (const Target Each : targets(Held))
+      if (!Each.Place->contains(&Place))
+        escape(*Each.Place, Depth - 1);
+}
+
+Value Interpreter::skip(Function &Target, Value Result, Value This,
+                        Arguments Given) {
+  const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
+  // The rest of the program may define it, and then it could do anything.
+  const bool IsElsewhere =
+      IsMissing && (Target.IsAmbiguous ||
+                    (All.Options.Partial && !Target.is(Callee::System)));
+  if (IsElsewhere || All.Calls[Target].IsRelevant)
+    Self.BlindAt.push_back(W.tick());
+  Effects += !Target.is(Callee::Sealed);
+
+  SmallVector<Argument, 4> Passed(Given);
+  if (This)
+    Passed.push_back({This, Target.owner(),
+                      Target.is(Callee::Const) ? Passing::ConstReference
+                                               : Passing::Reference});
+  for (const Argument &Each : Passed) {
+    const bool IsPointer =
+        Each.How != Passing::Value || Each.Given.Known->has(Node::HasAddress);
+    const bool MayWrite =
+        Each.How == Passing::Reference || Each.How == Passing::Value;
+    if (Each.How == Passing::Value)
+      use(Each.Given);
+    if (IsMissing && !IsElsewhere && Each.Given != This && isCallable(Each.Of))
+      startCallback(placeOf(Each, &Each));
+    if (!IsPointer)
+      continue;
+    for (const auto Place : targets(Each.Given)) {
+      if (!MayWrite)
+        useObject(*Place.Place);
+      if (IsElsewhere)
+        escape(*Place.Place, 3);
+    }
+    if (MayWrite && !Target.is(Callee::Destructor))
+      forget(Each.Given, IsMissing, IsElsewhere);
+  }
+  if (Target.is(Callee::NoReturn))
+    Now = {};
+  const Parameter Returns = Target.result();
+  if (This && Returns.How == Passing::Reference && Returns.Of == Target.owner())
+    return This;
+  const Value Unknown{
+      Make.fresh(IsElsewhere ? Node::External : Node::Unknown, &site())};
+  if (!Result || Returns.How != Passing::Object)
+    return Unknown;
+  if (Cell *Place = onlyTarget(Result); Place && !Place->Parent && IsElsewhere)
+    Place->Root->Kind = Object::External;
+  store(Result, Unknown);
+  return Result;
+}
+
+} // namespace pooltidy

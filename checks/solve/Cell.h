@@ -1,0 +1,144 @@
+//===- Cell.h - Places in memory --------------------------------*- C++ -*-===//
+//
+// An object is a tree of cells, one for each field that the program touches. A
+// cell's value belongs to a State; here is what holds for it in every state.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_CELL_H
+#define POOLTIDY_SOLVE_CELL_H
+
+#include "solve/Context.h"
+
+namespace pooltidy {
+
+struct Activation;
+struct Queue;
+
+struct Object {
+  enum Storage : uint8_t {
+    Automatic,
+    Heap,
+    Static,
+    ThreadLocal,
+    External, ///< Passed in by code outside the program.
+    Opaque,   ///< Behind a pointer that could not be followed.
+  };
+
+  Storage Kind = Automatic;
+  bool StartsAsZero = false;
+  /// A thread-local that its library resets after each task.
+  bool IsClearedByPool = false;
+  /// A thread-local that is evidently a cache or a free list.
+  bool IsMeantToPersist = false;
+  /// An element that stands for all those that a loop added.
+  bool IsMany = false;
+  /// The arguments that it holds, if it is a bound call.
+  uint8_t Arity = 0;
+  uint32_t Birth = 0;
+  unsigned InitialisedInPass = 0;
+  Context *Made = nullptr;
+  const Path *Assumed = nullptr;
+  /// None if every thread starts out seeing the same.
+  Activation *Maker = nullptr;
+  /// The variable, or the first one to point here.
+  llvm::StringRef Name;
+  Global *Variable = nullptr;
+  /// For an object that only a thread-local points to: that one.
+  Object *Holder = nullptr;
+  /// For an element: its container and, in a map, its key.
+  Cell *Container = nullptr;
+  Term Key = nullptr;
+
+  Object &outermost() { return Holder ? Holder->outermost() : *this; }
+};
+
+/// A change that another thread may see.
+struct Write {
+  Activation *By;
+  Context *Site;
+  uint32_t Time;
+  const Path *Assumed;
+  Term Stored;
+  Term Step; ///< What it added, if it is an increment or a decrement.
+};
+
+/// The writes to one cell, in this pass and the one before.
+struct Traffic {
+  unsigned Pass = 0;
+  bool Overflowed = false;
+  std::vector<Write> Now, Before;
+
+  /// What one reader may see of them.
+  struct View {
+    const Activation *Reader = nullptr;
+    size_t Children = 0;
+    Term Values = nullptr; ///< None if it sees no write.
+    bool NeverLowers = false;
+  } Seen;
+};
+
+struct Cell {
+  /// How a container is used.
+  enum End : uint8_t {
+    PushedFront = 1 << 0,
+    PushedBack = 1 << 1,
+    PoppedFront = 1 << 2,
+    PoppedBack = 1 << 3,
+    Emptied = 1 << 4,
+    Consumed = PoppedFront | PoppedBack | Emptied,
+  };
+
+  uint32_t Id = 0;
+  Cell *Parent = nullptr;
+  Object *Root = nullptr;
+  const FieldName *Field = nullptr;
+  Type *Holds = nullptr;
+  llvm::SmallVector<Cell *, 0> Children = {};
+  /// The constructor call that built it.
+  Context *Built = nullptr;
+  /// For an array: its length and the type of its elements.
+  Term Extent = nullptr;
+  Type *ElementType = nullptr;
+
+  /// Its value for a thread that has not seen it written.
+  Value Initial = {};
+  Value Setting = {};
+  std::unique_ptr<Traffic> Log = nullptr;
+  /// The executor that this is, or that takes its work from here.
+  Queue *Work = nullptr;
+
+  uint8_t Ends = 0;
+  /// Stands for many elements of an array.
+  bool IsSummary = false;
+  bool IsCounter = false;
+  /// A counter that some wait depends on.
+  bool IsWatched = false;
+  /// What the running thread has added to its parent, a counter or a mutex.
+  bool IsTally = false;
+  /// A container whose elements are put back after use.
+  bool IsRecycled = false;
+  bool IsMutex = false;
+  bool IsAnnotated = false;
+  /// Handed to code that the analysis cannot read.
+  bool HasEscaped = false;
+
+  bool isThreadLocal() const { return Root->Kind == Object::ThreadLocal; }
+  bool contains(const Cell *Inner) const {
+    while (Inner && Inner != this)
+      Inner = Inner->Parent;
+    return Inner;
+  }
+  /// Whether it is a field that the user declared.
+  bool isNamedField() const { return Field && !Field->Owner.empty(); }
+  /// The name that the user knows it by; empty for a temporary.
+  llvm::StringRef name() const {
+    if (isNamedField())
+      return Field->Name;
+    return Parent ? Parent->name() : Root->Name;
+  }
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_CELL_H

@@ -1,0 +1,296 @@
+//===- Containers.cpp - Arrays and containers -----------------------------===//
+//
+// A container is a count and a list of the objects that were put in it, each
+// with how many it stands for. An array's elements are cells of its own: one
+// each for a few, or one for all.
+//
+//===----------------------------------------------------------------------===//
+
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+constexpr int64_t MostListed = 8, MostUnlisted = 4;
+
+static Term elementOf(Term Item) {
+  return Item->is(Node::Repeat) ? (*Item)[1] : Item;
+}
+
+SmallVector<Term, 4> Interpreter::arrayItems(Cell &Array) {
+  Type *Holds = Array.ElementType;
+  int64_t Single = count_if(Array.Children, [](const Cell *Child) {
+    return isDigit(Child->Field->Name.front());
+  });
+  // A few objects are told apart; slots for pointers and closures never are.
+  if (Array.Extent->is(Node::Integer) && Array.Extent->Number <= MostUnlisted &&
+      Holds && !Holds->isScalar() && !isCallable(Holds) &&
+      none_of(Holds->fields(),
+              [&](Field Each) { return isCallable(Each.Holds); }))
+    Single = Array.Extent->Number;
+  SmallVector<Term, 4> Items;
+  for (unsigned Position = 0; Position < Single; ++Position)
+    Items.push_back(Make.address(&W.child(Array, Position, Holds)));
+  if (Term Rest = Make.subtract(Array.Extent, Make.integer(Single));
+      Rest != Make.Zero)
+    Items.push_back(Make.repeat(
+        Rest, Make.address(&W.child(Array, All.AnyElement, Holds))));
+  return Items;
+}
+
+Value Interpreter::listElement(const Instruction &Step) {
+  const Value Array = operand(Step, 0);
+  const int64_t Position = operand(Step, 1).Known->Number;
+  return gather(targets(Array), [&](Cell &Whole) {
+    return address(Position < MostListed
+                       ? W.child(Whole, unsigned(Position), Whole.ElementType)
+                       : W.child(Whole, All.AnyElement, Whole.ElementType));
+  });
+}
+
+Value Interpreter::items(Cell &Container, const Trail *From) {
+  if (Container.Extent)
+    return {Make.list(arrayItems(Container)), From};
+  Value Found = load(address(W.child(Container, All.Elements), From));
+  Found.Known = simplify(Make, Found.Known, Now.Assumed);
+  return Found;
+}
+
+/// The element at \p Position, or any that it could be.
+Value Interpreter::element(Value Container, Value Position, bool FromBack) {
+  return gather(targets(Container), [&](Cell &Whole) -> Value {
+    const Value Found = items(Whole, Container.From);
+    SmallVector<Term, 4> Items = itemsOf(Found.Known);
+    if (FromBack)
+      std::ranges::reverse(Items);
+    const bool IsSettled =
+        Whole.Extent || !read(W.child(Whole, All.Size))
+                             .Known->has(Node::HasShared | Node::HasCarried);
+    Term Wanted =
+        Position ? simplify(Make, Position.Known, Now.Assumed) : nullptr;
+    if (IsSettled && Wanted && Wanted->is(Node::Integer) &&
+        Wanted->Number >= 0) {
+      const size_t Single =
+          find_if(Items, [](Term Item) { return !Item->is(Node::Address); }) -
+          Items.begin();
+      if (size_t(Wanted->Number) < Single)
+        return {Items[Wanted->Number], Found.From};
+      Items.erase(Items.begin(), Items.begin() + Single);
+    }
+    if (Items.empty())
+      return {unknown()};
+    return {Make.choice(to_vector<4>(map_range(Items, elementOf))), Found.From};
+  });
+}
+
+Value Interpreter::offset(Value Pointer, Value Distance) {
+  if (!Pointer.Known->has(Node::HasAddress))
+    return Distance.Known == Make.Zero
+               ? Pointer
+               : Value{Make.fresh(Node::Derived, &site(),
+                                  {Pointer.Known, Distance.Known})};
+  return gather(targets(Pointer), [&](Cell &Place) -> Value {
+    const Value Here = address(Place, Pointer.From);
+    if (Place.Extent)
+      return element(Here, Distance);
+    if (Distance.Known == Make.Zero)
+      return Here;
+    const Value Near = Place.Parent && Place.Parent->Extent
+                           ? element(address(*Place.Parent, Pointer.From), {})
+                           : Here;
+    return {Make.fresh(Node::Unknown, nullptr, {Near.Known}), Near.From};
+  });
+}
+
+void Interpreter::forEach(Value Container, function_ref<void(Value)> Body) {
+  constexpr size_t MostApart = 8;
+  const Instruction *At = F->At;
+  if (const Type *Of = typeAt(Container))
+    if (Function *View = All.Whole.findModel(Of->Name, "(range)"))
+      Container = runModel(*View, Container);
+  auto Run = [&](Value Count, Value Element) {
+    F->At = At;
+    if (Now.IsLive)
+      repeat(Count, Element.Known->is(Node::Address) ? Element.Known : nullptr,
+             [&] { Body(Element); });
+  };
+  Cell *Whole = onlyTarget(Container);
+  if (!Whole)
+    return Run({unknown()}, element(Container, {}));
+  const Value Found = items(*Whole, Container.From);
+  const SmallVector<Term, 4> Items = itemsOf(Found.Known);
+  if (!F->Code->IsModel)
+    use(Found);
+  const bool IsQueued = Found.mark() && Found.mark()->Place->Work;
+  if (Items.size() > MostApart || (IsQueued && Items.size() > 1) ||
+      (Items.size() > 2 && W.Steps > LastStep / 2 + W.Steps / 2))
+    return Run(
+        Whole->Extent ? Value{Whole->Extent} : read(W.child(*Whole, All.Size)),
+        {Make.choice(to_vector<8>(map_range(Items, elementOf))), Found.From});
+  for (Term Item : Items) {
+    Value Count{Item->is(Node::Repeat) ? (*Item)[0] : Make.One};
+    if (!Item->is(Node::Address) && Items.size() == 1 && !Whole->Extent)
+      Count = read(W.child(*Whole, All.Size));
+    Run({Make.ownView(Count.Known), Count.From}, {elementOf(Item), Found.From});
+  }
+}
+
+void Interpreter::insert(Cell &Container, Value Element, Cell::End At,
+                         const Trail *Route) {
+  Cell &Elements = W.child(Container, All.Elements);
+  Cell *Added = onlyTarget(Element);
+  if (!Added || !Now.IsLive)
+    return;
+  Added->Root->Container = &Container;
+  Elements.Ends |= At;
+  auto CameFromHere = [&](Cell *Part) {
+    const Trail *Mark = Now.Memory.get(Part->Id).mark();
+    return Mark && Mark->What == Trail::Taken && Mark->Place == &Elements;
+  };
+  const bool IsPutBack =
+      CameFromHere(Added) || any_of(Added->Children, CameFromHere);
+  if (IsPutBack && !Elements.IsRecycled &&
+      !(Elements.Work && Elements.Work->HoldsClosures)) {
+    Elements.IsRecycled = true;
+    Elements.Work = nullptr;
+    ++W.Learned;
+  }
+  const Value Old = ownValue(Elements);
+  Term Item = Make.address(Added);
+  const Value Grown{At == Cell::PushedFront ? Make.list({Item, Old.Known})
+                                            : Make.list({Old.Known, Item}),
+                    Old.mark() ? Old.From : nullptr};
+  write(W.child(Container, All.Size), {Make.Zero}, Make.One);
+  if (Elements.isThreadLocal() && !Initialising)
+    return writeThreadLocal(Elements, Grown);
+  setOwnValue(Elements, Grown, Now);
+  publish(Elements, {Item}, nullptr);
+  if (Elements.Work && !IsPutBack)
+    enqueue(Elements, {Make.list({Item})}, Route);
+}
+
+/// Makes the contents \p Count value-initialised elements.
+void Interpreter::fill(Cell &Container, Value Count) {
+  Cell &Slots = allocate(&site(&Container), nullptr, Object::Heap);
+  Slots.Extent = Count.Known;
+  Slots.ElementType = Container.Holds ? Container.Holds->element() : nullptr;
+  Slots.Root->StartsAsZero = !Slots.ElementType ||
+                             Slots.ElementType->isScalar() ||
+                             Slots.ElementType->has(facts::Type::Sealed);
+  Slots.Root->Container = &Container;
+  const Value Filled{Make.list(arrayItems(Slots))};
+  if (Function *Default =
+          Slots.ElementType ? All.Calls.defaultConstructorOf(*Slots.ElementType)
+                            : nullptr)
+    forEach(address(Slots),
+            [&](Value Element) { call(*Default, {}, Element, {}); });
+  write(W.child(Container, All.Elements), Filled);
+  write(W.child(Container, All.Size), Count);
+}
+
+void Interpreter::noteRemoval(Cell &Elements, Value Taken, Cell::End At) {
+  const Trail *Mark = Taken.mark();
+  if (!Mark || Mark->Place != &Elements)
+    return;
+  if (Self.What != Activation::Task) {
+    W.Learned += !(Elements.Ends & At);
+    Elements.Ends |= At;
+  }
+  Now.TookFrom = &Elements;
+  Now.TookAt = W.tick();
+}
+
+void Interpreter::remove(Cell &Container, Cell::End At) {
+  Cell &Elements = W.child(Container, All.Elements);
+  Cell &Size = W.child(Container, All.Size);
+  const Value Found = read(Elements);
+  noteRemoval(Elements, Found, At);
+  const Value Own = ownValue(Elements);
+  SmallVector<Term, 4> Items = itemsOf(simplify(Make, Own.Known, Now.Assumed));
+  const bool IsSettled =
+      !read(Size).Known->has(Node::HasShared | Node::HasCarried);
+  write(Size, {Make.Zero}, Make.integer(-1));
+  if (Items.empty() || (At == Cell::Emptied && Items.size() > 1))
+    return;
+  auto *Removed = At == Cell::PoppedBack ? &Items.back() : &Items.front();
+  // Taking what earlier tasks left is what a free list is for.
+  if ((*Removed)->is(Node::Inherited))
+    Elements.Root->outermost().IsMeantToPersist = true;
+  if (!Found.mark() && (IsSettled || Items.size() == 1))
+    destroy({elementOf(*Removed)}, nullptr);
+  if (!IsSettled || !(*Removed)->is(Node::Address))
+    return;
+  Items.erase(Removed);
+  if (Elements.isThreadLocal())
+    writeThreadLocal(Elements, {Make.list(Items)});
+  else
+    setOwnValue(Elements, {Make.list(Items), Own.From}, Now);
+}
+
+void Interpreter::clear(Cell &Container) {
+  W.child(Container, All.Elements);
+  W.child(Container, All.Size);
+  auto Zero = [&](auto &Again, Cell &Place) -> void {
+    write(Place, {Make.Zero});
+    for (Cell *Part : to_vector<4>(Place.Children))
+      Again(Again, *Part);
+  };
+  for (Cell *Part : to_vector<4>(Container.Children))
+    if (!Part->isNamedField())
+      Zero(Zero, *Part);
+}
+
+/// A pointer to the entry of a map or a set, or null.
+Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
+  const FieldName *First = All.Whole.fieldName("", "first");
+  const FieldName *Second = All.Whole.fieldName("", "second");
+  const auto Types =
+      Container.Holds ? Container.Holds->arguments() : SmallVector<Type *, 2>{};
+  Type *Mapped = Types.size() > 1 ? Types[1] : nullptr;
+  Term Wanted = simplify(Make, settle(Key.Known), Now.Assumed);
+  if (Container.isThreadLocal() && Wanted->is(Node::String)) {
+    // A thread's map with fixed keys is a set of thread-locals.
+    Cell &Slot = W.child(
+        Container,
+        All.Whole.fieldName("[]", static_cast<const char *>(Wanted->Subject)));
+    W.child(Slot, Second, Mapped);
+    if (Creates)
+      write(Slot, {Make.One});
+    return join(Make.truth(read(Slot).Known), address(Slot), {Make.Zero});
+  }
+  if (Container.isThreadLocal())
+    Container.Root->outermost().IsMeantToPersist = true;
+
+  const Value Found = items(Container, Map.From);
+  SmallVector<Term, 4> Candidates;
+  for (Term Item : itemsOf(Found.Known)) {
+    Term Element = elementOf(Item);
+    Term Has =
+        Element->is(Node::Address) ? Element->cell()->Root->Key : nullptr;
+    if (Has == Wanted &&
+        (Creates || Item == Element || Wanted->is(Node::Address)))
+      return {Element, Found.From};
+    if (!Has || Has == Wanted || !Has->isConstant() || !Wanted->isConstant())
+      Candidates.push_back(Element);
+  }
+  if (!Creates)
+    return Candidates.empty()
+               ? Value{Make.Zero}
+               : join(Make.truth(unknown()),
+                      {Make.choice(Candidates), Found.From}, {Make.Zero});
+  Cell &Added = allocate(&site(&Container), nullptr, Object::Heap);
+  Added.Root->Key = Wanted;
+  Added.Root->StartsAsZero =
+      !Mapped || Mapped->isScalar() || Mapped->has(facts::Type::Sealed);
+  write(W.child(Added, First, Types.empty() ? nullptr : Types[0]), {Wanted});
+  Cell &Held = W.child(Added, Second, Mapped);
+  if (Function *Default =
+          Mapped ? All.Calls.defaultConstructorOf(*Mapped) : nullptr)
+    call(*Default, {}, address(Held), {});
+  insert(Container, address(Added), Cell::PushedBack, Map.From);
+  Candidates.push_back(Make.address(&Added));
+  return {Make.choice(Candidates)};
+}
+
+} // namespace pooltidy

@@ -1,0 +1,399 @@
+//===- Memory.cpp - Pointers and cells ------------------------------------===//
+
+#include "solve/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+void Interpreter::addTargets(Term Pointer, Term Gate, Targets &Found) {
+  auto Add = [&](Cell &Place) {
+    for (Target &Known : Found)
+      if (Known.Place == &Place) {
+        Known.Gate =
+            Known.Gate && Gate ? Make.either(Known.Gate, Gate) : nullptr;
+        return;
+      }
+    Found.push_back({&Place, Gate});
+  };
+  switch (Pointer->What) {
+  case Node::Address:
+    return Add(*Pointer->cell());
+  case Node::Select:
+    addTargets((*Pointer)[1], Gate ? Make.both(Gate, (*Pointer)[0]) : nullptr,
+               Found);
+    return addTargets(
+        (*Pointer)[2],
+        Gate ? Make.both(Gate, Make.negate((*Pointer)[0])) : nullptr, Found);
+  case Node::Shared:
+    return addTargets((*Pointer)[1], Gate, Found);
+  case Node::Inherited: {
+    // What a thread-local still points to from an earlier task is that
+    // thread's state too.
+    Cell &Owner = *Pointer->cell();
+    const bool IsState = Owner.Field != All.Elements;
+    Cell &Kept = W.object(&Owner, &W, nullptr,
+                          IsState ? Object::ThreadLocal : Object::Opaque);
+    Kept.Root->Holder = IsState ? Owner.Root : nullptr;
+    return Add(Kept);
+  }
+  case Node::Unknown:
+  case Node::External:
+    if (!Pointer->has(Node::HasAddress) && Pointer->Subject)
+      return Add(W.object(Pointer->Subject, &W, nullptr,
+                          Pointer->is(Node::External) ? Object::External
+                                                      : Object::Opaque));
+    [[fallthrough]];
+  case Node::Carried:
+  case Node::Choice:
+    for (Term Case : Pointer->Operands)
+      addTargets(Case, Pointer->Operands.size() == 1 ? Gate : nullptr, Found);
+    return;
+  default:
+    return;
+  }
+}
+
+Interpreter::Targets Interpreter::targets(Value Pointer) {
+  if (Pointer.Known->is(Node::Address))
+    return {{Pointer.Known->cell(), Make.One}};
+  if (!F->Code->IsModel)
+    use(Pointer);
+  Targets Found;
+  addTargets(simplify(Make, settle(Pointer.Known), Now.Assumed), Make.One,
+             Found);
+  auto IsOpaque = [](Target Each) {
+    return Each.Place->Root->Kind == Object::Opaque;
+  };
+  if (!all_of(Found, IsOpaque))
+    erase_if(Found, IsOpaque);
+  else if (Found.size() > 1)
+    Found.truncate(1);
+  if (Found.size() == 1)
+    Found.front().Gate = Make.One;
+  return Found;
+}
+
+Cell *Interpreter::onlyTarget(Value Pointer) {
+  const Targets Found = targets(Pointer);
+  return Found.size() == 1 ? Found.front().Place : nullptr;
+}
+
+Value Interpreter::gather(const Targets &Places,
+                          function_ref<Value(Cell &)> Get) {
+  W.Steps += Places.size() / 2;
+  Value Result;
+  SmallVector<Term, 8> Cases;
+  const bool IsGated = all_of(Places, [](Target Each) { return Each.Gate; });
+  for (const Target Each : reverse(Places)) {
+    const Value Next = Get(*Each.Place);
+    Cases.push_back(Next.Known);
+    if (IsGated)
+      Result = join(Each.Gate, Next, Result);
+    else if (!Result.mark())
+      Result = Next;
+  }
+  if (!IsGated)
+    Result.Known = Make.choice(Cases);
+  return Result ? Result : Value{Make.unknown()};
+}
+
+Value Interpreter::fork(Value Pointer,
+                        function_ref<Value(Cell &, Value)> Each) {
+  constexpr size_t MostPaths = 8;
+  const Targets Places = targets(Pointer);
+  Value Result;
+  auto From = [&](auto &Again, ArrayRef<Target> Left) -> void {
+    auto First = [&] {
+      Cell &Place = *Left.front().Place;
+      const Value Got = Each(Place, address(Place, Pointer.From));
+      Result = Now.IsLive ? Got : Value{};
+    };
+    if (Left.size() == 1)
+      return First();
+    Term Gate =
+        Left.front().Gate ? Left.front().Gate : Make.truth(Make.unknown());
+    Value Picked;
+    branch(
+        Gate,
+        [&] {
+          First();
+          Picked = std::exchange(Result, {});
+        },
+        [&] { Again(Again, Left.drop_front()); });
+    Result = join(Gate, Picked, Result);
+  };
+  if (!Places.empty())
+    From(From, ArrayRef(Places).take_back(MostPaths));
+  return Result ? Result : Value{Make.unknown()};
+}
+
+Value Interpreter::field(Value Object, const FieldName *Name, Type *Holds) {
+  return gather(targets(Object), [&](Cell &Whole) {
+    return address(W.child(Whole, Name, Holds), Object.From);
+  });
+}
+
+Value Interpreter::load(Value Pointer) {
+  // A literal or a function that was passed by reference is its own value.
+  if (Pointer.Known->is(Node::String) || Pointer.Known->is(Node::Function))
+    return Pointer;
+  Value Found =
+      gather(targets(Pointer), [&](Cell &Place) { return read(Place); });
+  // What a queued item points to is part of the item, and a handle to itself
+  // came the way that the object did.
+  const Trail *Outer = Pointer.mark();
+  const bool IsOfItem =
+      Outer && (!Found.mark() || Outer->What == Trail::Pinned ||
+                (Found.mark()->Place->Field != All.Elements &&
+                 (Outer->Place->Field != All.Elements ||
+                  Outer->Place->Ends & Cell::Consumed)));
+  if (IsOfItem && !(Found.mark() && Found.mark()->Place->Work &&
+                    Found.mark()->Place != Outer->Place)) {
+    if (!Found.From)
+      Found.From = Outer;
+    else if (Found.mark() != Outer) {
+      auto *Both =
+          const_cast<Trail *>(W.trail(Found.From->What, Found.From->Before,
+                                      Found.From->Place, Found.From->Site));
+      Both->Mark = Outer;
+      Found.From = Both;
+    }
+  } else if (Found.Known == Pointer.Known) {
+    Found.From = Pointer.From;
+  }
+  return Found;
+}
+
+void Interpreter::store(Value Pointer, Value Given, Term Step) {
+  for (const Target Each : targets(Pointer))
+    write(Each, Given, Step);
+}
+
+Value Interpreter::defaultValue(Cell &Place) {
+  const Object &Root = *Place.Root;
+  Value Start;
+  if (Place.Initial && Root.Maker != &Self)
+    Start = Place.Initial;
+  else if (Root.StartsAsZero)
+    Start = {Make.Zero};
+  else
+    Start = {Make.symbol(Root.Kind == Object::External ? Node::External
+                                                       : Node::Unknown,
+                         &Place, 1)};
+  return Place.isThreadLocal() && !Initialising ? inherited(Place, Start.Known)
+                                                : Start;
+}
+
+Value Interpreter::ownValue(Cell &Place, const State &In) {
+  const bool IsPerThread =
+      Place.IsTally || (Place.isThreadLocal() && !Initialising);
+  const Value Found = (IsPerThread ? In.PerThread : In.Memory).get(Place.Id);
+  return Found ? Found : defaultValue(Place);
+}
+
+void Interpreter::setOwnValue(Cell &Place, Value Given, State &In) {
+  const bool IsPerThread =
+      Place.IsTally || (Place.isThreadLocal() && !Initialising);
+  (IsPerThread ? In.PerThread : In.Memory)
+      .set(Place.Id, Given, Place.Root->Birth);
+}
+
+Value Interpreter::read(Cell &Place) {
+  if (Place.Setting)
+    return Place.Setting;
+  if (Place.isThreadLocal())
+    return readThreadLocal(Place);
+  if (Now.Phase == State::Fetching ||
+      (Self.On && Self.On->HoldsData && !Now.TookFrom))
+    for (const auto &[Pinned, Item] : Self.Pins)
+      if (Pinned == &Place) {
+        Self.DidWork |= Self.On->HoldsData;
+        Now.Phase = Self.On->HoldsData ? State::Running : Now.Phase;
+        return Item;
+      }
+  if (Place.IsCounter && !Loops.empty())
+    CounterReads.push_back(&Place);
+  return withInterference(Place, ownValue(Place));
+}
+
+/// Follows a pointer into \p Place, for the names and notes of findings.
+void Interpreter::notePointer(Cell &Place, Value &Stored) {
+  if (Place.isNamedField())
+    Stored.From = W.trail(Trail::Stored, Stored.From, &Place, &site());
+  if (!Stored.Known->is(Node::Address) || Stored.Known->cell() == &Place)
+    return;
+  Cell &Pointee = *Stored.Known->cell();
+  if (Pointee.Root->Name.empty() && (!Place.Field || Place.isNamedField()))
+    Pointee.Root->Name = Place.name();
+  if (Place.IsAnnotated && !std::exchange(Pointee.IsAnnotated, true))
+    for (size_t At = 0, End = W.Annotated.size(); At < End; ++At)
+      if (W.Annotated[At].first == &Place)
+        W.Annotated.emplace_back(&Pointee, Declaration(W.Annotated[At].second));
+}
+
+void Interpreter::count(Cell &Counted, Term Step) {
+  Cell &Tally = W.tallyOf(Counted);
+  setOwnValue(Tally, {Make.add(ownValue(Tally).Known, Step)}, Now);
+}
+
+void Interpreter::write(Target To, Value Given, Term Step) {
+  if (!Now.IsLive)
+    return;
+  Cell &Place = *To.Place;
+  if (!Step && Given.Known->is(Node::Sum))
+    for (Term Part : Given.Known->Operands)
+      if (Part->is(Node::Shared) && Part->cell() == &Place)
+        Step = Make.subtract(Given.Known, Part);
+  const bool IsWeak =
+      To.Gate != Make.One || Place.IsSummary || Place.Root->IsMany;
+  const Value Old = Step || IsWeak ? ownValue(Place) : Value{};
+  if (Step) {
+    Given = {Make.add(Old.Known, Step), Old.From};
+    W.Learned += !Place.IsCounter;
+    Place.IsCounter = true;
+    // A declared demand is judged even if nobody ever has to wait.
+    for (const Cell *Outer = &Place; Outer; Outer = Outer->Parent)
+      Place.IsWatched |= Outer->IsAnnotated;
+  } else if (Given.Known->has(Node::HasAddress)) {
+    notePointer(Place, Given);
+  }
+  if (Given.Known->has(Node::HasInherited) && !Place.isThreadLocal() &&
+      Place.Root->Maker != &Self)
+    use(Given);
+
+  Value Kept = Given;
+  Term Gate = To.Gate;
+  if (IsWeak && (!Gate || (Gate == Make.One && !Step))) {
+    // One of many is written. A pointer replaces the others', which suits a
+    // slot; moving one out leaves the others.
+    const bool WasPointer = Old.Known->has(Node::HasAddress);
+    if (WasPointer && Given.Known == Make.Zero)
+      Gate = Make.Zero;
+    else if (!Gate || (!Given.Known->has(Node::HasAddress) && !WasPointer &&
+                       Place.IsSummary && Now.Memory.get(Place.Id)))
+      Gate = Make.truth(Make.unknown());
+  }
+  if (Gate != Make.One)
+    Kept = join(Gate, Given, Old);
+  if (Place.isThreadLocal() && !Initialising)
+    return writeThreadLocal(Place, Kept);
+  setOwnValue(Place, Kept, Now);
+  if (Step && Place.IsWatched)
+    count(Place, Make.multiply(Step, Gate));
+  publish(Place, Given, Step);
+  if (Filling && Filling->Submitted.Site->Parent == F->Where && Place.Parent &&
+      Place.Parent == Filling->On->Place->Parent && Place.IsSummary) {
+    Filling->Pins.emplace_back(&Place, Given);
+  } else if (Place.Work) {
+    enqueue(Place, Given, nullptr);
+  }
+}
+
+static void clearInitial(Cell &Place) {
+  Place.Initial = {};
+  for (Cell *Child : Place.Children)
+    clearInitial(*Child);
+}
+
+Cell &Interpreter::allocate(const void *Key, Type *Holds,
+                            Object::Storage Kind) {
+  const bool IsPerThread =
+      Initialising && Initialising->isThreadLocal() && Kind == Object::Heap;
+  Cell &Made = W.object(F->Where, Key, Holds, Kind);
+  Object &Root = *Made.Root;
+  Root.Kind = IsPerThread ? Object::ThreadLocal : Kind;
+  Root.Holder = IsPerThread ? Initialising->Root : nullptr;
+  Root.Birth = IsPerThread ? 0 : W.tick();
+  Root.Made = F->Where;
+  Root.Assumed = Now.Assumed;
+  Root.Maker = Initialising ? nullptr : &Self;
+  Root.IsMany = false;
+  if (Holds && Made.Holds != Holds)
+    W.setType(Made, Holds);
+  clearInitial(Made);
+  return Made;
+}
+
+Cell &Interpreter::local(facts::Index Slot) {
+  if (!F->Locals[Slot]) {
+    Module &Home = *F->Code->Home;
+    const facts::Local &Declared =
+        F->Code->Body->Locals.of(Home.Facts.Locals)[Slot];
+    Cell &Made =
+        allocate(&Declared, Home.type(Declared.Type), Object::Automatic);
+    Made.Root->Name = Home.Facts.string(Declared.Name);
+    W.annotate(Made, &Declared);
+    F->Locals[Slot] = &Made;
+  }
+  return *F->Locals[Slot];
+}
+
+Cell &Interpreter::global(Global &Variable) {
+  using facts::Global;
+  // With only part of the program in view, the rest may set what it can name.
+  const bool IsKnown =
+      Variable.is(Global::Defined) &&
+      (!All.Options.Partial || Variable.is(Global::Internal | Global::Const) ||
+       !All.Calls.mains().empty());
+  const Object::Storage Kind = Variable.is(Global::ThreadLocal)
+                                   ? Object::ThreadLocal
+                               : IsKnown ? Object::Static
+                                         : Object::External;
+  Cell &Place = W.object(&Variable, nullptr,
+                         Variable.Home->type(Variable.Facts->Type), Kind);
+  if (!std::exchange(Place.Root->Variable, &Variable)) {
+    Place.Root->Name = lastComponent(Variable.Name);
+    Place.Root->StartsAsZero = IsKnown;
+    W.annotate(Place, &Variable);
+    if (const auto Number = All.settingFor(Variable.Name))
+      Place.Setting = {Make.integer(*Number),
+                       W.trail(Trail::Setting, nullptr, &Place, nullptr)};
+  }
+  Function *Start = Variable.Home->function(Variable.Facts->Initialiser);
+  if (Start && Start->Body && Place.Root->InitialisedInPass != W.Pass &&
+      (IsKnown || !Place.Holds || !Place.Holds->isScalar()))
+    initialise(Place, [&] { enter(*Start, nullptr, {}, {}, {}); });
+  return Place;
+}
+
+/// Runs a static's initialiser as if before any thread, so that all of them
+/// see its effects, whichever gets here first.
+void Interpreter::initialise(Cell &Place, Action Initialiser) {
+  const bool IsFirst =
+      std::exchange(Place.Root->InitialisedInPass, W.Pass) != W.Pass;
+  if (!Now.IsLive ||
+      !(Place.isThreadLocal() ? InitialisedHere.insert(&Place).second
+                              : IsFirst))
+    return;
+  State Before = Now;
+  clearInitial(Place);
+  {
+    const SaveAndRestore Whose(Initialising, &Place);
+    const SaveAndRestore Outside(
+        F->Where,
+        &W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place));
+    const SaveAndRestore At(F->At);
+    const SaveAndRestore NoLoops(Loops, {});
+    const SaveAndRestore NoExceptions(OpenTries, 0U);
+    const SaveAndRestore Unhurried(LastStep,
+                                   std::max(LastStep, W.Steps + 20000));
+    Now.Assumed = nullptr;
+    Initialiser();
+  }
+  if (Now.IsLive) {
+    Before.Memory.compare(
+        Now.Memory, UINT32_MAX, [&](uint32_t Id, Value, Value Set) {
+          Cell &Changed = W.cell(Id);
+          Changed.Initial = Set;
+          if (Changed.isThreadLocal() && Set)
+            note(ThreadLocalEvent::Initialised, Changed, Set.Known);
+        });
+    if (!Place.isThreadLocal())
+      Before.Memory = std::move(Now.Memory);
+  }
+  Now = std::move(Before);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,154 @@
+//===- Releases.cpp - What ends each wait ---------------------------------===//
+//
+// A wait lasts while some tests on shared cells hold. Any write that could make
+// one of them false is a release. No names are involved: a future, a latch and
+// a polled flag all come down to this.
+//
+//===----------------------------------------------------------------------===//
+
+#include "solve/Solver.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+bool isLeftToTasks(const World &Solved, const Activation &By,
+                   const Context *Done) {
+  if (By.What != Activation::Task)
+    for (const Queue &Each : Solved.Queues)
+      for (const Consumer &Worker : Each.Consumers)
+        if (Worker.By == &By && Worker.Scope != By.Start &&
+            Worker.Scope->contains(Done))
+          return true;
+  return any_of(By.Helps, [&](const Help &Each) {
+    return Each.Scope && Each.Scope->contains(Done);
+  });
+}
+
+namespace {
+
+class Resolver {
+public:
+  explicit Resolver(World &W) : W(W), Make(W.Make) {}
+
+  void resolve(Wait &Waited) {
+    for (Term Guard : Waited.Guards)
+      addConditions(Waited, Guard);
+    for (const Condition &Each : Waited.Conditions) {
+      const bool HasOneSource =
+          all_of(Each.Releases, [&](const Write *Release) {
+            return Release->By == Each.Releases.front()->By;
+          });
+      if (Waited.Conditions.size() > 1 && !Each.NeedsAll &&
+          any_of(Waited.Conditions, [&](const Condition &Other) {
+            return &Other.cell() != &Each.cell() && !Other.Releases.empty();
+          }))
+        continue;
+      if (Each.NeedsAll || HasOneSource)
+        for (const Write *Release : Each.Releases)
+          joinWriter(Waited, *Release->By);
+    }
+    if (Waited.Drained)
+      joinTasksOf(Waited, *Waited.Drained);
+  }
+
+private:
+  void join(const Wait &Waited, Activation &Child) {
+    if (Child.Parent != Waited.By || Child.Submitted.Time > Waited.Time ||
+        Child.JoinTime < Waited.Time)
+      return;
+    Child.JoinTime = Waited.Time;
+    Child.JoinSite = Waited.Site;
+  }
+
+  void joinTasksOf(const Wait &Waited, const Queue &Executor) {
+    for (Activation *Child : Waited.By->Children)
+      if (Child->On == &Executor || Child->threads() == &Executor)
+        join(Waited, *Child);
+  }
+
+  void joinWriter(const Wait &Waited, Activation &Writer) {
+    join(Waited, Writer);
+    // A worker ends only after the work.
+    for (const Queue &Each : W.Queues)
+      if (Writer.What == Activation::Thread &&
+          any_of(Each.Consumers,
+                 [&](const Consumer &Worker) { return Worker.By == &Writer; }))
+        joinTasksOf(Waited, Each);
+  }
+
+  void addConditions(Wait &Waited, Term Test) {
+    const bool IsDenied = Test->is(Node::Not);
+    Term Inner = IsDenied ? (*Test)[0] : Test;
+    if (Inner->is(Node::And)) {
+      for (Term Part : Inner->Operands)
+        addConditions(Waited, IsDenied ? Make.negate(Part) : Part);
+      return;
+    }
+    forEachSymbol(Test, [&](Term Read) {
+      if (!Read->is(Node::Shared) ||
+          any_of(Waited.Conditions, [&](const Condition &Known) {
+            return Known.Test == Test && Known.Read == Read;
+          }))
+        return;
+      Condition &Added = Waited.Conditions.emplace_back(Condition{Test, Read});
+      classify(Added, Inner, IsDenied);
+      if (!Added.cell().Log)
+        return;
+      for (const Write &Each : W.trafficOf(Added.cell()).Now)
+        if (releases(Each, Added) && !isLeftToTasks(W, *Each.By, Each.Site))
+          Added.Releases.push_back(&Each);
+    });
+  }
+
+  /// Which way a counter has to go, and whether one step may be enough.
+  void classify(Condition &Added, Term Test, bool IsDenied) {
+    Term Tested = (*Test)[0];
+    const int64_t Weight = Linear(Tested).coefficient(Added.Read);
+    if (!Added.cell().IsCounter || Weight == 0)
+      return;
+    const int Up = Weight > 0 ? 1 : -1;
+    Term Gap = Make.onEntry(Make.ownView(Tested));
+    if (Test->is(Node::IsNegative)) {
+      Added.Direction = IsDenied ? -Up : Up;
+      Added.NeedsAll = IsDenied == (Up > 0)
+                           ? Tested == Make.subtract(Added.Read, Make.One)
+                           : Gap != Make.integer(Up > 0 ? -1 : 0);
+    } else if (!IsDenied) {
+      Added.Direction = Tested == Added.Read ? 1 : 0;
+    } else {
+      Added.NeedsAll = true;
+      const Bounds Range = boundsOf(Gap);
+      Added.Direction = Tested == Added.Read ? -1
+                        : Range.Low > 0      ? -Up
+                        : Range.High < 0     ? Up
+                                             : 0;
+    }
+  }
+
+  bool releases(const Write &Each, const Condition &Awaited) {
+    if (Each.Step)
+      return Awaited.Direction != -signOf(Each.Step);
+    return Make.rewrite(Awaited.Test, Node::HasShared, [&](Term Part) {
+      return Part == Awaited.Read ? Each.Stored : nullptr;
+    }) != Make.One;
+  }
+
+  World &W;
+  Terms &Make;
+};
+
+} // namespace
+
+void resolveWaits(World &Solved) {
+  for (Activation *Each : Solved.Activations) {
+    Each->JoinSite = nullptr;
+    Each->JoinTime = Activation::Never;
+  }
+  Resolver Resolving(Solved);
+  for (Activation *Each : Solved.Activations)
+    for (Wait &Waited : Each->Waits)
+      Resolving.resolve(Waited);
+}
+
+} // namespace pooltidy

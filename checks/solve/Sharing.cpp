@@ -1,0 +1,187 @@
+//===- Sharing.cpp - What threads see of each other -----------------------===//
+//
+// Each activation is evaluated alone. A write to an object that other threads
+// can reach is logged, and a read of a cell that a concurrent activation writes
+// gives a Shared symbol. The writes of those that have not run yet come from
+// the pass before.
+//
+//===----------------------------------------------------------------------===//
+
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+constexpr size_t MostWritesToACell = 2048;
+
+void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
+  if (Initialising)
+    return;
+  if (Place.Root->Maker == &Self && Place.Root->Birth > LastShared) {
+    Place.Initial = Place.Field == All.Elements ? ownValue(Place) : Stored;
+    return;
+  }
+  if (Stored.Known->has(Node::HasAddress))
+    LastShared = W.tick();
+  Effects +=
+      Place.Field != All.Owners && Place.Root->Kind != Object::Opaque &&
+      !(Place.Root->Maker == &Self && Place.Root->Kind == Object::Automatic);
+  Traffic &Log = W.trafficOf(Place);
+  Log.Overflowed |= Log.Now.size() == MostWritesToACell;
+  if (!Log.Overflowed)
+    Log.Now.push_back(
+        {&Self, &site(), W.tick(), Now.Assumed, Stored.Known, Step});
+}
+
+/// Whether \p Other can land while this activation runs, beyond what its own
+/// state already shows.
+bool Interpreter::mayObserve(const Write &Other, const Cell &Place) const {
+  const Activation &Writer = *Other.By;
+  if (isRepeatedFor(Writer, *Place.Root))
+    return true;
+  if (&Writer == &Self)
+    return false;
+  for (const Activation *Child = &Self; Child->Parent; Child = Child->Parent)
+    if (Child->Parent == &Writer)
+      return Child->Submitted.Time < Other.Time &&
+             Other.Time < Child->JoinTime &&
+             !areExclusive(Child->Submitted.Assumed, Other.Assumed);
+  for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
+    if (Child->Parent == &Self)
+      return Child->Pass == W.Pass;
+  return true;
+}
+
+const Traffic::View &Interpreter::othersWrites(Cell &Place) {
+  Traffic &Log = W.trafficOf(Place);
+  Traffic::View &Seen = Log.Seen;
+  if (Seen.Reader == &Self && Seen.Children == Self.Children.size())
+    return Seen;
+  Seen = {&Self, Self.Children.size(), nullptr, true};
+  SmallVector<Term, 8> Values;
+  bool Counts = false;
+  // A thread that only undoes its own increments never lowers the count.
+  const Write *Previous = nullptr;
+  int64_t Balance = 0;
+  auto Observe = [&](const Write &Other) {
+    if (!mayObserve(Other, Place))
+      return;
+    if (!Other.Step)
+      Values.push_back(Other.Stored);
+    Counts |= Other.Step != nullptr;
+    Balance = Previous && Previous->By == Other.By ? Balance : 0;
+    if (!Other.Step || !Other.Step->is(Node::Integer))
+      Seen.NeverLowers = false;
+    else if (!Previous || Previous->Site != Other.Site)
+      Seen.NeverLowers &= (Balance += Other.Step->Number) >= 0;
+    Previous = &Other;
+  };
+  W.Steps += (Log.Now.size() + Log.Before.size()) / 4;
+  for (const Write &Other : Log.Now)
+    if (Other.By != &Self)
+      Observe(Other);
+  for (const Write &Other : Log.Before)
+    if (Other.By == &Self || Other.By->Pass != W.Pass || !Other.By->HasRun)
+      Observe(Other);
+  if (Counts)
+    Values.push_back(Make.unknown());
+  if (!Values.empty())
+    Seen.Values = Make.choice(Values);
+  return Seen;
+}
+
+/// A count of shared owners, less those that the submitter drops without
+/// waiting for anything. The task may then be the last owner.
+Value Interpreter::remainingOwners(Cell &Count, Value Own) {
+  if (!Count.Log || Self.What != Activation::Task ||
+      isRepeatedFor(Self, *Count.Root))
+    return Own;
+  uint32_t Until = Activation::Never;
+  auto Bound = [&](const Event &Waited) {
+    if (Waited.Time > Self.Submitted.Time)
+      Until = std::min(Until, Waited.Time);
+  };
+  for_each(Self.Parent->Waits, Bound);
+  for_each(Self.Parent->Pauses, Bound);
+  SmallPtrSet<const Context *, 4> Sites;
+  for (const Write &Other : W.trafficOf(Count).Now)
+    if (Other.By == Self.Parent && Other.Step && Other.Time < Until &&
+        Other.Time > Self.Submitted.Time && Sites.insert(Other.Site).second)
+      Own.Known = Make.add(Own.Known, Other.Step);
+  return Own;
+}
+
+Value Interpreter::withInterference(Cell &Place, Value Own) {
+  if (Place.Field == All.Owners)
+    return remainingOwners(Place, Own);
+  const Traffic::View Others =
+      Place.Log ? othersWrites(Place) : Traffic::View{};
+  if (Place.Field == All.Elements) {
+    SmallVector<Term, 4> Items = itemsOf(Own.Known);
+    auto ElementOf = [](Term Item) {
+      return Item->is(Node::Repeat) ? (*Item)[1] : Item;
+    };
+    if (Others.Values)
+      forEachAlternative(Others.Values, [&](Term Added) {
+        for (Term Element : map_range(itemsOf(Added), ElementOf))
+          if (!is_contained(map_range(Items, ElementOf), Element))
+            Items.push_back(
+                Make.repeat(Make.symbol(Node::Unknown, &Place, 2), Element));
+      });
+    const bool IsForeign =
+        any_of(map_range(Items, ElementOf), [&](Term Element) {
+          return Element->is(Node::Address) &&
+                 (Element->cell()->Root->Maker != &Self || Now.Locks > 0);
+        });
+    return markIfQueued(Place, {Make.list(Items), Own.From}, IsForeign);
+  }
+  if (!Others.Values && !Place.IsWatched)
+    return Place.Work ? markIfQueued(Place, Own, false) : Own;
+
+  Term Mine = simplify(Make, Own.Known, Now.Assumed);
+  Term Possible =
+      Place.IsWatched ? Make.unknown() : Make.choice({Mine, Others.Values});
+  Value Found{Mine, Own.From};
+  if (Possible != Mine) {
+    SmallVector<Term, 3> Parts{Mine, Possible};
+    if (Place.Field == All.Size)
+      Parts.push_back(Make.Zero);
+    else if (Others.NeverLowers && !Place.IsWatched)
+      Parts.push_back(Mine);
+    Found.Known = Make.fresh(Node::Shared, &Place, Parts);
+  }
+  return markIfQueued(Place, Found,
+                      Others.Values && Others.Values->has(Node::HasAddress) &&
+                          Now.Locks > 0 && Self.What == Activation::Thread);
+}
+
+/// Once a flag has been seen set, it stays so in this thread's view.
+void Interpreter::learnFrom(Term Fact) {
+  const bool IsDenied = Fact->is(Node::Not);
+  Term Test = IsDenied ? (*Fact)[0] : Fact;
+  if (!Test->is(Node::IsZero) || !Test->has(Node::HasShared))
+    return;
+  const Linear Form((*Test)[0]);
+  if (Form.Parts.size() != 1 || Form.Parts.front().second != 1)
+    return;
+  Term Read = Form.Parts.front().first;
+  if (!Read->is(Node::Shared) || Read->cell()->IsCounter)
+    return;
+  Value Own = ownValue(*Read->cell());
+  if (simplify(Make, Own.Known, Now.Assumed) != (*Read)[0])
+    return;
+  Term Tested = Make.integer(-Form.Constant);
+  SmallVector<Term, 4> Left;
+  forEachAlternative((*Read)[1], [&](Term Case) {
+    if (Case != Tested)
+      Left.push_back(Case->isCondition() && Tested == Make.Zero ? Make.One
+                                                                : Case);
+  });
+  if (IsDenied ? Left.empty() : Tested == Make.Zero)
+    return;
+  Own.Known = IsDenied ? Make.choice(Left) : Tested;
+  setOwnValue(*Read->cell(), Own, Now);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,174 @@
+//===- Solver.cpp - Runs a program to a fixed point -----------------------===//
+
+#include "solve/Solver.h"
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+using pooltidy::facts::Callee;
+
+namespace pooltidy {
+namespace {
+
+constexpr unsigned MostPasses = 10;
+/// Bounds on the instructions evaluated.
+constexpr uint64_t StepsForMain = 1'500'000, StepsForEntry = 60'000,
+                   StepsForTask = 150'000, StepsForPass = 4'000'000,
+                   StepsForWorld = 16'000'000;
+/// In a large library, the entry points that matter lie this few calls from a
+/// thread, a wait or a signal.
+constexpr unsigned NearEntry = 4;
+
+class Solver {
+public:
+  explicit Solver(Universe &All) : All(All), W(All) {
+    for (Module *Home : All.Whole.modules())
+      for (auto [Entry, Variable] : enumerate(Home->Facts.Globals))
+        if (Variable.Initialiser &&
+            !(Variable.Flags & facts::Global::ThreadLocal) &&
+            Home->global(Entry)->Facts == &Variable &&
+            startsSomething(*Home->function(Variable.Initialiser)))
+          Statics.push_back(Home->global(Entry));
+  }
+
+  World &run(ArrayRef<Function *> Roots, bool AreEntries) {
+    std::vector<Function *> Needed(Roots.begin(), Roots.end());
+    uint64_t Spent = 0;
+    std::tuple<size_t, size_t, size_t> Last;
+    for (unsigned Pass = 1; Pass <= MostPasses; ++Pass) {
+      W.beginPass();
+      runPass(Needed, AreEntries);
+      resolveWaits(W);
+      size_t Guards = 0;
+      for (const Activation *Each : W.Activations)
+        for (const Wait &Waited : Each->Waits)
+          Guards += 1 + Waited.Conditions.size();
+      const std::tuple Now{W.Learned + W.cellCount(), W.Activations.size(),
+                           Guards};
+      const bool IsAlone = W.Activations.size() == Needed.size() &&
+                           Guards == 0 && W.Queues.empty();
+      if (std::exchange(Last, Now) == Now || (IsAlone && Pass > 1))
+        break;
+      if ((Spent += W.Steps) > StepsForWorld && Pass >= 5)
+        break;
+    }
+    return W;
+  }
+
+private:
+  /// Other statics are initialised when they are first named.
+  bool startsSomething(Function &Initialiser) const {
+    return Initialiser.Body &&
+           (All.Calls[Initialiser].Distance != CallGraph::Far ||
+            any_of(Initialiser.instructions(),
+                   [&](const facts::Instruction &Step) {
+                     return Step.Code == facts::Op::Call && All.isSmall() &&
+                            Step.Subject &&
+                            Initialiser.Home->function(Step.Subject)->Body;
+                   }));
+  }
+
+  void runPass(std::vector<Function *> &Roots, bool AreEntries) {
+    // An entry point that an earlier one has called needs no run of its own.
+    erase_if(Roots, [&](Function *Entry) {
+      if (AreEntries && !HasChosen && All.planOf(*Entry).VisitedInPass)
+        return true;
+      if (W.Steps > StepsForPass) {
+        All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
+                           "too many entry points to follow them all"});
+        return true;
+      }
+      runRoot(*Entry, AreEntries);
+      return false;
+    });
+    HasChosen = true;
+    for (bool Progressed = true; Progressed;) {
+      Progressed = false;
+      // Threads go first, because they may be the workers that tasks need.
+      for (size_t Next = 0, Thread = 0; Next < W.Activations.size(); ++Next) {
+        for (; Thread < W.Activations.size(); ++Thread)
+          if (W.Activations[Thread]->What == Activation::Thread)
+            Progressed |= runStarted(*W.Activations[Thread]);
+        Progressed |= runStarted(*W.Activations[Next]);
+      }
+    }
+  }
+
+  void runRoot(Function &Entry, bool IsEntry) {
+    Context *Around = &W.Root;
+    if (IsEntry && !All.Options.Partial) {
+      Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
+      Around->Facts->Trips = W.Make.symbol(Node::Unknown, Around, 3);
+    }
+    Activation &Root = W.activation(
+        W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
+    Root.Entry = &Entry;
+    Interpreter(W, Root, IsEntry ? StepsForEntry : StepsForMain)
+        .runRoot(Entry, Statics);
+    Root.HasRun = true;
+  }
+
+  bool runStarted(Activation &Next) {
+    if (Next.HasRun || Next.IsSkipped)
+      return false;
+    const Consumer *Worker = nullptr;
+    if (Next.On)
+      for (const Consumer &Each : Next.threads()->Consumers)
+        if (!Worker || (Each.By->What == Activation::Thread &&
+                        Worker->By->What != Activation::Thread))
+          Worker = &Each;
+    if (Next.On && !Next.On->IsModelled && !Worker)
+      return false;
+    if (W.Steps > 2 * StepsForPass) {
+      All.Limits.insert({{}, "too many threads and tasks to follow them all"});
+      Next.IsSkipped = true;
+      return false;
+    }
+    Interpreter(W, Next, StepsForTask).runStarted(Worker);
+    Next.HasRun = true;
+    return true;
+  }
+
+  Universe &All;
+  World W;
+  std::vector<Global *> Statics;
+  bool HasChosen = false;
+};
+
+/// What code outside the program may call, callers before their callees.
+std::vector<Function *> entryPoints(Universe &All) {
+  std::vector<Function *> Entries;
+  for (Function *Each : All.Whole.definitions()) {
+    const CallGraph::Summary &Known = All.Calls[*Each];
+    if (Each->is(Callee::Internal | Callee::Inline | Callee::Synthetic |
+                 Callee::Destructor) ||
+        Each->Model || is_contained(All.Calls.mains(), Each) ||
+        Known.Distance == CallGraph::Far)
+      continue;
+    if (Known.IsReachedByMain && !(All.LostTrack && !All.isSmall()))
+      continue;
+    if (All.isSmall() ? !Each->is(Callee::Private) || Each->is(Callee::Virtual)
+                      : Known.Distance <= NearEntry)
+      Entries.push_back(Each);
+  }
+  stable_sort(Entries, [&](const Function *Left, const Function *Right) {
+    auto Rank = [&](const Function *Entry) {
+      const CallGraph::Summary &Known = All.Calls[*Entry];
+      return std::tuple(!Known.IsCalled, Known.Distance);
+    };
+    return Rank(Left) > Rank(Right);
+  });
+  return Entries;
+}
+
+} // namespace
+
+void solve(Universe &All, function_ref<void(World &)> Judge) {
+  for (Function *Main : All.Calls.mains())
+    if (All.isSmall() || All.Calls[*Main].IsRelevant)
+      Judge(Solver(All).run(Main, false));
+  if (const std::vector<Function *> Entries = entryPoints(All);
+      !Entries.empty())
+    Judge(Solver(All).run(Entries, true));
+}
+
+} // namespace pooltidy

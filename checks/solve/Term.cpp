@@ -1,0 +1,506 @@
+//===- Term.cpp - Symbolic values -----------------------------------------===//
+
+#include "solve/Term.h"
+#include "solve/Path.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Terms past these sizes are blurred, which keeps every operation cheap.
+constexpr uint32_t LargestTerm = 120;
+constexpr size_t MostAlternatives = 48;
+/// Numbers saturate here, so that arithmetic on two of them cannot overflow.
+constexpr int64_t LargestNumber = INT32_MAX;
+
+static int64_t saturate(int64_t Value) {
+  return std::clamp(Value, -LargestNumber, LargestNumber);
+}
+
+static bool byId(Term Left, Term Right) { return Left->Id < Right->Id; }
+
+void Linear::add(Term Added, int64_t Times) {
+  if (Added->is(Node::Scaled))
+    return add((*Added)[0], saturate(Times * Added->Number));
+  if (Added->is(Node::Not)) {
+    Constant = saturate(Constant + Times);
+    return add((*Added)[0], -Times);
+  }
+  if (Added->is(Node::Integer) || Added->is(Node::Sum)) {
+    Constant = saturate(Constant + Times * Added->Number);
+    for (Term Part : Added->Operands)
+      add(Part, Times);
+    return;
+  }
+  auto *Slot = partition_point(
+      Parts, [&](const auto &Part) { return byId(Part.first, Added); });
+  if (Slot == Parts.end() || Slot->first != Added)
+    Slot = Parts.insert(Slot, {Added, 0});
+  Slot->second = saturate(Slot->second + Times);
+  if (Slot->second == 0)
+    Parts.erase(Slot);
+}
+
+int64_t Linear::coefficient(Term Atom) const {
+  for (auto [Part, Times] : Parts)
+    if (Part == Atom)
+      return Times;
+  return 0;
+}
+
+bool Terms::NodeInfo::isEqual(Term Left, Term Right) {
+  if (Left == Right)
+    return true;
+  if (Right == getEmptyKey() || Right == getTombstoneKey())
+    return false;
+  return Left->Hash == Right->Hash && Left->What == Right->What &&
+         Left->Number == Right->Number && Left->Subject == Right->Subject &&
+         Left->Operands == Right->Operands;
+}
+
+Terms::Terms() : Zero(nullptr), One(nullptr), Cores(nullptr) {
+  Zero = integer(0);
+  One = integer(1);
+  Cores = symbol(Node::Cores, nullptr);
+}
+
+static uint8_t ownTraits(const Node &Shape) {
+  switch (Shape.What) {
+  case Node::Address:
+  case Node::Function:
+    return Node::HasAddress;
+  case Node::Unknown:
+  case Node::Derived:
+  case Node::Appended:
+    return Node::HasUnknown;
+  case Node::Cores:
+    return Node::HasCores;
+  case Node::External:
+    return Node::HasExternal;
+  case Node::Shared:
+    return Node::HasShared;
+  case Node::Carried:
+    return Node::HasCarried;
+  case Node::Inherited:
+    return Node::HasInherited;
+  default:
+    return Shape.isCondition() ? Node::HasCondition : 0;
+  }
+}
+
+Term Terms::allocate(Node Shape) {
+  uint8_t Passed = 0;
+  for (auto [Position, Operand] : enumerate(Shape.Operands)) {
+    const bool IsGate =
+        Shape.isCondition() || (Shape.is(Node::Select) && Position == 0);
+    Passed |= Operand->Traits & ~(IsGate ? Node::HasAddress : 0);
+    if (!Shape.isSymbol())
+      Shape.Size += Operand->Size;
+  }
+  if (Shape.is(Node::Derived) || Shape.is(Node::Appended))
+    Passed &= ~(Node::HasAddress | Node::HasCondition);
+  else if (Shape.isSymbol())
+    Passed &= Node::HasAddress;
+  Shape.Traits = Passed | ownTraits(Shape);
+  Shape.Id = Count++;
+  Shape.Operands = Shape.Operands.copy(Arena);
+  return new (Arena) Node(Shape);
+}
+
+Term Terms::symbol(Node::Kind What, const void *Subject, int64_t Number,
+                   ArrayRef<Term> Operands) {
+  Node Shape{
+      .What = What, .Number = Number, .Subject = Subject, .Operands = Operands};
+  uint64_t Hash = uint64_t(Number) * 31 + What + uintptr_t(Subject);
+  for (Term Operand : Operands)
+    Hash = Hash * 1000003 + Operand->Id;
+  Shape.Hash = DenseMapInfo<uint64_t>::getHashValue(Hash);
+  if (auto Found = Known.find(&Shape); Found != Known.end())
+    return *Found;
+  return *Known.insert(allocate(Shape)).first;
+}
+
+Term Terms::fresh(Node::Kind What, const void *Subject,
+                  ArrayRef<Term> Operands) {
+  return allocate({.What = What, .Subject = Subject, .Operands = Operands});
+}
+
+Term Terms::make(Node::Kind What, ArrayRef<Term> Operands, int64_t Number) {
+  Term Made = symbol(What, nullptr, Number, Operands);
+  return Made->Size > LargestTerm && What < Node::Choice ? blur(Made) : Made;
+}
+
+Term Terms::blur(Term TooLarge) {
+  if (TooLarge->has(Node::HasAddress))
+    return choice({TooLarge});
+  return TooLarge->isCondition() ? truth(unknown()) : unknown();
+}
+
+Term Terms::integer(int64_t Value) {
+  return symbol(Node::Integer, nullptr, saturate(Value));
+}
+
+Term Terms::constant(Node::Kind What, const void *Subject) {
+  return symbol(What, Subject);
+}
+
+Term Terms::sum(const Linear &Form) {
+  if (Form.Parts.empty())
+    return integer(Form.Constant);
+  if (Form.Parts.size() == 1) {
+    auto [Atom, Times] = Form.Parts.front();
+    if (Times == 1 && Form.Constant == 0)
+      return Atom;
+    if (Times == -1 && Form.Constant == 1 && Atom->isCondition())
+      return negate(Atom);
+  }
+  SmallVector<Term, 4> Parts;
+  for (auto [Atom, Times] : Form.Parts)
+    Parts.push_back(Times == 1 ? Atom : make(Node::Scaled, {Atom}, Times));
+  return make(Node::Sum, Parts, Form.Constant);
+}
+
+Term Terms::add(Term Left, Term Right, int64_t Times) {
+  Linear Form(Left);
+  Form.add(Right, Times);
+  return sum(Form);
+}
+
+Term Terms::multiply(Term Left, Term Right) {
+  const Linear First(Left), Second(Right);
+  Linear Form;
+  Form.add(Right, First.Constant);
+  for (auto [Atom, Times] : First.Parts) {
+    Form.add(Atom, saturate(Times * Second.Constant));
+    for (auto [Other, OtherTimes] : Second.Parts) {
+      SmallVector<Term, 4> Factors;
+      for (Term Factor : {Atom, Other})
+        append_range(Factors, Factor->is(Node::Product) ? Factor->Operands
+                                                        : ArrayRef(Factor));
+      sort(Factors, byId);
+      Form.add(make(Node::Product, Factors), saturate(Times * OtherTimes));
+    }
+  }
+  return sum(Form);
+}
+
+Term Terms::divide(Term Left, Term Right) {
+  if (Right == One)
+    return Left;
+  if (Left->is(Node::Integer) && Right->is(Node::Integer) && Right != Zero)
+    return integer(Left->Number / Right->Number);
+  return make(Node::Quotient, {Left, Right});
+}
+
+Term Terms::min(Term Left, Term Right) {
+  return select(less(Right, Left), Right, Left);
+}
+
+Term Terms::max(Term Left, Term Right) {
+  return select(less(Left, Right), Right, Left);
+}
+
+/// IsZero or IsNegative of a number.
+Term Terms::compare(Node::Kind What, Term Value) {
+  const Bounds Range = boundsOf(Value);
+  if (What == Node::IsZero ? Range.Low > 0 || Range.High < 0 : Range.Low >= 0)
+    return Zero;
+  if (What == Node::IsZero ? Range.Low == Range.High : Range.High < 0)
+    return One;
+  Linear Form(Value);
+  auto [Atom, Times] = Form.Parts.front();
+  auto With = [&](Term Case) {
+    return compare(What, add(integer(Form.Constant), Case, Times));
+  };
+  // Open up a choice among constants, so that the test is about its cause.
+  if (all_of(Form.Parts, [](auto Part) { return Part.first->isCondition(); }) &&
+      Form.Parts.size() <= 3) {
+    Term Without = add(Value, Atom, -Times);
+    return select(Atom, compare(What, add(Without, integer(Times))),
+                  compare(What, Without));
+  }
+  if (Form.Parts.size() == 1 && Atom->is(Node::Select) &&
+      ((*Atom)[1]->isConstant() || (*Atom)[2]->isConstant()))
+    return select((*Atom)[0], With((*Atom)[1]), With((*Atom)[2]));
+  // Each test has one spelling: its first atom counts upwards.
+  if (Times > 0)
+    return make(What, {Value});
+  if (What == Node::IsZero)
+    return make(What, {subtract(Zero, Value)});
+  return negate(make(What, {subtract(integer(-1), Value)}));
+}
+
+/// Whether a pointer or a text is \p Constant.
+Term Terms::compareToConstant(Term Value, Term Constant) {
+  if (Value->isConstant())
+    return Value == Constant ? One : Zero;
+  if (Value->is(Node::Select))
+    return select((*Value)[0], equal((*Value)[1], Constant),
+                  equal((*Value)[2], Constant));
+  Term Possible = Value->is(Node::Shared) ? (*Value)[1] : Value;
+  if (Possible->is(Node::Choice) && all_of(Possible->Operands, [&](Term Case) {
+        return Case->isConstant() && Case != Constant;
+      }))
+    return Zero;
+  return make(Node::IsZero, {subtract(Value, Constant)});
+}
+
+Term Terms::equal(Term Left, Term Right) {
+  if (Left == Right)
+    return One;
+  if (Left->isConstant())
+    std::swap(Left, Right);
+  if (Right == Zero && Left->isCondition())
+    return negate(Left);
+  if (Right->isConstant() &&
+      (!Right->is(Node::Integer) || Left->isConstant() ||
+       Left->has(Node::HasAddress) || Left->is(Node::Choice)))
+    return compareToConstant(Left, Right);
+  return compare(Node::IsZero, subtract(Left, Right));
+}
+
+Term Terms::less(Term Left, Term Right) {
+  return compare(Node::IsNegative, subtract(Left, Right));
+}
+
+Term Terms::truth(Term Value) {
+  return Value->isCondition() ? Value : negate(equal(Value, Zero));
+}
+
+Term Terms::negate(Term Value) {
+  if (Value->is(Node::Not))
+    return (*Value)[0];
+  if (Value->isCondition())
+    return symbol(Node::Not, nullptr, 0, {Value});
+  return equal(Value, Zero);
+}
+
+Term Terms::both(Term Left, Term Right) {
+  SmallVector<Term, 8> Parts;
+  for (Term Side : {Left, Right}) {
+    if (Side == Zero)
+      return Zero;
+    if (Side != One)
+      append_range(Parts,
+                   Side->is(Node::And) ? Side->Operands : ArrayRef(Side));
+  }
+  sort(Parts, byId);
+  Parts.erase(unique(Parts), Parts.end());
+  for (Term Part : Parts) {
+    if (!Part->is(Node::Not))
+      continue;
+    // a && !(a && b) is a && !b, and a && !a is false.
+    Term Denied = (*Part)[0];
+    ArrayRef<Term> Inner =
+        Denied->is(Node::And) ? Denied->Operands : ArrayRef(Denied);
+    auto IsGiven = [&](Term Case) { return is_contained(Parts, Case); };
+    if (none_of(Inner, IsGiven))
+      continue;
+    Term Open = One, Rest = One;
+    for (Term Case : Inner)
+      Open = IsGiven(Case) ? Open : both(Open, Case);
+    for (Term Other : Parts)
+      Rest = Other == Part ? Rest : both(Rest, Other);
+    return both(Rest, negate(Open));
+  }
+  if (Parts.size() <= 1)
+    return Parts.empty() ? One : Parts.front();
+  return make(Node::And, Parts);
+}
+
+Term Terms::either(Term Left, Term Right) {
+  return negate(both(negate(Left), negate(Right)));
+}
+
+Term Terms::select(Term Condition, Term Then, Term Otherwise) {
+  if (Condition->is(Node::Integer) || Then == Otherwise)
+    return Condition == Zero ? Otherwise : Then;
+  if (Condition->is(Node::Not))
+    return select((*Condition)[0], Otherwise, Then);
+  if (Then->is(Node::List) || Otherwise->is(Node::List))
+    return mergeLists(Condition, Then, Otherwise);
+  if (Then->is(Node::Select) && (*Then)[0] == Condition)
+    return select(Condition, (*Then)[1], Otherwise);
+  if (Otherwise->is(Node::Select) && (*Otherwise)[0] == Condition)
+    return select(Condition, Then, (*Otherwise)[2]);
+
+  auto IsTruth = [&](Term Case) {
+    return Case->isCondition() || Case == Zero || Case == One;
+  };
+  if (IsTruth(Then) && IsTruth(Otherwise)) {
+    if (Then == One)
+      return either(Condition, Otherwise);
+    if (Otherwise == One)
+      return either(negate(Condition), Then);
+    return either(both(Condition, Then), both(negate(Condition), Otherwise));
+  }
+  // As arithmetic, a step taken and undone under one condition cancels out.
+  if (!((Then->Traits | Otherwise->Traits) & Node::HasAddress)) {
+    Linear Step(Then);
+    Step.add(Otherwise, -1);
+    if (Step.Parts.empty())
+      return add(Otherwise, Condition, Step.Constant);
+    if (all_of(Step.Parts,
+               [](auto Part) { return Part.first->isCondition(); })) {
+      Linear Form(Otherwise);
+      Form.add(Condition, Step.Constant);
+      for (auto [Inner, Times] : Step.Parts)
+        Form.add(both(Condition, Inner), Times);
+      return sum(Form);
+    }
+  }
+  return make(Node::Select, {Condition, Then, Otherwise});
+}
+
+Term Terms::choice(ArrayRef<Term> Alternatives) {
+  SmallVector<Term, 8> Cases;
+  for (Term Alternative : Alternatives)
+    forEachAlternative(Alternative, [&](Term Case) { Cases.push_back(Case); });
+  sort(Cases, byId);
+  Cases.erase(unique(Cases), Cases.end());
+  if (Cases.size() > MostAlternatives) {
+    std::ranges::stable_partition(
+        Cases, [](Term Case) { return Case->is(Node::Address); });
+    Cases.resize(MostAlternatives - 1);
+    Cases.push_back(unknown());
+  }
+  return Cases.size() == 1 ? Cases.front() : make(Node::Choice, Cases);
+}
+
+Term Terms::list(ArrayRef<Term> Items) {
+  SmallVector<Term, 8> Kept;
+  for (Term Item : Items.take_back(MostAlternatives))
+    append_range(Kept, itemsOf(Item));
+  return Kept.empty() ? Zero : make(Node::List, Kept);
+}
+
+Term Terms::repeat(Term Count, Term Item) {
+  if (Item->is(Node::Repeat))
+    return repeat(multiply(Count, (*Item)[0]), (*Item)[1]);
+  if (Count == Zero || Count == One)
+    return Count == Zero ? Zero : Item;
+  return make(Node::Repeat, {Count, Item});
+}
+
+/// One list in which each element is there as often as the paths say.
+Term Terms::mergeLists(Term Condition, Term Then, Term Otherwise) {
+  struct Entry {
+    Term Element;
+    std::array<Term, 2> Counts;
+  };
+  SmallVector<Entry, 8> Entries;
+  for (auto [Side, Items] : enumerate(std::array{Then, Otherwise}))
+    for (Term Item : itemsOf(Items)) {
+      const bool Repeats = Item->is(Node::Repeat);
+      Term Element = Repeats ? (*Item)[1] : Item;
+      auto *Found = find_if(
+          Entries, [&](const Entry &Seen) { return Seen.Element == Element; });
+      Entry &Slot = Found != Entries.end()
+                        ? *Found
+                        : Entries.emplace_back(Entry{Element, {Zero, Zero}});
+      Slot.Counts[Side] = Repeats ? (*Item)[0] : One;
+    }
+  SmallVector<Term, 8> Items;
+  for (const Entry &Slot : Entries)
+    Items.push_back(repeat(select(Condition, Slot.Counts[0], Slot.Counts[1]),
+                           Slot.Element));
+  return list(Items);
+}
+
+Term Terms::rewrite(Term Whole, uint8_t Traits,
+                    function_ref<Term(Term)> Replace) {
+  if (!Whole->has(Traits))
+    return Whole;
+  if (Term Replaced = Replace(Whole))
+    return Replaced;
+  if (Whole->isSymbol())
+    return Whole;
+  SmallVector<Term, 4> Parts;
+  for (Term Operand : Whole->Operands) {
+    Parts.push_back(rewrite(Operand, Traits, Replace));
+    if (Whole->is(Node::Select) && Parts.front()->is(Node::Integer))
+      return rewrite((*Whole)[Parts.front() == Zero ? 2 : 1], Traits, Replace);
+  }
+  if (ArrayRef(Parts) == Whole->Operands)
+    return Whole;
+  auto Fold = [&](Term Total, auto Combine) {
+    for (Term Part : Parts)
+      Total = Combine(Total, Part);
+    return Total;
+  };
+  switch (Whole->What) {
+  case Node::Sum:
+    return Fold(integer(Whole->Number),
+                [&](Term Total, Term Part) { return add(Total, Part); });
+  case Node::Scaled:
+    return add(Zero, Parts[0], Whole->Number);
+  case Node::Product:
+    return Fold(One,
+                [&](Term Total, Term Part) { return multiply(Total, Part); });
+  case Node::Quotient:
+    return divide(Parts[0], Parts[1]);
+  case Node::IsZero: {
+    // A comparison of pointers is stored as their difference.
+    Linear Form(Parts[0]);
+    for (auto [Atom, Times] : Form.Parts)
+      if (Atom->isConstant())
+        return equal(add(Atom, Parts[0], -Times), Atom);
+    return equal(Parts[0], Zero);
+  }
+  case Node::IsNegative:
+    return less(Parts[0], Zero);
+  case Node::Not:
+    return negate(Parts[0]);
+  case Node::And:
+    return Fold(One, [&](Term Total, Term Part) { return both(Total, Part); });
+  case Node::Select:
+    return select(Parts[0], Parts[1], Parts[2]);
+  case Node::Choice:
+    return choice(Parts);
+  case Node::List:
+    return list(Parts);
+  default:
+    return repeat(Parts[0], Parts[1]);
+  }
+}
+
+Term Terms::ownView(Term Whole) {
+  return rewrite(Whole, Node::HasShared, [&](Term Part) {
+    return Part->is(Node::Shared) ? ownView((*Part)[0]) : nullptr;
+  });
+}
+
+Term Terms::onEntry(Term Whole, const void *Loop) {
+  return rewrite(Whole, Node::HasCarried, [&](Term Part) -> Term {
+    if (!Part->is(Node::Carried) || (Loop && Part->Subject != Loop))
+      return nullptr;
+    return Loop ? (*Part)[0] : onEntry(ownView((*Part)[0]));
+  });
+}
+
+void forEachSymbol(Term Whole, function_ref<void(Term)> Visit) {
+  if (Whole->isSymbol())
+    return Visit(Whole);
+  for (Term Operand : Whole->Operands)
+    forEachSymbol(Operand, Visit);
+}
+
+void forEachAlternative(Term Whole, function_ref<void(Term)> Visit) {
+  if (!Whole->is(Node::Select) && !Whole->is(Node::Choice))
+    return Visit(Whole);
+  for (Term Case : Whole->Operands.drop_front(Whole->is(Node::Select)))
+    forEachAlternative(Case, Visit);
+}
+
+SmallVector<Term, 4> itemsOf(Term List) {
+  if (List->is(Node::List))
+    return to_vector<4>(List->Operands);
+  if (List->equals(0))
+    return {};
+  return {List};
+}
+
+} // namespace pooltidy

@@ -1,0 +1,189 @@
+//===- Term.h - Symbolic values ---------------------------------*- C++ -*-===//
+//
+// What the solver knows about a number or a pointer. Terms are shared, so equal
+// terms are equal pointers, and arithmetic is kept as a sum of products, so n +
+// 1 - n is 1 whatever n is. Where paths meet, a Select remembers which path
+// gave which value.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_TERM_H
+#define POOLTIDY_SOLVE_TERM_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
+#include <cstdint>
+#include <optional>
+
+namespace pooltidy {
+
+struct Cell;
+struct Node;
+using Term = const Node *;
+
+struct Node {
+  enum Kind : uint8_t {
+    Integer,
+    String,   ///< Subject is the interned text.
+    Address,  ///< Subject is a Cell.
+    Function, ///< Subject is a Function.
+
+    /// Nothing is known. Subject is the Context that made it, and an operand
+    /// is the value that it may have replaced.
+    Unknown,
+    Cores,    ///< hardware_concurrency(), which is at least 1.
+    External, ///< Chosen by code that is not in the program.
+    Derived,  ///< Some function of the operands.
+    Appended, ///< The first operand with more data added.
+    /// One read of the Cell Subject, which other threads change. The operands
+    /// are this thread's own view, every possible value, and a lower bound.
+    Shared,
+    /// The value in any iteration of the loop Subject. The operands are the
+    /// value on entry and, for a pointer, a later one.
+    Carried,
+    /// What the thread-local Cell Subject held when the task began. Number is
+    /// 1 if that is certain to be the operand, its initial value.
+    Inherited,
+
+    Sum,    ///< Number plus the operands, each an atom or Scaled.
+    Scaled, ///< Number times the operand.
+    Product,
+    Quotient,
+    IsZero,
+    IsNegative,
+    Not,
+    And,
+    Select, ///< If the first operand, the second, else the third.
+    Choice, ///< Any one of the operands.
+    List,   ///< A container's elements in order, each an Address or a Repeat.
+    Repeat, ///< As many as the first operand of elements like the second.
+  };
+
+  /// What occurs somewhere in a term.
+  enum Trait : uint8_t {
+    HasAddress = 1 << 0,
+    HasCondition = 1 << 1,
+    HasShared = 1 << 2,
+    HasCarried = 1 << 3,
+    HasInherited = 1 << 4,
+    HasExternal = 1 << 5,
+    HasUnknown = 1 << 6,
+    HasCores = 1 << 7,
+  };
+
+  Kind What = Integer;
+  uint8_t Traits = 0;
+  /// Some path assumes something about it, so searching a path can pay.
+  mutable bool Constrained = false;
+  uint32_t Size = 1; ///< As a tree.
+  uint32_t Id = 0;   ///< In order of creation.
+  unsigned Hash = 0;
+  int64_t Number = 0;
+  const void *Subject = nullptr;
+  llvm::ArrayRef<Term> Operands;
+
+  bool is(Kind Wanted) const { return What == Wanted; }
+  bool has(unsigned Wanted) const { return Traits & Wanted; }
+  bool isSymbol() const { return What >= Unknown && What <= Inherited; }
+  bool isCondition() const { return What >= IsZero && What <= And; }
+  bool isConstant() const { return What <= Function; }
+  bool equals(int64_t Value) const { return is(Integer) && Number == Value; }
+  Term operator[](unsigned Position) const { return Operands[Position]; }
+  Cell *cell() const {
+    return static_cast<Cell *>(const_cast<void *>(Subject));
+  }
+};
+
+/// A term as a constant plus multiples of atoms.
+struct Linear {
+  int64_t Constant = 0;
+  llvm::SmallVector<std::pair<Term, int64_t>, 4> Parts;
+
+  Linear() = default;
+  explicit Linear(Term Whole) { add(Whole, 1); }
+  void add(Term Added, int64_t Times);
+  int64_t coefficient(Term Atom) const;
+};
+
+/// Makes terms, each in its simplest form.
+class Terms {
+public:
+  Terms();
+
+  Term integer(int64_t Value);
+  Term constant(Node::Kind What, const void *Subject);
+  Term address(const Cell *Place) { return constant(Node::Address, Place); }
+  /// The one symbol with these parts.
+  Term symbol(Node::Kind What, const void *Subject, int64_t Number = 0,
+              llvm::ArrayRef<Term> Operands = {});
+  /// A symbol that equals no other.
+  Term fresh(Node::Kind What, const void *Subject = nullptr,
+             llvm::ArrayRef<Term> Operands = {});
+  Term unknown() { return fresh(Node::Unknown); }
+
+  Term sum(const Linear &Form);
+  Term add(Term Left, Term Right, int64_t Times = 1);
+  Term subtract(Term Left, Term Right) { return add(Left, Right, -1); }
+  Term multiply(Term Left, Term Right);
+  Term divide(Term Left, Term Right);
+  Term min(Term Left, Term Right);
+  Term max(Term Left, Term Right);
+
+  Term equal(Term Left, Term Right);
+  Term less(Term Left, Term Right);
+  /// 1 if \p Value is not zero, else 0.
+  Term truth(Term Value);
+  Term negate(Term Value);
+  Term both(Term Left, Term Right);
+  Term either(Term Left, Term Right);
+  Term select(Term Condition, Term Then, Term Otherwise);
+  Term choice(llvm::ArrayRef<Term> Alternatives);
+  Term list(llvm::ArrayRef<Term> Items);
+  Term repeat(Term Count, Term Item);
+
+  /// Rebuilds \p Whole, replacing each part for which \p Replace gives a term.
+  /// Only parts with one of \p Traits are offered, and symbols are not opened.
+  Term rewrite(Term Whole, uint8_t Traits,
+               llvm::function_ref<Term(Term)> Replace);
+  /// What \p Whole is if no other thread interferes.
+  Term ownView(Term Whole);
+  /// What \p Whole is in the first iteration of \p Loop, or of every loop.
+  Term onEntry(Term Whole, const void *Loop = nullptr);
+
+  uint32_t count() const { return Count; }
+
+  Term Zero, One, Cores;
+
+private:
+  struct NodeInfo : llvm::DenseMapInfo<Term> {
+    static unsigned getHashValue(Term Key) { return Key->Hash; }
+    static bool isEqual(Term Left, Term Right);
+  };
+
+  Term allocate(Node Shape);
+  Term make(Node::Kind What, llvm::ArrayRef<Term> Operands, int64_t Number = 0);
+  Term compare(Node::Kind What, Term Value);
+  Term compareToConstant(Term Value, Term Constant);
+  Term mergeLists(Term Condition, Term Then, Term Otherwise);
+  Term blur(Term TooLarge);
+
+  llvm::BumpPtrAllocator Arena;
+  llvm::DenseSet<Term, NodeInfo> Known;
+  uint32_t Count = 0;
+};
+
+/// Calls \p Visit on each symbol that \p Whole is built from.
+void forEachSymbol(Term Whole, llvm::function_ref<void(Term)> Visit);
+
+/// Calls \p Visit on each value that a Select or a Choice can have.
+void forEachAlternative(Term Whole, llvm::function_ref<void(Term)> Visit);
+
+/// The entries of a List; anything else that is not null is its only entry.
+llvm::SmallVector<Term, 4> itemsOf(Term List);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_TERM_H

@@ -1,0 +1,127 @@
+//===- ThreadLocals.cpp - What a thread carries from task to task ---------===//
+//
+// A thread-local that a task has not written reads as an Inherited symbol.
+// Saving and restoring the symbol is harmless; a task uses it when it decides a
+// branch, or leaves the task.
+//
+//===----------------------------------------------------------------------===//
+
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+void Interpreter::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
+                       Context *Source) {
+  if (Now.Phase == State::Running)
+    Self.ThreadLocals.push_back(
+        {event(), What, &Place, Stored, Source, Now.LastHelp});
+}
+
+Value Interpreter::inherited(Cell &Place, Term Start) {
+  // Parts of a buffer are written and read by index, which is not followed.
+  for (const Cell *Outer = Place.Parent; Outer; Outer = Outer->Parent)
+    if (Outer->Extent)
+      return {Make.symbol(Node::Unknown, &Place, 1)};
+  const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
+                       !(Self.Options & models::Inherits);
+  return {Make.symbol(Node::Inherited, &Place,
+                      2 * int64_t(Self.Number) + !IsStale, {Start})};
+}
+
+/// Fills in each inherited value that no task disturbs.
+Term Interpreter::settle(Term Known) {
+  return Make.rewrite(Known, Node::HasInherited, [](Term Part) {
+    return Part->is(Node::Inherited) && Part->Number % 2 ? (*Part)[0] : nullptr;
+  });
+}
+
+Value Interpreter::readThreadLocal(Cell &Place) {
+  Value Found = ownValue(Place);
+  Found.Known = simplify(Make, Found.Known, Now.Assumed);
+  if (Found.From && Found.From->What == Trail::Written &&
+      Found.From->Time < Now.LastHelp && !Found.Known->has(Node::HasInherited))
+    note(ThreadLocalEvent::Reread, Place, Found.Known, Found.From->Site);
+  if (Found.Known->has(Node::HasInherited))
+    Found.From = W.trail(Trail::Read, Found.From, &Place, &site());
+  return Found;
+}
+
+void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
+  if (Now.Phase == State::Running)
+    Given.From = W.trail(Trail::Written, Given.From, &Place, &site());
+  setOwnValue(Place, Given, Now);
+  note(ThreadLocalEvent::Written, Place, Given.Known);
+}
+
+void Interpreter::use(Value Used) {
+  if (!Used.Known->has(Node::HasInherited) || Self.What == Activation::Root)
+    return;
+  const Trail *Read = Used.From;
+  while (Read && Read->What != Trail::Read)
+    Read = Read->Before;
+  unsigned Effort = 256;
+  auto Visit = [&](auto &Again, Term Part) -> void {
+    if (!Part->has(Node::HasInherited) || Effort == 0)
+      return;
+    --Effort;
+    if (!Part->is(Node::Inherited)) {
+      for (Term Operand : Part->Operands.drop_front(Part->is(Node::Select) ||
+                                                    Part->is(Node::Repeat)))
+        Again(Again, Operand);
+    } else if (Part->Number / 2 == Self.Number && Now.Phase == State::Running &&
+               UsedHere.insert(Part->cell()).second) {
+      note(ThreadLocalEvent::Used, *Part->cell(), Part,
+           Read ? Read->Site : &site());
+    }
+  };
+  Visit(Visit, simplify(Make, Used.Known, Now.Assumed));
+}
+
+void Interpreter::useObject(Cell &Place) {
+  if (Place.isThreadLocal())
+    use(read(Place));
+  else if (const Value Held = Now.Memory.get(Place.Id))
+    use(Held);
+  for (Cell *Part : to_vector<8>(Place.Children))
+    useObject(*Part);
+}
+
+void Interpreter::noteExit() {
+  if (!Now.IsLive)
+    return;
+  Self.PerThreadOnExit = Now.PerThread;
+  Self.AssumedOnExit = Now.Assumed;
+  if (Self.What == Activation::Root || Self.Options & models::Inherits)
+    return;
+  Queue *Threads = Self.threads();
+  Now.Phase = State::Running;
+  Self.PerThreadOnEntry.compare(
+      Now.PerThread, UINT32_MAX, [&](uint32_t Id, Value Before, Value After) {
+        Cell &Place = W.cell(Id);
+        if (Place.IsTally || !After ||
+            (Place.Root->outermost().IsClearedByPool && Threads &&
+             Threads->Options & models::Clears))
+          return;
+        Term Start = Before ? Before.Known : defaultValue(Place).Known;
+        Start = Start->is(Node::Inherited) ? (*Start)[0] : Start;
+        SmallVector<Term, 2> New;
+        bool IsReset = false;
+        forEachAlternative(
+            simplify(Make, After.Known, Now.Assumed), [&](Term Case) {
+              if (Case == Start ||
+                  (Case == Make.Zero && !Start->is(Node::Integer)))
+                IsReset = true;
+              else if (!Case->is(Node::Inherited) || Case->cell() != &Place)
+                New.push_back(Case);
+            });
+        if (New.empty())
+          return IsReset ? note(ThreadLocalEvent::Reset, Place, Start) : void();
+        note(ThreadLocalEvent::Left, Place, Make.choice(New));
+        if (Threads && (!Worker || Worker->TakesMany))
+          W.Learned += Threads->Dirty.insert(&Place).second;
+      });
+}
+
+} // namespace pooltidy

@@ -1,0 +1,123 @@
+//===- World.h - Everything that one run of a program involves --*- C++ -*-===//
+//
+// Owns the cells, contexts and activations of one main function, or of a
+// library's entry points, and keeps them from pass to pass.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_WORLD_H
+#define POOLTIDY_SOLVE_WORLD_H
+
+#include "link/CallGraph.h"
+#include "solve/Activation.h"
+#include <set>
+
+namespace pooltidy {
+
+/// An annotation and the unit that it stands in.
+struct Declaration {
+  Module *Home;
+  const facts::Annotation *Facts;
+
+  llvm::StringRef name() const { return Home->Facts.string(Facts->Name); }
+  Position position() const { return Home->position(Facts->Loc); }
+  llvm::ArrayRef<facts::Operand> arguments() const {
+    return Facts->Arguments.of(Home->Facts.Operands);
+  }
+};
+
+/// What all the worlds of a program share.
+struct Universe {
+  Universe(Program &Whole, const AnalysisOptions &Options);
+
+  /// A program of up to this many instructions is followed in full.
+  static constexpr size_t SmallProgram = 60000;
+  bool isSmall() const { return Calls.size() <= SmallProgram; }
+
+  Plan &planOf(Function &Code);
+  /// The number that the user gave for a field or a variable.
+  std::optional<int> settingFor(const llvm::Twine &QualifiedName) const;
+
+  Program &Whole;
+  const AnalysisOptions &Options;
+  const CallGraph Calls;
+  /// By the FieldName, Global, Function or facts::Local that they are on.
+  llvm::DenseMap<const void *, llvm::SmallVector<Declaration, 1>> Annotations;
+  std::set<Remark> Limits;
+  /// Some call could not be followed, so main may reach more than was seen.
+  bool LostTrack = false;
+  /// The names that containers and shared owners keep their state under.
+  const FieldName *Elements, *Size, *Tally, *AnyElement, *Owners;
+  unsigned Passes = 0;
+
+private:
+  llvm::DenseMap<const Function *, std::unique_ptr<Plan>> Plans;
+};
+
+class World {
+public:
+  explicit World(Universe &Shared);
+
+  Context &context(Context &Parent, Context::Kind What, Function *In,
+                   const facts::Instruction *At, Function *Callee = nullptr,
+                   const void *Which = nullptr);
+  /// The object that \p Key names within \p Made; new if \p IsNew says so.
+  Cell &object(const void *Made, const void *Key, Type *Holds,
+               Object::Storage Kind);
+  Cell &child(Cell &Parent, const FieldName *Name, Type *Holds = nullptr);
+  Cell &child(Cell &Parent, unsigned Position, Type *Holds = nullptr);
+  Cell &tallyOf(Cell &Counted);
+  Cell &cell(uint32_t Id) { return Cells[Id]; }
+  size_t cellCount() const { return Cells.size(); }
+  void setType(Cell &Place, Type *Holds);
+  void annotate(Cell &Place, const void *Declared);
+
+  Queue &queueAt(Cell &Place);
+  /// The activation that begins at \p Start, blank unless it is of this pass.
+  Activation &activation(Context &Start);
+
+  const Path *extend(const Path *Before, Term Fact, uint32_t Time);
+  const Trail *trail(Trail::Kind What, const Trail *Before, Cell *Place,
+                     Context *Site);
+  /// The writes to \p Place, brought up to this pass.
+  Traffic &trafficOf(Cell &Place) const;
+  void beginPass();
+  uint32_t tick() { return ++Clock; }
+
+  Universe &All;
+  Terms Make;
+  Context Root;
+  unsigned Pass = 0;
+  uint32_t Clock = 0;
+  uint64_t Steps = 0;
+  /// Grows whenever a pass finds out something that the next can use.
+  size_t Learned = 0;
+  std::vector<Activation *> Activations; ///< Of this pass, in order of start.
+  std::deque<Queue> Queues;
+  std::vector<std::pair<Cell *, Declaration>> Annotated;
+  /// The counts that models declare to be of resources, as they start.
+  llvm::MapVector<Cell *, Value> Capacities;
+  llvm::DenseMap<size_t, unsigned> StartsBySignature;
+
+private:
+  using ContextKey = std::tuple<const Context *, const facts::Instruction *,
+                                const Function *, const void *, unsigned>;
+
+  Cell &makeCell(Cell *Parent, Object *Root, Type *Holds);
+
+  llvm::BumpPtrAllocator Arena;
+  std::deque<Cell> Cells;
+  std::deque<Context> Contexts;
+  std::deque<Activation> AllActivations;
+  llvm::DenseMap<ContextKey, Context *> ContextsByKey;
+  llvm::DenseMap<std::pair<const void *, const void *>, Cell *> Objects;
+  llvm::DenseMap<const Context *, Activation *> ActivationsByStart;
+  std::vector<const FieldName *> Positions;
+};
+
+/// Whether instances of \p Of can share the one object \p Shared.
+bool isRepeatedFor(const Activation &Of, const Object &Shared);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_WORLD_H
