@@ -1,6 +1,7 @@
 //===- Analysis.cpp - From facts to findings ------------------------------===//
 
 #include "Analysis.h"
+#include "graph/Dump.h"
 #include "rules/Rules.h"
 #include "solve/Solver.h"
 #include "llvm/Support/thread.h"
@@ -17,8 +18,10 @@ ArrayRef<CheckInfo> allChecks() {
   return Checks;
 }
 
-static void judge(World &Solved, Report &Into) {
+static void judge(World &Solved, Report &Into, raw_ostream *Dump) {
   const Evidence Known(Solved);
+  if (Dump)
+    dump(Known.Graph, Known.Resources, Known.Tell, *Dump);
   Verdicts Judged;
 #define RULE(Function, Name, Summary)                                          \
   Judged.Check = Name;                                                         \
@@ -83,8 +86,8 @@ static Error checkSizesMatch(const Universe &All) {
   return Error::success();
 }
 
-Expected<Report> analyse(ArrayRef<Input> Inputs,
-                         const AnalysisOptions &Options) {
+Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
+                         raw_ostream *Dump) {
   Expected<std::unique_ptr<Program>> Whole =
       Program::link(Inputs, Options.Models);
   if (!Whole)
@@ -96,7 +99,7 @@ Expected<Report> analyse(ArrayRef<Input> Inputs,
   // The solver's stack follows the program's calls.
   constexpr unsigned StackSize = 256 << 20;
   thread(std::optional(StackSize), [&] {
-    solve(All, [&](World &Solved) { judge(Solved, Result); });
+    solve(All, [&](World &Solved) { judge(Solved, Result, Dump); });
   }).join();
   Result.Limits.assign(All.Limits.begin(), All.Limits.end());
   tidy(Result);

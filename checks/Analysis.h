@@ -33,8 +33,10 @@ struct AnalysisOptions {
 
 /// Fails if a model is malformed, or if the program is whole and a name in
 /// Sizes matches nothing. The result depends on the order of \p Inputs only.
+/// The task graph is listed on \p Dump, if there is one.
 llvm::Expected<Report> analyse(llvm::ArrayRef<Input> Inputs,
-                               const AnalysisOptions &Options);
+                               const AnalysisOptions &Options,
+                               llvm::raw_ostream *Dump = nullptr);
 
 struct CheckInfo {
   llvm::StringLiteral Name;

@@ -74,7 +74,8 @@ std::string Project::buildDirectory() const {
                           : sys::path::parent_path(realPath(Database)).str();
 }
 
-Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files) const {
+Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files,
+                                  raw_ostream *Dump) const {
   const AnalysisOptions &Options = Config.analysis();
   const auto &[Partial, Models, Sizes] = Options;
   store::Writer Question;
@@ -87,8 +88,8 @@ Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files) const {
       Question(File.Digest, Inputs.back().ObjectDirectory);
     }
   parse::Cache Store(Parsing);
-  if (!Store.isEnabled())
-    return pooltidy::analyse(Inputs, Options);
+  if (!Store.isEnabled() || Dump)
+    return pooltidy::analyse(Inputs, Options, Dump);
 
   // Each build of this program keeps its last answer, and the question.
   static const store::Hash Key = store::FileHash::of(executablePath()).Contents;

@@ -15,10 +15,14 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   // A test that holds only in the first or one other iteration, as in lazy
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
+    bool IsOnCount = false;
+    forEachSymbol(Fact, [&](Term Read) {
+      IsOnCount |= Read->is(Node::Shared) && Read->cell()->IsCounter;
+    });
     Term Own = Make.ownView(Fact);
     const bool IsDenied = Own->is(Node::Not);
     Term Test = IsDenied ? (*Own)[0] : Own;
-    if (!Test->is(Node::IsZero))
+    if (!Test->is(Node::IsZero) || IsOnCount)
       continue;
     const Linear Form((*Test)[0]);
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
@@ -130,8 +134,11 @@ private:
         Count = Make.multiply(
             Count, Graph.sizeOf({Graph.tripsOf(*Step, Child.Submitted.Assumed)})
                        .Count);
-        if (Term Gate = gateOf(Child, *Step))
-          Count = Make.min(Count, Graph.sizeOf({Gate}).Count);
+        if (Term Gate = Weights.lookup(&Child).IgnoresGates
+                            ? nullptr
+                            : gateOf(Child, *Step))
+          Count =
+              Make.min(Count, Make.max(Graph.sizeOf({Gate}).Count, Make.One));
       }
       const bool Overlaps =
           Step->Recurs &&

@@ -70,12 +70,14 @@ private:
   }
 
   /// The object whose own code waits on \p Count.
-  static Cell *ownerOf(Cell &Count, const Wait &Waited) {
+  Cell *ownerOf(Cell &Count, const Wait &Waited) const {
     Cell *Owner = Count.Parent ? Count.Parent : &Count;
+    if (!Count.isNamedField() && Count.Field != W.All.Size)
+      return Owner;
     for (const Context *Site = Waited.Site;
          Site && Site->What != Context::Start; Site = Site->Parent)
-      if (Site->What == Context::Call && Site->Receiver &&
-          Site->Receiver->contains(&Count))
+      if (Site->What == Context::Call && !Site->Callee->IsModel &&
+          Site->Receiver && Site->Receiver->contains(&Count))
         return Site->Receiver;
     return Owner;
   }

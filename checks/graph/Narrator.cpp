@@ -55,12 +55,21 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
     return true;
   const Function &Code = *Call->Callee;
   const Cell *Object = Call->Receiver;
+  if (Machinery && Machinery->Field == Graph.W.All.Size)
+    Machinery = Machinery->Parent;
   if (Code.is(Callee::System) || Pools.contains(Object) ||
-      (Machinery && Object && Object->contains(Machinery) &&
-       !Code.Name.ends_with("operator()")))
+      (Machinery && Machinery->isNamedField() && Machinery->Parent == Object) ||
+      Code.takesCallable())
     return true;
-  return any_of(Code.parameters(),
-                [](Parameter Each) { return isCallable(Each.Of); });
+  // So does a lambda or a class that is written inside such code.
+  if (Generic.empty())
+    for (const Function *Each : Graph.W.All.Whole.definitions())
+      if (Each->takesCallable())
+        Generic.insert(Each->Name);
+  for (StringRef Outer = Code.Name; Outer.contains("::");)
+    if (Generic.contains(Outer = Outer.rsplit("::").first))
+      return true;
+  return false;
 }
 
 Position Narrator::place(const Context *Site, const Context *Other,

@@ -60,6 +60,8 @@ private:
 
   const TaskGraph &Graph;
   llvm::SmallPtrSet<const Cell *, 8> Pools;
+  /// The names of the functions that take work; filled when first needed.
+  mutable llvm::DenseSet<llvm::StringRef> Generic;
 };
 
 /// Adds a note, unless it has no place or says again what the last one did.

@@ -169,7 +169,7 @@ private:
                                 Each.Direction > 0 ? 0 : 1)})
               .Count;
       Term Outstanding = Graph.peakOn(*Pool, [&](const Activation &) {
-        return Weight{Make.One, Activation::Never};
+        return Weight{Make.One, Activation::Never, nullptr, true};
       });
       if (isAtLeast(Make,
                     CountsRunning ? Limit

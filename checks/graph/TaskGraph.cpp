@@ -124,8 +124,9 @@ Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
   auto IsCount = [](Term Atom) {
     return Atom->is(Node::Shared) || Atom->is(Node::Carried);
   };
-  for (Term Fact :
-       reverse(factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed)))
+  const auto Facts =
+      factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed);
+  for (Term Fact : reverse(Facts))
     if (Term Gap = asNegative(Make, Fact))
       for (auto [Atom, Times] : Linear(Gap).Parts)
         if (Term Limit = Make.subtract(Atom, Gap);

@@ -50,6 +50,8 @@ struct Weight {
   uint32_t At = 0;
   /// It counts only until this one is submitted.
   const Activation *Until = nullptr;
+  /// Those that are held back from being submitted count too.
+  bool IgnoresGates = false;
 };
 
 class TaskGraph {

@@ -27,6 +27,11 @@ SmallVector<Parameter, 4> Function::parameters() const {
   return All;
 }
 
+bool Function::takesCallable() const {
+  return any_of(parameters(),
+                [](Parameter Each) { return isCallable(Each.Of); });
+}
+
 Parameter Function::result() const {
   return {Home->type(Declared->Result.Type), Declared->Result.How};
 }

@@ -53,6 +53,7 @@ struct Function {
   llvm::SmallVector<Parameter, 4> parameters() const;
   Parameter result() const;
   Type *owner() const;
+  bool takesCallable() const;
 };
 
 struct Type {

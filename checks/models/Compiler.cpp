@@ -174,8 +174,8 @@ private:
     Out.Globals.push_back(
         {.Key = Out.intern(("model " + Name).str()),
          .Name = Out.intern(Name),
-         .Flags = Global::Defined | Global::Internal |
-                  (IsThreadLocal ? Global::ThreadLocal : 0U)});
+         .Flags = facts::Global::Defined | facts::Global::Internal |
+                  (IsThreadLocal ? facts::Global::ThreadLocal : 0U)});
     Names[Name] = {Address, true};
     nest(Op::Once, {Address}, [&] { block(); });
   }
@@ -320,9 +320,9 @@ private:
     if (auto Found = Names.find(Name); Found != Names.end())
       return Found->second;
     if (Name == "this" || Name == "result")
-      return {
-          inRegister(Name == "this" ? Function::This : Function::ResultPlace),
-          true};
+      return {inRegister(Name == "this" ? facts::Function::This
+                                        : facts::Function::ResultPlace),
+              true};
     if (!Name.starts_with("arg") || !to_integer(Name.drop_front(3), Number, 10))
       In.fail("unknown name '" + Name + "'");
     return {emit(Primitive::Argument, {integer(Number)}), true};
@@ -423,7 +423,7 @@ private:
   Tokens In;
   UnitBuilder Out;
   StringMap<Expression> Names;
-  Index Registers = Function::FirstArgument;
+  Index Registers = facts::Function::FirstArgument;
   /// The result of the procedure being expanded, and the label at its end.
   Operand Procedure;
   size_t BlocksRead = 0;

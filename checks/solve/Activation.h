@@ -102,7 +102,7 @@ struct Activation {
   Activation *Parent = nullptr;
   Event Submitted = {};
   uint32_t JoinTime = Never;
-  /// The chain of calls that submitted it, without regard to their objects.
+  /// The line that submitted it, and the helpers that it went through.
   size_t Signature = 0;
   /// It was not run: a bound was hit, or it would only do again what the
   /// ancestor Repeats does.

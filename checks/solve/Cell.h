@@ -108,6 +108,7 @@ struct Cell {
   /// The executor that this is, or that takes its work from here.
   Queue *Work = nullptr;
 
+  uint32_t WrittenAt = 0;
   uint8_t Ends = 0;
   /// Stands for many elements of an array.
   bool IsSummary = false;

@@ -26,6 +26,8 @@ struct LoopFacts {
   const Path *Continues = nullptr;
   /// The cells that an iteration changes, each with a value that it leaves.
   llvm::MapVector<Cell *, Term> Changes;
+  /// The same for the registers that hold pointers.
+  llvm::SmallDenseMap<facts::Index, Term, 2> Pointers;
   /// What an iteration adds to each tally.
   llvm::SmallDenseMap<const Cell *, Term, 2> Steps;
 };

@@ -227,6 +227,7 @@ private:
   /// The item that was queued last, while its fields may still be written.
   Activation *Filling = nullptr;
   uint64_t LastStep;
+  uint32_t Began;
   /// Counts what a loop does besides waiting.
   uint64_t Effects = 0;
   /// Objects made since then are known to this thread alone.

@@ -148,8 +148,11 @@ void Interpreter::generalise(LoopOutcome &Loop) {
     Value *Held = Stores                  ? promoted(Step)
                   : Step.Code == Op::Copy ? &Now.Registers[Step.Result]
                                           : nullptr;
-    if (Held && *Held && !Loop.isCarried(Held->Known))
-      *Held = Carry(nullptr, Held - Now.Registers.data(), *Held, nullptr);
+    if (!Held || !*Held || Loop.isCarried(Held->Known))
+      continue;
+    const facts::Index Register = Held - Now.Registers.data();
+    *Held = Carry(nullptr, Register, *Held,
+                  Loop.Open.Where->Facts->Pointers.lookup(Register));
   }
   for (auto [Place, Later] : Loop.Open.Where->Facts->Changes)
     if (Place->Root->Birth < Loop.Open.Began)
@@ -161,6 +164,13 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
     Each.Back = Each.Place ? ownValue(*Each.Place, Loop.Back)
                            : Loop.Back.Registers[Each.Register];
   LoopFacts &Facts = *Loop.Open.Where->Facts;
+  for (const LoopOutcome::Change &Each : Loop.Changes)
+    if (!Each.Place && Each.Back.Known->has(Node::HasAddress) &&
+        Each.Back.Known != Each.Head.Known)
+      W.Learned +=
+          Facts.Pointers
+              .try_emplace(Each.Register, Make.choice({Each.Back.Known}))
+              .second;
   auto Note = [&](uint32_t Id, Value Head, Value Back) {
     Cell &Place = W.cell(Id);
     if (Place.Root->Birth >= Loop.Open.Began || !Back)
@@ -172,7 +182,7 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
     if (Place.IsTally)
       Facts.Steps[&Place] = Make.subtract(Back.Known, Head.Known);
     else if (!Place.isThreadLocal() && Place.Field != All.Elements &&
-             !Place.IsSummary)
+             !Place.IsSummary && Place.WrittenAt > Loop.Open.Began)
       W.Learned +=
           Facts.Changes.insert({&Place, Make.choice({Back.Known})}).second;
   };

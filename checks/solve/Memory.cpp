@@ -139,30 +139,24 @@ Value Interpreter::load(Value Pointer) {
   // A literal or a function that was passed by reference is its own value.
   if (Pointer.Known->is(Node::String) || Pointer.Known->is(Node::Function))
     return Pointer;
+  const uint32_t Before = W.Clock;
   Value Found =
       gather(targets(Pointer), [&](Cell &Place) { return read(Place); });
-  // What a queued item points to is part of the item, and a handle to itself
-  // came the way that the object did.
-  const Trail *Outer = Pointer.mark();
-  const bool IsOfItem =
-      Outer && (!Found.mark() || Outer->What == Trail::Pinned ||
-                (Found.mark()->Place->Field != All.Elements &&
-                 (Outer->Place->Field != All.Elements ||
-                  Outer->Place->Ends & Cell::Consumed)));
-  if (IsOfItem && !(Found.mark() && Found.mark()->Place->Work &&
-                    Found.mark()->Place != Outer->Place)) {
-    if (!Found.From)
-      Found.From = Outer;
-    else if (Found.mark() != Outer) {
-      auto *Both =
-          const_cast<Trail *>(W.trail(Found.From->What, Found.From->Before,
-                                      Found.From->Place, Found.From->Site));
-      Both->Mark = Outer;
-      Found.From = Both;
-    }
-  } else if (Found.Known == Pointer.Known) {
+  // A handle to itself came the way that the object did.
+  if (Found.Known == Pointer.Known)
     Found.From = Pointer.From;
-  }
+  // What a queued item points to is part of the item, unless it is a queue.
+  const Trail *Outer = Pointer.mark(), *Inner = Found.mark();
+  if (!Outer || Outer == Inner ||
+      (Outer->What == Trail::Pinned && Now.Phase == State::Running))
+    return Found;
+  const bool IsQueue =
+      Inner && Inner->Time > Before &&
+      (Inner->Place->Work || Inner->Place->Field == All.Elements ||
+       (Outer->Place->Field == All.Elements &&
+        !(Outer->Place->Ends & Cell::Consumed)));
+  if (!IsQueue)
+    Found.From = W.marked(Found.From, Outer);
   return Found;
 }
 
@@ -174,7 +168,7 @@ void Interpreter::store(Value Pointer, Value Given, Term Step) {
 Value Interpreter::defaultValue(Cell &Place) {
   const Object &Root = *Place.Root;
   Value Start;
-  if (Place.Initial && Root.Maker != &Self)
+  if (Place.Initial && (Root.Maker != &Self || Root.Birth < Began))
     Start = Place.Initial;
   else if (Root.StartsAsZero)
     Start = {Make.Zero};
@@ -280,6 +274,7 @@ void Interpreter::write(Target To, Value Given, Term Step) {
   if (Place.isThreadLocal() && !Initialising)
     return writeThreadLocal(Place, Kept);
   setOwnValue(Place, Kept, Now);
+  Place.WrittenAt = W.tick();
   if (Step && Place.IsWatched)
     count(Place, Make.multiply(Step, Gate));
   publish(Place, Given, Step);

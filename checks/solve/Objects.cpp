@@ -193,11 +193,13 @@ void Interpreter::destroyAs(Value Place, Type &Of) {
         if (Part->Holds)
           destroyAs(address(*Part, Place.From), *Part->Holds);
   }
-  for (const Field Each : reverse(Of.fields()))
+  const auto Fields = Of.fields();
+  const auto Bases = Of.bases();
+  for (const Field Each : reverse(Fields))
     if (Each.Holds && !Each.Holds->isScalar() &&
         !Each.Holds->has(facts::Type::TrivialDestructor))
       destroyAs(field(Place, Each.Id, Each.Holds), *Each.Holds);
-  for (Type *Base : reverse(Of.bases()))
+  for (Type *Base : reverse(Bases))
     destroyAs(Place, *Base);
 }
 

@@ -60,7 +60,11 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
   case Primitive::ArgumentCount:
     return {Make.integer(int64_t(F->Arguments.size()))};
   case Primitive::ReturnPlace:
-    if (F->Result.How == Passing::Object) {
+    if (F->Result.How == Passing::Object &&
+        First == Now.Registers[facts::Function::This] &&
+        typeAt(First) != F->Result.Of) {
+      store(Result, load(First)); // Another handle to the same thing.
+    } else if (F->Result.How == Passing::Object) {
       construct(Result, First, isMovable(First));
     } else if (const Value Returned =
                    F->Result.How == Passing::Value ? load(First) : First;

@@ -18,7 +18,8 @@ constexpr size_t MostWritesToACell = 2048;
 void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
   if (Initialising)
     return;
-  if (Place.Root->Maker == &Self && Place.Root->Birth > LastShared) {
+  if (Place.Root->Maker == &Self && Place.Root->Birth > LastShared &&
+      !(Step && Place.IsWatched)) {
     Place.Initial = Place.Field == All.Elements ? ownValue(Place) : Stored;
     return;
   }

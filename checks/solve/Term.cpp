@@ -242,7 +242,11 @@ Term Terms::compareToConstant(Term Value, Term Constant) {
                   equal((*Value)[2], Constant));
   Term Possible = Value->is(Node::Shared) ? (*Value)[1] : Value;
   if (Possible->is(Node::Choice) && all_of(Possible->Operands, [&](Term Case) {
-        return Case->isConstant() && Case != Constant;
+        // Among pointers, one that was lost track of is not taken to be null.
+        return Case->isConstant()
+                   ? Case != Constant
+                   : Constant == Zero && Case->is(Node::Unknown) &&
+                         Possible->has(Node::HasAddress);
       }))
     return Zero;
   return make(Node::IsZero, {subtract(Value, Constant)});

@@ -21,7 +21,7 @@ constexpr unsigned MostStartsFromOnePlace = 96;
 
 Interpreter::Interpreter(World &Here, Activation &Self, uint64_t Budget)
     : W(Here), All(Here.All), Make(Here.Make), Self(Self),
-      LastStep(Here.Steps + Budget) {}
+      LastStep(Here.Steps + Budget), Began(Here.Clock) {}
 
 void Interpreter::runRoot(Function &Entry, ArrayRef<Global *> Statics) {
   Frame Outside{.Code = &Entry, .Entry = Self.Start, .Where = Self.Start};
@@ -129,17 +129,21 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   Self.Children.push_back(&Started);
   LastShared = W.tick();
 
-  for (const Context *Step = &Site; Step && Step != Self.Start;
-       Step = Step->Parent)
-    Started.Signature = hash_combine(Started.Signature, Step->At);
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller) {
+    Started.Signature = hash_combine(Started.Signature, Outer->At);
+    const Context *Owner = Started.OwnerCall.Site;
+    if (!Outer->Code->IsModel &&
+        !(Owner && Owner->Receiver && Owner->contains(Outer->Entry)) &&
+        !Outer->Code->takesCallable())
+      break;
+  }
   // A chain of tasks is followed as recursion is.
   constexpr unsigned Usual = 2, Steered = 12;
   unsigned Repeats = 0;
-  Activation *Latest = nullptr, *Earliest = nullptr;
+  Activation *Earliest = nullptr;
   for (Activation *Ancestor = &Self; Ancestor; Ancestor = Ancestor->Parent)
     if (Ancestor->Signature == Started.Signature) {
       ++Repeats;
-      Latest = Latest ? Latest : Ancestor;
       Earliest = Ancestor;
     }
   const bool IsCommon =
@@ -147,7 +151,7 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   if (Repeats >= Steered || (Repeats && IsCommon) ||
       (Repeats >= Usual &&
        !isSteeredByConstants(Now.Assumed, Earliest->Submitted.Assumed))) {
-    Started.Repeats = Latest;
+    Started.Repeats = Earliest;
     Started.IsSkipped = true;
   } else if (IsCommon || W.Activations.size() > MostActivations) {
     noteLimit("too many threads and tasks to follow them all");
@@ -210,6 +214,10 @@ Value Interpreter::markIfQueued(Cell &Place, Value Found, bool IsForeign) {
                        Self.What == Activation::Task)
     return Found;
   Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
+  // The items are run elsewhere, so a few are enough to stand for them here.
+  constexpr size_t Sample = 3;
+  if (Place.Work && Found.Known->is(Node::List))
+    Found.Known = Make.list(Found.Known->Operands.take_front(Sample));
   if (!Place.Work || !Place.Work->HoldsData || Self.What != Activation::Thread)
     return Found;
   for (const OpenLoop *Loop : Loops)

@@ -204,6 +204,14 @@ const Trail *World::trail(Trail::Kind What, const Trail *Before, Cell *Place,
   return Made;
 }
 
+const Trail *World::marked(const Trail *Steps, const Trail *Mark) {
+  if (!Steps)
+    return Mark;
+  auto *Made = new (Arena) Trail(*Steps);
+  Made->Mark = Mark;
+  return Made;
+}
+
 Traffic &World::trafficOf(Cell &Place) const {
   if (!Place.Log)
     Place.Log = std::make_unique<Traffic>();
@@ -218,7 +226,6 @@ Traffic &World::trafficOf(Cell &Place) const {
 
 void World::beginPass() {
   Pass = ++All.Passes;
-  Clock = 0;
   Steps = 0;
   Activations.clear();
   StartsBySignature.clear();

@@ -79,6 +79,8 @@ public:
   const Path *extend(const Path *Before, Term Fact, uint32_t Time);
   const Trail *trail(Trail::Kind What, const Trail *Before, Cell *Place,
                      Context *Site);
+  /// \p Steps, as part of the item that \p Mark marks.
+  const Trail *marked(const Trail *Steps, const Trail *Mark);
   /// The writes to \p Place, brought up to this pass.
   Traffic &trafficOf(Cell &Place) const;
   void beginPass();

@@ -44,26 +44,28 @@ models:
       static system_pool { system_pool = &system_pool; executor(system_pool, 2 * cores()); }
       return &system_pool
   # `how` is 0 to post, 1 to dispatch and 2 to defer.
-  - define: asio_submit(given, how)
+  - define: asio_submit(given, position, how)
     do: >
-      let &token = arg(argc() - 1);
+      let &token = arg(position);
       let target = asio_target(token, given);
       let state = is(token, "std::packaged_task") ? token : new();
       let own = is(token, "std::packaged_task") ? new() : state;
-      let work = pack(argc() - 1);
+      let work = pack(position, 1);
       if (how == 1 && (!given || on_worker(*target) || (target->target && on_worker(*target->target)))) run_into(own, *work);
       else if (how == 2) submit(*target, "strands") { run_into(own, *work); }
       else submit(*target) { run_into(own, *work); }
       return state
+  - define: asio_free_submit(how)
+    do: 'return asio_submit(is_callable(arg0) ? 0 : arg0, !is_callable(arg0), how)'
   - calls: ["{boost::,}asio::post"]
-    do: 'return asio_submit(argc() > 1 ? arg0 : 0, 0)'
+    do: return asio_free_submit(0)
   - calls: ["{boost::,}asio::dispatch"]
-    do: 'return asio_submit(argc() > 1 ? arg0 : 0, 1)'
+    do: return asio_free_submit(1)
   - calls: ["{boost::,}asio::defer"]
-    do: 'return asio_submit(argc() > 1 ? arg0 : 0, 2)'
+    do: return asio_free_submit(2)
   - calls: ["{boost::,}asio::{io_context,io_context::strand}::post"]
-    do: asio_submit(this, 0)
+    do: asio_submit(this, 0, 0)
   - calls: ["{boost::,}asio::{io_context,io_context::strand}::dispatch", "{boost::,}asio::{thread_pool,io_context}::basic_executor_type::execute"]
-    do: asio_submit(this, 1)
+    do: asio_submit(this, 0, 1)
   - calls: ["{boost_,}asio_execution_execute_fn::impl::operator()"]
-    do: asio_submit(arg0, 1)
+    do: asio_submit(arg0, 1, 1)

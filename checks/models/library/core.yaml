@@ -10,7 +10,7 @@ models:
     do: use(outcome); state->value = clone(outcome); state->ready = 1; signal()
   - define: run_into(state, &work)
     do: >
-      catching { let &outcome = invoke(work); use(outcome); state->value = clone(outcome); }
+      catching() { let &outcome = invoke(work); use(outcome); state->value = clone(outcome); }
       destroy(work); state->ready = 1; signal()
   - define: await(state)
     do: >

@@ -103,10 +103,10 @@ models:
   - calls: ["{std,boost}::packaged_task::{operator(),(callable)}"]
     do: >
       let state = this;
-      catching { let &outcome = forward(*state->work); use(outcome); state->value = clone(outcome); }
+      catching() { let &outcome = forward(*state->work); use(outcome); state->value = clone(outcome); }
       state->ready = 1; signal()
   - calls: ["{std,boost}::{future,shared_future}::(construct)"]
-    do: 'this = argc() > 0 ? arg0 : 0; if (argc() > 0) arg0 = 0'
+    do: 'this = argc() > 0 ? arg0 : 0; if (argc() > 0 && is(arg0, "std::future")) arg0 = 0'
   - calls: ["{std,boost}::{future,promise,packaged_task}::(move)"]
     do: this = arg0; arg0 = 0
   - calls: ["std::{future,shared_future,__basic_future,packaged_task}::valid"]
