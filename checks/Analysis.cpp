@@ -87,7 +87,7 @@ static Error checkSizesMatch(const Universe &All) {
 }
 
 Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
-                         raw_ostream *Dump) {
+                         Dumps To) {
   Expected<std::unique_ptr<Program>> Whole =
       Program::link(Inputs, Options.Models);
   if (!Whole)
@@ -95,11 +95,12 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
   Universe All(**Whole, Options);
   if (Error Unmatched = checkSizesMatch(All))
     return Unmatched;
+  All.Trace = To.Calls;
   Report Result;
   // The solver's stack follows the program's calls.
   constexpr unsigned StackSize = 256 << 20;
   thread(std::optional(StackSize), [&] {
-    solve(All, [&](World &Solved) { judge(Solved, Result, Dump); });
+    solve(All, [&](World &Solved) { judge(Solved, Result, To.Tasks); });
   }).join();
   Result.Limits.assign(All.Limits.begin(), All.Limits.end());
   tidy(Result);

@@ -31,12 +31,16 @@ struct AnalysisOptions {
   std::map<std::string, int> Sizes;
 };
 
+/// Where to list the analysis's own workings, if anywhere.
+struct Dumps {
+  llvm::raw_ostream *Calls = nullptr;
+  llvm::raw_ostream *Tasks = nullptr;
+};
+
 /// Fails if a model is malformed, or if the program is whole and a name in
 /// Sizes matches nothing. The result depends on the order of \p Inputs only.
-/// The task graph is listed on \p Dump, if there is one.
 llvm::Expected<Report> analyse(llvm::ArrayRef<Input> Inputs,
-                               const AnalysisOptions &Options,
-                               llvm::raw_ostream *Dump = nullptr);
+                               const AnalysisOptions &Options, Dumps To = {});
 
 struct CheckInfo {
   llvm::StringLiteral Name;

@@ -9,15 +9,21 @@ using namespace llvm;
 namespace pooltidy {
 
 static cl::opt<bool>
-    ShowsTasks("tasks", cl::sub(DumpCommand),
+    ShowsTasks("tasks", cl::sub(DumpCommand), cl::cat(Category),
                cl::desc("List the threads, tasks and waits instead"));
+
+static cl::opt<bool>
+    ShowsCalls("calls", cl::sub(DumpCommand), cl::cat(Category),
+               cl::desc("List every call that the solver makes instead"));
 
 Expected<ExitStatus> runDump(const CompilerFlags &Flags) {
   Expected<Run> Done = Run::parse(requestedProject(Flags));
   if (!Done)
     return Done.takeError();
-  if (ShowsTasks) {
-    if (Error Failed = Done->Program.analyse(Done->Files, &outs()).takeError())
+  if (ShowsTasks || ShowsCalls) {
+    const Dumps To{ShowsCalls ? &outs() : nullptr,
+                   ShowsTasks ? &outs() : nullptr};
+    if (Error Failed = Done->Program.analyse(Done->Files, To).takeError())
       return Failed;
   } else {
     for (const ParsedFile &File : Done->Files)

@@ -74,8 +74,7 @@ std::string Project::buildDirectory() const {
                           : sys::path::parent_path(realPath(Database)).str();
 }
 
-Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files,
-                                  raw_ostream *Dump) const {
+Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
   const AnalysisOptions &Options = Config.analysis();
   const auto &[Partial, Models, Sizes] = Options;
   store::Writer Question;
@@ -88,8 +87,8 @@ Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files,
       Question(File.Digest, Inputs.back().ObjectDirectory);
     }
   parse::Cache Store(Parsing);
-  if (!Store.isEnabled() || Dump)
-    return pooltidy::analyse(Inputs, Options, Dump);
+  if (!Store.isEnabled() || To.Calls || To.Tasks)
+    return pooltidy::analyse(Inputs, Options, To);
 
   // Each build of this program keeps its last answer, and the question.
   static const store::Hash Key = store::FileHash::of(executablePath()).Contents;

@@ -43,7 +43,7 @@ struct Project {
   /// Analyses the files that parsed, unless the cache has the very report.
   /// \p Files answer to Commands.
   llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files,
-                                 llvm::raw_ostream *Dump = nullptr) const;
+                                 Dumps To = {}) const;
 
   /// The findings that the settings ask for and no NOLINT silences.
   std::vector<Finding> findings(const Report &Result, Sources &Code) const;

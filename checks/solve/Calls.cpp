@@ -1,6 +1,7 @@
 //===- Calls.cpp - Following a call, or stepping over it ------------------===//
 
 #include "solve/Interpreter.h"
+#include "solve/Print.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -17,6 +18,16 @@ constexpr unsigned DeepestCall = 200;
 constexpr unsigned CheapCall = 250;
 /// How often one activation follows a costlier function.
 constexpr unsigned MostVisits = 6, MostVisitsIfSmall = 256;
+
+void Interpreter::trace(const Twine &What, Value Shown) const {
+  if (!All.Trace)
+    return;
+  (*All.Trace << W.Pass << " [" << Self.Number << "] ").indent(CallDepth)
+      << What << ' ';
+  if (Shown)
+    print(*All.Trace, Shown.Known);
+  *All.Trace << '\n';
+}
 
 void Interpreter::noteLimit(const Twine &What) {
   const Context *Shown = &site();
@@ -189,6 +200,7 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
   if (!Code.IsModel && isCutRecursion(Call))
     return {unknown()};
   W.Steps += 2;
+  trace(Called ? Called->Name : Code.Name, This);
   Plan &Layout = All.planOf(Code);
   Layout.VisitedInPass = W.Pass;
   Frame Inner{.Caller = F,
@@ -235,8 +247,10 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
   Value Returned =
       Inner.Result.How == Passing::Object ? Result : Now.Registers[0];
   Now.Registers = std::move(Outer);
-  if (Returned)
+  if (Returned) {
     Returned.Known = simplify(Make, Returned.Known, Now.Assumed);
+    trace(" =", Returned);
+  }
   if (!Throws)
     Now.Assumed = Inner.AssumedOnEntry;
   if (Returned || Inner.Result.How == Passing::None)
@@ -286,6 +300,7 @@ void Interpreter::escape(Cell &Place, unsigned Depth) {
 
 Value Interpreter::skip(Function &Target, Value Result, Value This,
                         Arguments Given) {
+  trace("skips " + Target.Name, This);
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
   // The rest of the program may define it, and then it could do anything.
   const bool IsElsewhere =

@@ -150,6 +150,7 @@ private:
   Value skip(Function &Callee, Value Result, Value This, Arguments Given);
   void forget(Value Pointer, bool WithFields, bool IsExternal);
   void escape(Cell &Place, unsigned Depth);
+  void trace(const llvm::Twine &What, Value Shown) const;
   void noteLimit(const llvm::Twine &What);
 
   // Invoke.cpp: calling what a library holds.

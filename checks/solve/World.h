@@ -49,6 +49,7 @@ struct Universe {
   /// The names that containers and shared owners keep their state under.
   const FieldName *Elements, *Size, *Tally, *AnyElement, *Owners;
   unsigned Passes = 0;
+  llvm::raw_ostream *Trace = nullptr;
 
 private:
   llvm::DenseMap<const Function *, std::unique_ptr<Plan>> Plans;
