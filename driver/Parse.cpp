@@ -113,12 +113,9 @@ private:
     return Missing;
   }
 
-  /// A precompiled header holds absolute paths, so its key does too.
-  Hash groupKey(CompileCommand Command) const {
-    const Anchors Where = Store.anchors(Command);
-    Command.CommandLine.pop_back();
+  Hash groupKey(const CompileCommand &Command) const {
     return store::hash(store::encode(StringRef(POOLTIDY_SHARING_VERSION),
-                                     Store.key(Command), Where.Checkout,
+                                     Store.keyOfFlags(Command),
                                      models::sealedScopes().vec()));
   }
 

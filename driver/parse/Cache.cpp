@@ -46,12 +46,12 @@ Anchors Cache::anchors(const CompileCommand &Command) const {
   return {Options.checkoutOf(Command.Filename), OwnHeaders};
 }
 
-Hash Cache::key(const CompileCommand &Command) const {
+static Hash identify(const CompileCommand &Command, const Anchors &Here, bool Plain) {
   static const std::string Version =
       POOLTIDY_FACTS_VERSION + clang::getClangFullVersion();
-  const Anchors Here = anchors(Command), Anywhere{"\1", "\2"};
+  const Anchors Anywhere{"\1", "\2"};
   store::Writer Key;
-  Key(Version, Options.Plain);
+  Key(Version, Plain);
   for (const char *Variable :
        {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "SDKROOT"})
     Key(sys::Process::GetEnv(Variable).value_or(""));
@@ -59,6 +59,15 @@ Hash Cache::key(const CompileCommand &Command) const {
   for (const std::string &Argument : Command.CommandLine)
     Key(moved(Argument, Here, Anywhere).value_or(Argument));
   return store::hash(Key.Bytes);
+}
+
+Hash Cache::key(const CompileCommand &Command) const {
+  return identify(Command, anchors(Command), Options.Plain);
+}
+
+Hash Cache::keyOfFlags(CompileCommand Command) const {
+  Command.CommandLine.pop_back();
+  return identify(Command, {"", anchors(Command).OwnHeaders}, Options.Plain);
 }
 
 std::string Cache::path(Hash Key) const {

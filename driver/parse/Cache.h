@@ -41,6 +41,8 @@ public:
 
   /// Identifies a command, and the extractor, wherever the checkout is.
   Hash key(const clang::tooling::CompileCommand &Command) const;
+  /// Identifies a command but for its file, in this checkout alone.
+  Hash keyOfFlags(clang::tooling::CompileCommand Command) const;
 
   std::optional<store::Blob> read(Hash Key) const;
   /// A failure is kept for finish(), and ends the writing.

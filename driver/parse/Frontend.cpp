@@ -20,8 +20,8 @@ using namespace clang;
 
 namespace pooltidy::parse {
 
-constexpr llvm::StringLiteral HeaderPath = "/pooltidy-shared/shared.h";
-constexpr llvm::StringLiteral PrecompiledPath = "/pooltidy-shared/shared.pch";
+constexpr llvm::StringLiteral HeaderPath = "/pooltidy-shared.h";
+constexpr llvm::StringLiteral PrecompiledPath = "/pooltidy-shared.pch";
 
 Hash identify(FileManager &Files, StringRef Name) {
   SmallString<256> Path(Name);
@@ -83,15 +83,14 @@ private:
 } // namespace
 
 Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
-    : Real(new RecordingFileSystem(Files, Command.Directory)),
-      All(new llvm::vfs::OverlayFileSystem(Real)) {
+    : View(new RecordingFileSystem(Files, Command.Directory)) {
   ErrorRecorder Recorder(*this);
   // A flag that only another compiler accepts is no reason to give up.
   CreateInvocationOptions Lenient;
-  Lenient.VFS = All;
+  Lenient.VFS = View;
   Lenient.RecoverOnError = true;
 #if CLANG_VERSION_MAJOR >= 21
-  Lenient.Diags = CompilerInstance::createDiagnostics(*All, Recorder.format(),
+  Lenient.Diags = CompilerInstance::createDiagnostics(*View, Recorder.format(),
                                                       &Recorder, false);
 #else
   Lenient.Diags =
@@ -108,26 +107,19 @@ Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
   Invocation->getDiagnosticOpts().ShowCarets = false; // "1 error generated."
 }
 
-void Frontend::addFile(StringRef Path, StringRef Bytes) {
-  const auto Memory =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Memory->addFileNoOwn(Path, 0, llvm::MemoryBufferRef(Bytes, Path));
-  All->pushOverlay(Memory);
-}
-
-void Frontend::replaceInput(StringRef Text) {
+void Frontend::replaceInput(const std::string &Text) {
   if (!Invocation)
     return;
-  addFile(HeaderPath, Text);
+  View->addFile(HeaderPath, Text);
   FrontendInputFile &Input = Invocation->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(HeaderPath, Input.getKind());
 }
 
-void Frontend::preload(StringRef Text, StringRef Bytes) {
+void Frontend::preload(const std::string &Text, StringRef Bytes) {
   if (!Invocation)
     return;
-  addFile(HeaderPath, Text);
-  addFile(PrecompiledPath, Bytes);
+  View->addFile(HeaderPath, Text);
+  View->addFile(PrecompiledPath, Bytes);
   PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
   Options.ImplicitPCHInclude = PrecompiledPath;
   // Clang would go by time stamps; the contents have been compared.
@@ -141,14 +133,14 @@ bool Frontend::run(FrontendAction &Action) {
   auto Copy = std::make_shared<CompilerInvocation>(*Invocation);
 #if CLANG_VERSION_MAJOR >= 22
   CompilerInstance Compiler(std::move(Copy));
-  Compiler.createVirtualFileSystem(All, &Recorder);
+  Compiler.createVirtualFileSystem(View, &Recorder);
   Compiler.createDiagnostics(&Recorder, false);
 #else
   CompilerInstance Compiler;
   Compiler.setInvocation(std::move(Copy));
   Compiler.createDiagnostics(&Recorder, false);
   Compiler.createFileManager(createVFSFromCompilerInvocation(
-      Compiler.getInvocation(), Compiler.getDiagnostics(), All));
+      Compiler.getInvocation(), Compiler.getDiagnostics(), View));
 #endif
   return Compiler.ExecuteAction(Action);
 }

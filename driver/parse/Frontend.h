@@ -27,15 +27,16 @@ class Frontend {
 public:
   Frontend(const clang::tooling::CompileCommand &Command, Snapshot &Files);
 
-  /// Compiles \p Text, a header, in place of the command's file.
-  void replaceInput(llvm::StringRef Text);
+  /// Compiles \p Text, a header, in place of the command's file. Here and
+  /// below, the arguments must outlive the runs.
+  void replaceInput(const std::string &Text);
   /// Starts from \p Bytes, which were precompiled from the header \p Text.
-  void preload(llvm::StringRef Text, llvm::StringRef Bytes);
+  void preload(const std::string &Text, llvm::StringRef Bytes);
 
   /// Whether it ran without errors.
   bool run(clang::FrontendAction &Action);
 
-  std::vector<Dependency> dependencies() const { return Real->dependencies(); }
+  std::vector<Dependency> dependencies() const { return View->dependencies(); }
 
   /// Those of the last run, in Clang's format.
   std::string Errors;
@@ -43,10 +44,7 @@ public:
   std::vector<Hash> Culprits;
 
 private:
-  void addFile(llvm::StringRef Path, llvm::StringRef Bytes);
-
-  llvm::IntrusiveRefCntPtr<RecordingFileSystem> Real;
-  llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> All;
+  llvm::IntrusiveRefCntPtr<RecordingFileSystem> View;
   /// Null if the command makes no sense to Clang.
   std::shared_ptr<clang::CompilerInvocation> Invocation;
 };

@@ -8,6 +8,7 @@
 #include "parse/Lookups.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/Version.h"
 
 using namespace clang;
 
@@ -97,6 +98,24 @@ Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
   return store::hash(Text);
 }
 
+/// Whether \p D brings a name into the namespace that it is in already.
+bool isRedundant(const NamedDecl *D) {
+  const auto *Shadow = dyn_cast<UsingShadowDecl>(D);
+  return Shadow &&
+         Shadow->getDeclContext()->getRedeclContext()->Equals(
+             Shadow->getTargetDecl()->getDeclContext()->getRedeclContext());
+}
+
+bool hasKeyword(const Type *T) {
+#if CLANG_VERSION_MAJOR >= 22
+  const auto *Named = dyn_cast<TagType>(T);
+#else
+  const auto *Named = dyn_cast<ElaboratedType>(T);
+#endif
+  return Named && Named->getKeyword() != ElaboratedTypeKeyword::None &&
+         Named->getKeyword() != ElaboratedTypeKeyword::Typename;
+}
+
 class Finder : public RecursiveASTVisitor<Finder> {
 public:
   explicit Finder(ASTContext &Context)
@@ -129,8 +148,10 @@ public:
   }
 
   bool VisitDeclRefExpr(DeclRefExpr *E) {
-    if (use(E->getLocation(), E->getFoundDecl()) && !E->hasQualifier())
-      useDirectives(E->getLocation(), E->getFoundDecl());
+    const NamedDecl *Found =
+        isRedundant(E->getFoundDecl()) ? E->getDecl() : E->getFoundDecl();
+    if (use(E->getLocation(), Found, E->hasQualifier()) && !E->hasQualifier())
+      useDirectives(E->getLocation(), Found);
     return true;
   }
 
@@ -147,18 +168,23 @@ public:
   bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) {
     // Arguments find the rest when the template is instantiated.
     if (!E->requiresADL())
-      useName(FileOf(E->getNameLoc()), E->getName(), 0);
+      for (const NamedDecl *Candidate : E->decls())
+        if (!Sources.isInSystemHeader(Candidate->getLocation()))
+          use(E->getNameLoc(), Candidate, /*IsQualified=*/true);
     return true;
   }
 
   bool VisitTypeLoc(TypeLoc Written) {
     const Type *T = Written.getTypePtr();
-    const SourceLocation Loc = Written.getBeginLoc();
+    const SourceLocation Loc = Written.getEndLoc();
+    // "friend class X" and "struct X *" declare X if nothing has yet.
+    if (hasKeyword(T))
+      Elaborated = Loc;
     if (const auto *Alias = dyn_cast<TypedefType>(T)) {
       // Several system headers offer each of C's typedefs, to whoever is first.
       if (!Sources.isInSystemHeader(Alias->getDecl()->getLocation()))
         use(Loc, Alias->getDecl());
-    } else if (isa<TagType>(T)) {
+    } else if (isa<TagType>(T) && Loc != Elaborated) {
       use(Loc, T->getAsTagDecl());
     } else if (const auto *Id = dyn_cast<TemplateSpecializationType>(T)) {
       use(Loc, Id->getTemplateName().getAsTemplateDecl());
@@ -193,7 +219,8 @@ private:
     if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
       for (const EnumConstantDecl *Each : Enum->enumerators())
         declare(Each);
-    if (isa<UsingDirectiveDecl, BaseUsingDecl>(D) || !D->getDeclName() ||
+    if (isa<UsingDirectiveDecl, BaseUsingDecl>(D) || isRedundant(D) ||
+        !D->getDeclName() ||
         !D->getDeclContext()->getRedeclContext()->isFileContext())
       return;
     // What needs a type that this file defines is of no use to earlier files.
@@ -201,16 +228,11 @@ private:
           return FileOf(Type->getLocation()) == File;
         }))
       return;
-    const bool FromAnywhere =
-        !isa<UsingShadowDecl>(D) &&
-        (D->getAsFunction() ||
-         isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
-             D)) &&
-        !takesOnlyNumbers(D);
-    const DeclContext *Scope =
-        FromAnywhere ? nullptr : visibleIn(D->getDeclContext());
+    const DeclarationName Name = D->getDeclName();
     Result.Declared.push_back(
-        {nameKey(D->getDeclName(), Scope), File, entity(D)});
+        {nameKey(Name, visibleIn(D->getDeclContext())), File, entity(D)});
+    if (!isa<UsingShadowDecl>(D) && D->getAsFunction() && !takesOnlyNumbers(D))
+      Result.Declared.push_back({nameKey(Name), File, entity(D)});
   }
 
   void useName(Hash File, DeclarationName Name, Hash Entity) {
@@ -220,12 +242,13 @@ private:
   }
 
   /// Whether this is a new use of something at namespace scope.
-  bool use(SourceLocation Loc, const NamedDecl *D) {
+  bool use(SourceLocation Loc, const NamedDecl *D, bool IsQualified = false) {
     if (!D || D->isTemplateParameter() || D->getParentFunctionOrMethod() ||
         (D->isImplicit() && !isa<UsingShadowDecl, CXXMethodDecl>(D)))
       return false;
     const Hash File = FileOf(Loc);
-    if (!File || !Noted.insert({File, Within, D}).second)
+    if (!File ||
+        !Noted.insert({File, IsQualified ? nullptr : Within, D}).second)
       return false;
     Choice Made{File, {}};
     for (const Decl *Each : D->redecls())
@@ -236,7 +259,8 @@ private:
     const bool IsOperator = D->getDeclName().getCXXOverloadedOperator();
     if (!Home->isFileContext() && !IsOperator)
       return false;
-    useName(File, D->getDeclName(), entity(D));
+    if (!IsQualified)
+      useName(File, D->getDeclName(), entity(D));
     Result.Used.push_back(
         {nameKey(D->getDeclName(), visibleIn(Home)), File, entity(D)});
     return !IsOperator;
@@ -265,6 +289,7 @@ private:
   const SourceManager &Sources;
   FileNamer FileOf;
   const DeclContext *Within = nullptr;
+  SourceLocation Elaborated;
   llvm::DenseSet<std::tuple<Hash, const DeclContext *, const Decl *>> Noted;
 };
 
@@ -315,8 +340,11 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
          (!Rival.Name || Use->Name == Rival.Name);
          ++Use)
       if (const TracedFile *User = Plain.find(Use->File);
-          Use->Entity != Rival.Entity && precedes(Source, User) &&
-          !precedes(Shared.find(Rival.File), Shared.find(Use->File)))
+          precedes(Source, User) &&
+          !precedes(Shared.find(Rival.File), Shared.find(Use->File)) &&
+          // What the user chose elsewhere, it could see.
+          !llvm::binary_search(Precompiled.Used,
+                               NameInFile{Rival.Name, Use->File, Rival.Entity}))
         return "'" + User->Name + "' would miss a declaration in '" +
                Source->Name + "'";
   }

@@ -48,17 +48,24 @@ bool Plan::exclude(ArrayRef<Hash> Files) {
          }) != 0;
 }
 
-std::vector<Hash> Plan::misfits(const Trace &Shared) const {
+Plan::Fit Plan::judge(const Trace &Shared) const {
   const TraceIndex Together(Shared);
+  Fit Result;
   DenseMap<Hash, unsigned> Changes;
-  for (const TraceIndex &Alone : Traces)
-    for (const TracedFile *File : changedFiles(Alone, Together))
+  for (const TraceIndex &Alone : Traces) {
+    const std::vector<const TracedFile *> Changed =
+        changedFiles(Alone, Together);
+    for (const TracedFile *File : Changed)
       ++Changes[File->Identity];
-  std::vector<Hash> Files;
+    if (Changed.empty())
+      Result.Gain += count_if(Alone.Files, [&](const TracedFile &File) {
+        return Together.find(File.Identity);
+      });
+  }
   for (const auto &[File, Count] : Changes)
     if (Count * UsersPerMisfit > Users.lookup(File))
-      Files.push_back(File);
-  return Files;
+      Result.Misfits.push_back(File);
+  return Result;
 }
 
 } // namespace pooltidy::parse

@@ -23,8 +23,13 @@ public:
   /// Leaves out \p Files and all that includes them. False if that is nothing.
   bool exclude(llvm::ArrayRef<Hash> Files);
 
-  /// The files that \p Shared changes for too many of their users.
-  std::vector<Hash> misfits(const Trace &Shared) const;
+  struct Fit {
+    /// How many readings of a file the header would spare.
+    size_t Gain = 0;
+    /// The files whose text it changes for too many of their users.
+    std::vector<Hash> Misfits;
+  };
+  Fit judge(const Trace &Shared) const;
 
 private:
   std::vector<TraceIndex> Traces;

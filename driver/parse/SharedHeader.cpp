@@ -53,11 +53,13 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    if (hasErrors(Context))
+      return;
+    Names = findLookups(Context);
     // These feed only warnings, and every file would load them all.
     auto &Unused = S->UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
-    if (!hasErrors(Context))
-      Names = findLookups(Context);
+    Context.getDiagnostics().Reset();
   }
 
   Lookups &Names;
@@ -226,33 +228,53 @@ private:
 
 } // namespace
 
+/// Drops headers from \p Choice for as long as that makes it better, and gives
+/// the trace of what is left.
+static std::optional<Trace>
+refine(Plan &Choice, const tooling::CompileCommand &Command, Snapshot &Files) {
+  constexpr unsigned MaxScans = 8;
+  std::optional<Trace> Best;
+  size_t BestGain = 0;
+  Plan Next = Choice;
+  for (unsigned Scans = 0; Scans < MaxScans; ++Scans) {
+    const std::string Text = Next.text();
+    Frontend Clang(Command, Files);
+    Clang.replaceInput(Text);
+    std::optional<Trace> Read = scan(Clang);
+    const Plan::Fit Fit =
+        Read ? Next.judge(*Read) : Plan::Fit{0, Clang.Culprits};
+    if (Fit.Gain > BestGain) {
+      BestGain = Fit.Gain;
+      Best = std::move(Read);
+      Choice = Next;
+    }
+    if (!Next.exclude(Fit.Misfits))
+      break;
+  }
+  return Best;
+}
+
 std::string buildSharedHeader(const tooling::CompileCommand &Command,
                               ArrayRef<Trace> Traces, Snapshot &Files) {
-  constexpr unsigned MaxScans = 12, MaxBuilds = 3;
+  constexpr unsigned MaxBuilds = 3;
   Plan Choice(Traces);
-  for (unsigned Scans = 0, Builds = 0; Scans < MaxScans && Builds < MaxBuilds;
-       ++Scans) {
-    SharedHeader Header;
-    Header.Text = Choice.text();
-    if (Header.Text.empty())
+  for (unsigned Builds = 0; Builds < MaxBuilds; ++Builds) {
+    std::optional<Trace> Read = refine(Choice, Command, Files);
+    if (!Read)
       break;
-    Header.Text += LastDeclaration;
+    const std::string Text = Choice.text() + LastDeclaration.str();
     Frontend Clang(Command, Files);
-    Clang.replaceInput(Header.Text);
-    std::optional<Trace> Read = scan(Clang);
-    if (Read && Choice.exclude(Choice.misfits(*Read)))
-      continue;
+    Clang.replaceInput(Text);
     PrecompileAction Action;
-    Builds += Read.has_value();
-    if (Read && Clang.run(Action) && Action.Buffer->IsComplete) {
-      Header.Dependencies = Clang.dependencies();
-      Header.PlannedFor = Traces.size();
-      Header.Read = std::move(*Read);
-      Header.Names = std::move(Action.Names);
-      Header.Precompiled = {Action.Buffer->Data.data(),
-                            Action.Buffer->Data.size()};
-      return store::encode(Header);
-    }
+    const SmallVectorImpl<char> &Bytes = Action.Buffer->Data;
+    if (Clang.run(Action) && Action.Buffer->IsComplete)
+      return store::encode(SharedHeader{Clang.dependencies(),
+                                        Traces.size(),
+                                        Text,
+                                        std::move(*Read),
+                                        std::move(Action.Names),
+                                        {Bytes.data(), Bytes.size()}});
+    // Headers that no file includes together may clash.
     if (!Choice.exclude(Clang.Culprits))
       break;
   }

@@ -12,6 +12,11 @@ using namespace llvm;
 
 namespace pooltidy::parse {
 
+static vfs::Status virtualFile(StringRef Path, size_t Size) {
+  return {Path, vfs::getNextVirtualUniqueID(), {}, 0, 0, Size,
+          sys::fs::file_type::regular_file, sys::fs::all_read};
+}
+
 Snapshot::Snapshot(const StringMap<std::string> &Unsaved) : Unsaved(Unsaved) {
   for (const auto &[Path, Text] : Unsaved)
     if (sys::fs::UniqueID Identity; !sys::fs::getUniqueID(Path, Identity))
@@ -33,9 +38,7 @@ Snapshot::Node &Snapshot::find(StringRef Path) {
       Text = Held->second;
   } else if (auto Held = Unsaved.find(Path); Held != Unsaved.end()) {
     Text = Held->second;
-    Found.Status =
-        vfs::Status(Path, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
-                    sys::fs::file_type::regular_file, sys::fs::all_read);
+    Found.Status = virtualFile(Path, 0);
   }
   if (Text) {
     Found.IsUnsaved = true;
@@ -94,13 +97,14 @@ public:
   ErrorOr<vfs::Status> status() override { return Status; }
   std::error_code close() override { return {}; }
 
-  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t,
-                                                   bool, bool) override {
-    View.Asked[&Found] = Dependency::Contents;
-    View.Files.ask(Found, Dependency::Contents);
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool NeedsNull, bool) override {
+    if (!View.Added.contains(Found.Path)) {
+      View.Asked[&Found] = Dependency::Contents;
+      View.Files.ask(Found, Dependency::Contents);
+    }
     if (!Found.Text)
       return Found.ReadError;
-    return MemoryBuffer::getMemBuffer(Found.Text->getBuffer(), Name.str());
+    return MemoryBuffer::getMemBuffer(Found.Text->getBuffer(), Name.str(), NeedsNull);
   }
 
 private:
@@ -114,11 +118,21 @@ RecordingFileSystem::RecordingFileSystem(Snapshot &Files, StringRef Directory)
   getUnderlyingFS().setCurrentWorkingDirectory(Directory);
 }
 
+void RecordingFileSystem::addFile(StringRef Path, StringRef Bytes) {
+  auto &Entry = *Added.try_emplace(Path).first;
+  Entry.second.Path = Entry.first();
+  Entry.second.Status = virtualFile(Path, Bytes.size());
+  Entry.second.Text = MemoryBuffer::getMemBuffer(
+      Bytes, Path, /*RequiresNullTerminator=*/false);
+}
+
 Snapshot::Node &RecordingFileSystem::lookUp(const Twine &Path) {
   SmallString<256> Absolute;
   Path.toVector(Absolute);
   makeAbsolute(Absolute);
   sys::path::remove_dots(Absolute);
+  if (auto Own = Added.find(Absolute); Own != Added.end())
+    return Own->second;
   Snapshot::Node &Found = Files.find(Absolute);
   // One missing folder answers for every failed look-up below it.
   Snapshot::Node *Recorded = &Found;

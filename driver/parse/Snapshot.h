@@ -71,6 +71,9 @@ public:
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Path,
                                           std::error_code &Failed) override;
 
+  /// Adds a file to this view alone. Nothing depends on it.
+  void addFile(llvm::StringRef Path, llvm::StringRef Bytes);
+
   std::vector<Dependency> dependencies() const;
 
 private:
@@ -78,6 +81,7 @@ private:
   Snapshot::Node &lookUp(const llvm::Twine &Path);
 
   Snapshot &Files;
+  llvm::StringMap<Snapshot::Node> Added;
   /// The most that was asked of each path; the others imply Presence.
   llvm::MapVector<Snapshot::Node *, Dependency::Question> Asked;
 };

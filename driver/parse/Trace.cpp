@@ -72,6 +72,8 @@ private:
     size_t File = 0;
     bool IsSystem = true;
     bool IsFirstVisit = false, HasTokens = false;
+    /// Whether the project's braces around it change what it declares.
+    bool IsWrapped = false;
     /// The frame whose text this one's tokens count as: inside braces, a
     /// file is part of its includer.
     size_t Owner = 0;
@@ -93,7 +95,7 @@ private:
       return finish();
     Frame &Top = Frames.back();
     Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next));
-    Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
+    countBraces(Next.getKind());
     ++Clock;
     if (!Top.IsFirstVisit)
       return;
@@ -102,14 +104,34 @@ private:
     Out.Files[Top.File].End = Clock;
   }
 
-  /// All that the project can do to a system header from outside.
-  Hash surroundings(FileID ID) const {
+  void countBraces(tok::TokenKind Kind) {
+    if (Kind == tok::l_brace) {
+      LinkageBraces +=
+          Braces == LinkageBraces && Previous == tok::string_literal;
+      ++Braces;
+    } else if (Kind == tok::r_brace) {
+      LinkageBraces = std::min(LinkageBraces, --Braces);
+    }
+    Previous = Kind;
+  }
+
+  bool wraps(const SystemHeader &Header) const {
+    if (!isInProject())
+      return !Frames.empty() && Frames.back().IsWrapped;
+    // A header that knows of C++ gives itself the linkage that it needs.
+    return Braces != LinkageBraces ||
+           (Braces && !Header.Mentions.contains(store::hash("__cplusplus")) &&
+            !Header.Mentions.contains(store::hash("__BEGIN_DECLS")));
+  }
+
+  /// A system header's text stands for all that the project can do to it.
+  void enterSystemHeader(Frame &Entered, FileID ID) const {
     const SystemHeader &Header = SystemHeader::of(Sources.getBufferData(ID));
-    Hash Sum = Braces ? 2 : 1;
+    Entered.IsWrapped = wraps(Header);
+    Entered.Text = 1 + Entered.IsWrapped;
     for (const auto &[Name, Definition] : Macros)
       if (Header.Mentions.contains(Name))
-        Sum += mix(Name, Definition);
-    return Sum;
+        Entered.Text += mix(Name, Definition);
   }
 
   void LexedFileChanged(FileID ID, LexedFileChangeReason Reason,
@@ -135,7 +157,7 @@ private:
         File.Begin = File.End = ++Clock;
       }
       if (Entered.IsSystem)
-        Entered.Text = surroundings(ID);
+        enterSystemHeader(Entered, ID);
     }
     Frames.push_back(Entered);
   }
@@ -191,6 +213,12 @@ private:
       Macros.erase(hashOf(Name));
       return;
     }
+    // Repeating what the flags or the system have said changes nothing.
+    const MacroDirective *Earlier = Macro->getPrevious();
+    if (Earlier && Earlier->isDefined() &&
+        Earlier->getMacroInfo()->isIdenticalTo(*Macro->getMacroInfo(), PP,
+                                               /*Syntactically=*/false))
+      return;
     Hash Definition = 1 + Macro->getMacroInfo()->isFunctionLike();
     for (const IdentifierInfo *Parameter : Macro->getMacroInfo()->params())
       Definition = mix(Definition, store::hash(Parameter->getName()));
@@ -214,7 +242,9 @@ private:
   llvm::DenseMap<Hash, std::string> Spellings;
   SmallVector<Frame> Frames;
   uint64_t Clock = 0;
-  int Braces = 0;
+  /// How many are open, and how many of the outermost follow extern "C".
+  int Braces = 0, LinkageBraces = 0;
+  tok::TokenKind Previous = tok::unknown;
 };
 
 std::optional<ArrayRef<directives::Directive>>
