@@ -150,8 +150,12 @@ void Lowering::statement(const Stmt *S) {
     return statement(cast<AttributedStmt>(S)->getSubStmt());
   case Stmt::CXXTryStmtClass:
     return tryStatement(cast<CXXTryStmt>(S));
+  case Stmt::CapturedStmtClass:
+    return statement(cast<CapturedStmt>(S)->getCapturedStmt());
   default:
-    return;
+    // An OpenMP directive, say: what it governs still runs.
+    for (const Stmt *Child : S->children())
+      statement(Child);
   }
 }
 
