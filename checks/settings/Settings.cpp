@@ -142,6 +142,7 @@ template <> struct yaml::MappingTraits<SettingsFile> {
     Yaml.mapOptional("checks", File.Checks);
     Yaml.mapOptional("exclude", File.Excluded);
     Yaml.mapOptional("sizes", File.Sizes);
+    Yaml.mapOptional("models", File.Models);
   }
 };
 
