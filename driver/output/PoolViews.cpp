@@ -68,7 +68,20 @@ static std::string sizeOrigin(const Pool &Found) {
   return Text.empty() ? spell(Where) : Text + ", " + spell(Where);
 }
 
-void printPoolTable(const Report &Result, raw_ostream &OS) {
+/// Numbers the pools that share a name, as instances of one class do.
+static Report withDistinctNames(Report Result) {
+  StringMap<SmallVector<Pool *>> ByName;
+  for (Pool &Found : Result.Pools)
+    ByName[Found.Name].push_back(&Found);
+  for (const auto &Entry : ByName)
+    if (Entry.second.size() > 1)
+      for (const auto [Index, Found] : enumerate(Entry.second))
+        Found->Name += " #" + std::to_string(Index + 1);
+  return Result;
+}
+
+void printPoolTable(const Report &Original, raw_ostream &OS) {
+  const Report Result = withDistinctNames(Original);
   Table Executors({"EXECUTOR", "THREADS", "MADE AT", "SIZE FROM"});
   Table Resources(
       {"RESOURCES", "CAPACITY", "Tn", "Cm", "NEEDED", "MADE AT", "SIZE FROM"});
@@ -160,7 +173,8 @@ static std::string node(int Index) {
   return Index == PoolUse::Outside ? "outside" : "pool" + std::to_string(Index);
 }
 
-void printPoolGraph(const Report &Result, raw_ostream &OS) {
+void printPoolGraph(const Report &Original, raw_ostream &OS) {
+  const Report Result = withDistinctNames(Original);
   OS << "digraph pools {\n"
         "  rankdir=LR\n"
         "  node [fontname=Helvetica, fontsize=11, margin=0.15]\n"
@@ -173,11 +187,23 @@ void printPoolGraph(const Report &Result, raw_ostream &OS) {
                   node(static_cast<int>(Index)),
                   Found.What == Pool::Executor ? "box" : "cylinder",
                   label(describe(Found)));
-  for (const PoolUse &Use : Result.Uses)
-    OS << formatv("  {0} -> {1} [label={2}{3}{4}]\n", node(Use.From),
-                  node(Use.To), verb(Use.What),
-                  Use.What == PoolUse::Submits ? ", style=dashed" : "",
-                  Use.Faulty ? ", color=red, fontcolor=red, penwidth=2" : "");
+
+  // One arrow for each pair of pools keeps the labels apart.
+  struct Arrow {
+    SmallVector<StringRef> Verbs;
+    bool Faulty = false;
+  };
+  std::map<std::pair<int, int>, Arrow> Arrows;
+  for (const PoolUse &Use : Result.Uses) {
+    Arrow &Between = Arrows[{Use.From, Use.To}];
+    Between.Verbs.push_back(verb(Use.What));
+    Between.Faulty |= Use.Faulty;
+  }
+  for (const auto &[Ends, Between] : Arrows)
+    OS << formatv("  {0} -> {1} [label={2}{3}]\n", node(Ends.first),
+                  node(Ends.second), label(join(Between.Verbs, ", ")),
+                  Between.Faulty ? ", color=red, fontcolor=red, penwidth=2"
+                                 : "");
   OS << "}\n";
 }
 

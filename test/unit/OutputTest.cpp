@@ -101,7 +101,16 @@ TEST_F(Output, PoolGraph) {
       R"(label="'a\"b' 100% {0} [x](1) \\N &amp;lt;\n::error::é\ncapacity: 9\nneeded: 10")"))
       << Text;
   EXPECT_TRUE(
-      StringRef(Text).contains("pool0 -> pool1 [label=holds, color=red"));
+      StringRef(Text).contains("pool0 -> pool1 [label=\"holds\", color=red"));
+}
+
+TEST_F(Output, PoolsOfOneNameAreNumbered) {
+  Report Result = pools();
+  Result.Pools[1].Name = Result.Pools[0].Name;
+  printPoolTable(Result, OS);
+  EXPECT_TRUE(
+      StringRef(Text).contains("näme #1        holds    näme #2  FAULTY"))
+      << Text;
 }
 
 TEST_F(Output, PoolTableAlignsLettersOfSeveralBytes) {
