@@ -1,0 +1,6 @@
+#pragma once
+
+#include <string>
+
+void authenticate(const std::string &cookie);
+std::string current_user();
