@@ -18,7 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
     [bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
 )
 # The test of the packages builds a clone, and should find it in the cache.
-for name in ["HOME", "CCACHE_DIR"]:
+for name in ["CCACHE_DIR", "CMAKE_BUILD_PARALLEL_LEVEL", "HOME", "LANG", "LC_ALL", "XDG_CACHE_HOME"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
