@@ -1,0 +1,25 @@
+"""Prints a program that has a plain nested wait, and then one extreme shape.
+
+usage: extreme.py recursion|chain|huge|exponential|tasks
+"""
+
+import sys
+
+LEAF = "void f0(int) { last.submit([] {}).wait(); }"
+
+
+def layers(count, body):
+    functions = [f"void f{i}(int n) {{ {body.format(f'f{i - 1}')} }}" for i in range(1, count + 1)]
+    return [LEAF, *functions, f"void extreme() {{ f{count}(rand()); }}"]
+
+
+SHAPES = {
+    "recursion": [LEAF, "void down(int n) { f0(n); if (n) down(n - 1); }", "void extreme() { down(1000000); }"],
+    "chain": layers(2000, "{0}(n);"),
+    "huge": [LEAF, "void extreme() { int n = 0;", *(f"if (rand() > {i}) n += {i};" for i in range(1000)), "f0(n); }"],
+    "exponential": layers(60, "{0}(n); {0}(n + 1);"),
+    "tasks": layers(60, "other.submit([n] {{ {0}(n); }}); other.submit([n] {{ {0}(n + 1); }});"),
+}
+print('#include "acme.h"', 'extern "C" int rand();', "static acme::Pool pool(1), other(1), last(1);", sep="\n")
+print(*SHAPES[sys.argv[1]], sep="\n")
+print("int main() { pool.submit([] { pool.submit([] {}).wait(); }); extreme(); }")
