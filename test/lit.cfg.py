@@ -24,6 +24,8 @@ for name in ["CCACHE_DIR", "CMAKE_BUILD_PARALLEL_LEVEL", "HOME", "LANG", "LC_ALL
 
 if config.llvm_major >= 22:
     config.available_features.add("lsp")
+if os.path.exists(os.path.join(config.build_dir, "test/fuzz/StoredFuzzer")):
+    config.available_features.add("fuzzer")
 if os.path.exists(os.path.join(config.source_dir, ".git")):
     config.available_features.add("git-checkout")
 # These tests download from the npm registry, so they run only when asked to.
@@ -39,6 +41,9 @@ def script(name):
 
 config.substitutions += [
     ("%check_pooltidy", script("check_pooltidy.py")),
+    ("%compare_facts", script("compare_facts.py") + " %pooltidy"),
+    ("%write_database", script("write_database.py")),
+    ("%python", shlex.quote(sys.executable)),
     ("%pooltidy", shlex.quote(os.path.join(bin_dir, "pooltidy"))),
     ("%hangs", script("oracle.py") + " hangs"),
     ("%goes_wrong", script("oracle.py") + " goes-wrong"),

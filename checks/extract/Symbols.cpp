@@ -276,7 +276,12 @@ Index Symbols::callee(const FunctionDecl *Function) {
   const FunctionDecl *First = Function->getCanonicalDecl();
   if (const Index Known = Entries.lookup(First))
     return Known;
-  Function = First->getMostRecentDecl();
+  // Each declaration has the attributes of those before it.
+  for (const FunctionDecl *Later : First->getMostRecentDecl()->redecls())
+    if (isIncluded(Later)) {
+      Function = Later;
+      break;
+    }
   const bool Sealed = isSealed(Function);
   const FunctionDecl *Body = Sealed ? nullptr : bodyOf(Function);
 

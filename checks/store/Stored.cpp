@@ -45,7 +45,7 @@ std::optional<Blob> readFile(StringRef Path, Hash Version) {
   if (!File)
     return std::nullopt;
   const StringRef Whole = (*File)->getBuffer();
-  const StringRef Bytes = Whole.substr(header(0, 0).size());
+  const StringRef Bytes = Whole.substr(HeaderSize);
   if (!Whole.starts_with(header(Version, hash(Bytes))))
     return std::nullopt;
   return Blob{Bytes, std::move(*File)};

@@ -28,6 +28,9 @@ struct Blob {
   static Blob own(std::string Bytes);
 };
 
+/// The bytes before a file's archive: a mark, a version and a checksum.
+constexpr size_t HeaderSize = 24;
+
 /// Makes the folder too, if need be.
 llvm::Error writeFile(llvm::StringRef Path, Hash Version,
                       llvm::StringRef Bytes);

@@ -46,7 +46,8 @@ Anchors Cache::anchors(const CompileCommand &Command) const {
   return {Options.checkoutOf(Command.Filename), OwnHeaders};
 }
 
-static Hash identify(const CompileCommand &Command, const Anchors &Here, bool Plain) {
+static Hash identify(const CompileCommand &Command, const Anchors &Here,
+                     bool Plain) {
   static const std::string Version =
       POOLTIDY_FACTS_VERSION + clang::getClangFullVersion();
   const Anchors Anywhere{"\1", "\2"};

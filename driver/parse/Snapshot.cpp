@@ -13,8 +13,14 @@ using namespace llvm;
 namespace pooltidy::parse {
 
 static vfs::Status virtualFile(StringRef Path, size_t Size) {
-  return {Path, vfs::getNextVirtualUniqueID(), {}, 0, 0, Size,
-          sys::fs::file_type::regular_file, sys::fs::all_read};
+  return {Path,
+          vfs::getNextVirtualUniqueID(),
+          {},
+          0,
+          0,
+          Size,
+          sys::fs::file_type::regular_file,
+          sys::fs::all_read};
 }
 
 Snapshot::Snapshot(const StringMap<std::string> &Unsaved) : Unsaved(Unsaved) {
@@ -97,14 +103,16 @@ public:
   ErrorOr<vfs::Status> status() override { return Status; }
   std::error_code close() override { return {}; }
 
-  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool NeedsNull, bool) override {
+  ErrorOr<std::unique_ptr<MemoryBuffer>>
+  getBuffer(const Twine &Name, int64_t, bool NeedsNull, bool) override {
     if (!View.Added.contains(Found.Path)) {
       View.Asked[&Found] = Dependency::Contents;
       View.Files.ask(Found, Dependency::Contents);
     }
     if (!Found.Text)
       return Found.ReadError;
-    return MemoryBuffer::getMemBuffer(Found.Text->getBuffer(), Name.str(), NeedsNull);
+    return MemoryBuffer::getMemBuffer(Found.Text->getBuffer(), Name.str(),
+                                      NeedsNull);
   }
 
 private:
@@ -122,8 +130,8 @@ void RecordingFileSystem::addFile(StringRef Path, StringRef Bytes) {
   auto &Entry = *Added.try_emplace(Path).first;
   Entry.second.Path = Entry.first();
   Entry.second.Status = virtualFile(Path, Bytes.size());
-  Entry.second.Text = MemoryBuffer::getMemBuffer(
-      Bytes, Path, /*RequiresNullTerminator=*/false);
+  Entry.second.Text =
+      MemoryBuffer::getMemBuffer(Bytes, Path, /*RequiresNullTerminator=*/false);
 }
 
 Snapshot::Node &RecordingFileSystem::lookUp(const Twine &Path) {

@@ -1,0 +1,4 @@
+#pragma once
+#ifndef THREADS
+#define THREADS 1
+#endif

@@ -1,0 +1,3 @@
+#include "jobs.h"
+
+void Header::run() {}
