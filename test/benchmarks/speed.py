@@ -15,7 +15,7 @@ import shlex
 import statistics
 import tempfile
 
-from measure import measure
+from measure import Cost, measure
 
 BASELINE_CHECKS = "-*,concurrency-*"
 
@@ -58,13 +58,17 @@ def main(options, work):
     database.write_text(json.dumps(entries))
     chosen = random.Random(1).sample(range(len(entries)), min(options.sample or len(entries), len(entries)))
 
-    def pooltidy(subcommand):
-        return measure(options.pooltidy, subcommand, "-p", work, f"-j{options.jobs}")
+    def pooltidy(*arguments):
+        return measure(options.pooltidy, *arguments, "-p", work, f"-j{options.jobs}")
 
     def tidy(index, *more):
         return measure(options.clang_tidy, "-p", work, "--config={}", "--extra-arg=-w", *more, entries[index]["file"], statuses=[0]).cpu
 
-    cold, warm = pooltidy("check"), pooltidy("check")
+    # A cold run in two steps, to show what each stage takes.
+    parsing, solving = pooltidy("index", "--shard=1/1"), pooltidy("check")
+    peak = max(parsing.megabytes, solving.megabytes)
+    cold = Cost(parsing.cpu + solving.cpu, parsing.wall + solving.wall, peak, solving.output)
+    warm = pooltidy("check")
     assert cold.output == warm.output, "the cache changed the findings"
     pools, index = pooltidy("pools"), pooltidy("index")
 
@@ -78,21 +82,26 @@ def main(options, work):
     print(f"{len(entries)} files, {options.jobs} jobs. clang-tidy: {whole:.0f} s of processor time, from {len(chosen)} of them.\n")
     print("| Run | Processor | Clock | Peak memory | Against clang-tidy |\n|---|---|---|---|---|")
     row("check, cold", cold, f"{whole / cold.cpu:.1f}× faster")
+    row("  of which parsing", parsing)
     row("check, nothing changed", warm, f"{whole / warm.cpu:.0f}× faster")
     row("pools, nothing changed", pools)
     row("index, nothing changed", index)
 
-    ratios, costs = [], []
-    for i in chosen:
-        path = work / pathlib.Path(entries[i]["file"]).name
-        changed = [*entries[:i], stand_in(entries[i], path), *entries[i + 1 :]]
-        with path.open("a") as source:
-            source.write(f"void pooltidy_benchmark_{i}(void) {{}}\n")
-        database.write_text(json.dumps(changed))
-        costs.append(pooltidy("check"))
-        ratios.append(baseline[i] / costs[-1].cpu)
-    middle = sorted(costs, key=lambda cost: cost.cpu)[len(costs) // 2]
-    row("check, one file changed (median)", middle, f"{statistics.median(ratios):.1f}× faster than on that file")
+    def change(name, *arguments):
+        costs = {}
+        for i in chosen:
+            path = work / pathlib.Path(entries[i]["file"]).name
+            changed = [*entries[:i], stand_in(entries[i], path), *entries[i + 1 :]]
+            with path.open("a") as source:
+                source.write(f"void added_for_{arguments[0]}_{i}(void) {{}}\n")
+            database.write_text(json.dumps(changed))
+            costs[i] = pooltidy(*arguments)
+        middle = sorted(costs.values(), key=lambda cost: cost.cpu)[len(costs) // 2]
+        ratio = statistics.median(baseline[i] / costs[i].cpu for i in chosen)
+        row(name, middle, f"{ratio:.1f}× the speed on that file")
+
+    change("check, one file changed (median)", "check")
+    change("  of which parsing", "index", "--shard=1/1")
     print(f"| plugin | | | | {sum(loaded.values()) / sum(baseline.values()) - 1:+.1%} |")
 
 

@@ -1,5 +1,5 @@
 // Control flow keeps its structure, and each cleanup lands in the right scope.
-// RUN: %pooltidy dump %s -- -std=c++20 -fopenmp | FileCheck %s
+// RUN: %pooltidy dump %s -- -std=c++20 -fopenmp | FileCheck %s --strict-whitespace
 
 struct Guard {
   explicit Guard(int = 7);
@@ -14,14 +14,14 @@ void temporaries() {
   const Guard &kept = Guard(use(Guard()));
   work();
 }
-// CHECK:      {{^    }}scope
-// CHECK-NEXT: {{^      }}scope
+// CHECK:      {{^    scope}}
+// CHECK-NEXT: {{^      scope}}
 // CHECK-NEXT:   %[[DEFAULT:[0-9]+]] = copy 7  ; control.cpp:5:24
 // CHECK-NEXT:   call Guard::Guard _, $.1, %[[DEFAULT]]
 // CHECK-NEXT:   cleanup Guard $.1
 // CHECK-NEXT:   = call use _, _, $.1
 // CHECK-NEXT:   call Guard::Guard _, $.0,
-// CHECK-NEXT: {{^      }}cleanup Guard $.0  ; control.cpp:16:1
+// CHECK-NEXT: {{^      cleanup}} Guard $.0  ; control.cpp:16:1
 // CHECK-NEXT: call work
 
 // CHECK-LABEL: function counted

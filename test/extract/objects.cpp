@@ -20,7 +20,7 @@ struct Whole : Base {
   int size = 3;
 };
 struct OnlyPointedTo {
-  virtual void unused() {}
+  Part unused;
 };
 
 // CHECK:      type Whole [5Whole] complete
