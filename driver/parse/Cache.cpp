@@ -138,6 +138,17 @@ static bool isSealedAlike(const facts::Unit &Facts,
   return true;
 }
 
+/// This asks the file system, and most files list the same system headers.
+static std::string withoutDots(StringRef Path) {
+  if (!Path.contains("/.."))
+    return Path.str();
+  thread_local StringMap<std::string> Known;
+  const auto [Found, IsNew] = Known.try_emplace(Path);
+  if (IsNew)
+    Found->second = absolutePath(Path);
+  return Found->second;
+}
+
 std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
                                   Snapshot *Files) {
   const std::optional<Entry> Found = store::decode<Entry>(Stored.Bytes);
@@ -153,8 +164,7 @@ std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
     if (Files && !Files->holds(Each))
       return std::nullopt;
     if (Each.Asked == Dependency::Contents) {
-      File.Reads.push_back(Each.Path.contains("/..") ? absolutePath(Each.Path)
-                                                     : Each.Path.str());
+      File.Reads.push_back(withoutDots(Each.Path));
       File.ReadHashes.push_back(Each.Answer);
     }
   }

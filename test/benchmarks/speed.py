@@ -18,6 +18,7 @@ import tempfile
 from measure import Cost, measure
 
 BASELINE_CHECKS = "-*,concurrency-*"
+PARSE = ("index", "--shard=1/1")
 
 
 def read_options():
@@ -25,6 +26,7 @@ def read_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path)
     parser.add_argument("--sample", type=int, help="files for clang-tidy and for changes (default: all)")
+    parser.add_argument("--parse-only", action="store_true", help="leave out the runs that solve the program")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     parser.add_argument("--pooltidy", default=root / "build/bin/pooltidy")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
@@ -52,59 +54,72 @@ def row(name, cost, ratio=""):
     print(f"| {name} | {cost.cpu:.2f} s | {cost.wall:.2f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
 
 
-def main(options, work):
-    entries = read_database(options.build)
-    database = work / "compile_commands.json"
-    database.write_text(json.dumps(entries))
-    chosen = random.Random(1).sample(range(len(entries)), min(options.sample or len(entries), len(entries)))
+class Benchmark:
+    def __init__(self, options, work):
+        self.options, self.work = options, work
+        self.entries = read_database(options.build)
+        self.use(self.entries)
+        count = len(self.entries)
+        chosen = random.Random(1).sample(range(count), min(options.sample or count, count))
+        self.baseline = {i: self.tidy(i, f"--checks={BASELINE_CHECKS}") for i in chosen}
+        self.whole = statistics.mean(self.baseline.values()) * count
 
-    def pooltidy(*arguments):
-        return measure(options.pooltidy, *arguments, "-p", work, f"-j{options.jobs}")
+    def use(self, entries):
+        (self.work / "compile_commands.json").write_text(json.dumps(entries))
 
-    def tidy(index, *more):
-        return measure(options.clang_tidy, "-p", work, "--config={}", "--extra-arg=-w", *more, entries[index]["file"], statuses=[0]).cpu
+    def pooltidy(self, *arguments):
+        return measure(self.options.pooltidy, *arguments, "-p", self.work, f"-j{self.options.jobs}")
 
-    # A cold run in two steps, to show what each stage takes.
-    parsing, solving = pooltidy("index", "--shard=1/1"), pooltidy("check")
-    peak = max(parsing.megabytes, solving.megabytes)
-    cold = Cost(parsing.cpu + solving.cpu, parsing.wall + solving.wall, peak, solving.output)
-    warm = pooltidy("check")
-    assert cold.output == warm.output, "the cache changed the findings"
-    pools, index = pooltidy("pools"), pooltidy("index")
+    def tidy(self, index, *arguments):
+        quiet = ["--config={}", "--extra-arg=-w"]
+        file = self.entries[index]["file"]
+        return measure(self.options.clang_tidy, "-p", self.work, *quiet, *arguments, file, statuses=[0]).cpu
 
-    plugin = measure(options.pooltidy, "plugin-path").output.decode().strip()
-    baseline, loaded = {}, {}
-    for i in chosen:
-        baseline[i] = tidy(i, f"--checks={BASELINE_CHECKS}")
-        loaded[i] = tidy(i, f"--checks={BASELINE_CHECKS},pool-*", f"--load={plugin}")
-    whole = statistics.mean(baseline.values()) * len(entries)
+    def whole_run(self, name, cost):
+        row(name, cost, f"{self.whole / cost.cpu:.1f}× as fast")
 
-    print(f"{len(entries)} files, {options.jobs} jobs. clang-tidy: {whole:.0f} s of processor time, from {len(chosen)} of them.\n")
-    print("| Run | Processor | Clock | Peak memory | Against clang-tidy |\n|---|---|---|---|---|")
-    row("check, cold", cold, f"{whole / cold.cpu:.1f}× faster")
-    row("  of which parsing", parsing)
-    row("check, nothing changed", warm, f"{whole / warm.cpu:.0f}× faster")
-    row("pools, nothing changed", pools)
-    row("index, nothing changed", index)
-
-    def change(name, *arguments):
+    def changes(self, name, *arguments):
         costs = {}
-        for i in chosen:
-            path = work / pathlib.Path(entries[i]["file"]).name
-            changed = [*entries[:i], stand_in(entries[i], path), *entries[i + 1 :]]
+        for i in self.baseline:
+            path = self.work / pathlib.Path(self.entries[i]["file"]).name
+            self.use([*self.entries[:i], stand_in(self.entries[i], path), *self.entries[i + 1 :]])
             with path.open("a") as source:
                 source.write(f"void added_for_{arguments[0]}_{i}(void) {{}}\n")
-            database.write_text(json.dumps(changed))
-            costs[i] = pooltidy(*arguments)
+            costs[i] = self.pooltidy(*arguments)
+        self.use(self.entries)
         middle = sorted(costs.values(), key=lambda cost: cost.cpu)[len(costs) // 2]
-        ratio = statistics.median(baseline[i] / costs[i].cpu for i in chosen)
-        row(name, middle, f"{ratio:.1f}× the speed on that file")
+        ratio = statistics.median(self.baseline[i] / cost.cpu for i, cost in costs.items())
+        row(name, middle, f"{ratio:.1f}× as fast as on that file")
 
-    change("check, one file changed (median)", "check")
-    change("  of which parsing", "index", "--shard=1/1")
-    print(f"| plugin | | | | {sum(loaded.values()) / sum(baseline.values()) - 1:+.1%} |")
+    def plugin(self):
+        path = measure(self.options.pooltidy, "plugin-path").output.decode().strip()
+        loaded = sum(self.tidy(i, f"--checks={BASELINE_CHECKS},pool-*", f"--load={path}") for i in self.baseline)
+        print(f"| plugin, with the index | | | | {loaded / sum(self.baseline.values()) - 1:+.1%} |")
+
+    def run(self):
+        print(
+            f"{len(self.entries)} files, {self.options.jobs} jobs. clang-tidy takes {self.whole:.0f} s "
+            f"of processor time, going by {len(self.baseline)} of them.\n\n"
+            "| Run | Processor | Clock | Peak memory | Against clang-tidy |\n|---|---|---|---|---|"
+        )
+        parsing = self.pooltidy(*PARSE)
+        self.whole_run("parsing, cold", parsing)
+        self.whole_run("parsing, nothing changed", self.pooltidy(*PARSE))
+        self.changes("parsing, one file changed", *PARSE)
+        if self.options.parse_only:
+            return
+
+        solving, warm = self.pooltidy("check"), self.pooltidy("check")
+        assert solving.output == warm.output, "the cache changed the findings"
+        peak = max(parsing.megabytes, solving.megabytes)
+        self.whole_run("check, cold", Cost(parsing.cpu + solving.cpu, parsing.wall + solving.wall, peak, b""))
+        self.whole_run("check, nothing changed", warm)
+        for subcommand in ("pools", "index"):
+            self.whole_run(f"{subcommand}, nothing changed", self.pooltidy(subcommand))
+        self.plugin()
+        self.changes("check, one file changed", "check")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(read_options(), pathlib.Path(folder))
+        Benchmark(read_options(), pathlib.Path(folder)).run()
