@@ -15,14 +15,20 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   // A test that holds only in the first or one other iteration, as in lazy
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
-    bool IsOnCount = false;
+    bool CanComeBack = false;
     forEachSymbol(Fact, [&](Term Read) {
-      IsOnCount |= Read->is(Node::Shared) && Read->cell()->IsCounter;
+      CanComeBack |=
+          Read->is(Node::Shared) &&
+          (Read->cell()->IsCounter ||
+           any_of(writesTo(W, *Read->cell()), [&](const Write &Each) {
+             return Each.By->Parent && !Each.By->Start->contains(&Loop) &&
+                    Each.Stored == Make.Zero;
+           }));
     });
     Term Own = Make.ownView(Fact);
     const bool IsDenied = Own->is(Node::Not);
     Term Test = IsDenied ? (*Own)[0] : Own;
-    if (!Test->is(Node::IsZero) || IsOnCount)
+    if (!Test->is(Node::IsZero) || CanComeBack)
       continue;
     const Linear Form((*Test)[0]);
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
@@ -64,7 +70,8 @@ public:
   Counter(const TaskGraph &Graph, const Cell &Shared, Weigh WeightOf)
       : Graph(Graph), Make(Graph.Make), Shared(Shared) {
     for (const Activation *Each : Graph.W.Activations)
-      if (const Weight Own = WeightOf(*Each); Own.Amount) {
+      if (const Weight Own = Each->Repeats ? Weight{} : WeightOf(*Each);
+          Own.Amount || Each->Repeats) {
         Weights[Each] = Own;
         for (const Activation *Above = Each;
              Above && Involved.insert(Above).second;)
@@ -100,15 +107,30 @@ private:
     return isAtLeast(Make, Right, Left) ? Right : Make.max(Left, Right);
   }
 
-  /// A chain of tasks that was cut has no bound if each turn adds to the peak.
-  Term peakOf(const Activation &Task) {
-    Term Peak = peakWithin(Task);
-    if (!Recurs.contains(&Task) || Assumed.contains(&Task))
-      return Peak;
-    Assumed[&Task] = Peak;
-    Term Deeper = peakWithin(Task);
-    Assumed.erase(&Task);
-    return isAtLeast(Make, Peak, Deeper) ? Peak : many(Task.Start);
+  /// A chain of tasks that was cut at \p Cut has no bound if each turn adds to
+  /// the peak: a task counts while the next is under way, or the chain
+  /// branches.
+  bool growsWithoutBound(const Activation &Cut) {
+    bool HasWeight = false, Branches = false;
+    for (const Activation *Next = &Cut; Next != Cut.Repeats;
+         Next = Next->Parent) {
+      const Weight Own = Weights.lookup(Next->Parent);
+      if (Own.Amount && Next->Submitted.Time < Own.At &&
+          Own.At <= Next->JoinTime)
+        return true;
+      HasWeight |= Own.Amount != nullptr;
+      Branches |=
+          Next != &Cut && Next->JoinTime == Activation::Never &&
+          (copiesOf(*Next, nullptr) != Make.One ||
+           any_of(Next->Parent->Children, [&](const Activation *Twin) {
+             return Twin != Next &&
+                    Twin->Submitted.Site->At == Next->Submitted.Site->At &&
+                    Twin->On == Next->On && !Twin->Children.empty() &&
+                    !areExclusive(Twin->Submitted.Assumed,
+                                  Next->Submitted.Assumed);
+           }));
+    }
+    return HasWeight && Branches;
   }
 
   /// How many can pass a counted gate that \p Child opens again when it ends.
@@ -153,15 +175,17 @@ private:
     return Count;
   }
 
-  Term peakWithin(const Activation &Task) {
+  Term peakOf(const Activation &Task) {
     SmallVector<Span, 8> Spans;
     for (const Activation *Child : Task.Children) {
-      if (Child->Repeats)
-        Recurs.insert(Child->Repeats);
-      Term Each = Child->Repeats             ? Assumed.lookup(Child->Repeats)
-                  : Involved.contains(Child) ? peakOf(*Child)
-                                             : nullptr;
-      if (!Each)
+      if (!Involved.contains(Child))
+        continue;
+      Term Each = !Child->Repeats ? peakOf(*Child)
+                  : !Child->Repeats->Start->contains(Shared.Root->Made) &&
+                          growsWithoutBound(*Child)
+                      ? many(&Shared)
+                      : Make.Zero;
+      if (Each == Make.Zero)
         continue;
       const Activation *Until = Weights.lookup(Child).Until;
       const bool EndsEarly = Until && Until->Parent == &Task &&
@@ -198,9 +222,7 @@ private:
   Terms &Make;
   const Cell &Shared;
   DenseMap<const Activation *, Weight> Weights;
-  /// What the task at the cut is taken to add, for each chain being measured.
-  DenseMap<const Activation *, Term> Assumed;
-  DenseSet<const Activation *> Involved, Recurs;
+  DenseSet<const Activation *> Involved;
 };
 
 Term TaskGraph::peak(const Cell &Shared, Weigh WeightOf) const {

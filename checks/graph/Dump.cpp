@@ -64,6 +64,7 @@ void dump(const TaskGraph &Graph, const std::deque<ResourcePool> &Resources,
     for (const Context *Loop = Each->Start->InnerLoop; Loop;
          Loop = Loop->Parent->InnerLoop)
       print(Out << ", times ", Graph.tripsOf(*Loop, Each->Submitted.Assumed));
+    Out << ", " << Each->Steps << " steps";
     Out << (Each->HasRun ? "" : ", not run")
         << (Each->BlindAt.empty() ? "\n" : ", with unseen calls\n");
     for (const Wait &Waited : Each->Waits)

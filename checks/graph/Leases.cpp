@@ -72,7 +72,7 @@ private:
   /// The object whose own code waits on \p Count.
   Cell *ownerOf(Cell &Count, const Wait &Waited) const {
     Cell *Owner = Count.Parent ? Count.Parent : &Count;
-    if (!Count.isNamedField() && Count.Field != W.All.Size)
+    if (!Count.isNamedField() && Count.Field != W.All.Size && Count.Field)
       return Owner;
     for (const Context *Site = Waited.Site;
          Site && Site->What != Context::Start; Site = Site->Parent)
@@ -206,6 +206,19 @@ private:
                       Step, Make.subtract(Graph.tripsOf(*Loop, Waited.Assumed),
                                           Make.One)));
     }
+    // A recursion that holds more at each level goes as deep as its data.
+    for (const Context *Call = Waited.Site; Call != Waited.By->Start && Call;
+         Call = Call->Parent)
+      if (Call->Recurs &&
+          any_of(Acquires.lookup(Waited.By), [&](const Acquire &Outer) {
+            return Outer.Waited->Time < Waited.Time &&
+                   Call->contains(Outer.Waited->Site) &&
+                   boundsOf(Make.subtract(Most, held(Pool, *Waited.By,
+                                                     Outer.Waited->PerThread)))
+                           .Low > 0;
+          }))
+        return Make.add(Make.integer(std::max<int64_t>(1, boundsOf(Most).Low)),
+                        Make.symbol(Node::Unknown, Call, 4));
     Linear Form(Most), Highest;
     Highest.Constant = Form.Constant;
     for (auto [Atom, Times] : Form.Parts)
@@ -313,14 +326,17 @@ private:
       std::tie(Made.Gate, Made.Admits) = std::pair(Pool.Place, Admitted);
   }
 
-  Term smaller(Term Left, Term Right) const {
-    if (!Right || isAtLeast(Make, Right, Left))
-      return Left;
-    return isAtLeast(Make, Left, Right) ? Right : Make.min(Left, Right);
+  /// For people, a count that is not known is taken to reach its limit.
+  Term smaller(Term Count, Term Limit, bool IsForPeople) const {
+    if (!Limit || isAtLeast(Make, Limit, Count))
+      return Count;
+    return IsForPeople || isAtLeast(Make, Count, Limit)
+               ? Limit
+               : Make.min(Count, Limit);
   }
 
   /// How many threads can at once be holders that reach \p Level.
-  Term holdersAt(const ResourcePool &Pool, Term Level) const {
+  Term holdersAt(const ResourcePool &Pool, Term Level, bool IsForPeople) const {
     MapVector<const void *, std::pair<Term, SmallVector<const Demand *, 4>>>
         Groups;
     SmallVector<const Demand *, 8> All;
@@ -349,12 +365,12 @@ private:
     Term Sum = Make.Zero, Alone = Make.Zero;
     for (auto &[Key, Group] : Groups) {
       auto &[Limit, Members] = Group;
-      Term Count = smaller(PeakOf(Members), Limit);
+      Term Count = smaller(PeakOf(Members), Limit, IsForPeople);
       if (const Executor *On = Graph.executorOf(*Members.front()->By);
           On && all_of(Members, [&](const Demand *Each) {
             return Each->By->On == Members.front()->By->On;
           }))
-        Count = smaller(Count, On->Threads.Count);
+        Count = smaller(Count, On->Threads.Count, IsForPeople);
       // Work done at start-up, before the tasks, does not add to theirs.
       SmallVector<const Demand *, 8> Others;
       copy_if(All, std::back_inserter(Others),
@@ -365,7 +381,7 @@ private:
         Sum = Make.add(Sum, Count);
     }
     Sum = isAtLeast(Make, Sum, Alone) ? Sum : Make.max(Sum, Alone);
-    return smaller(Sum, PeakOf(All));
+    return smaller(PeakOf(All), Sum, IsForPeople);
   }
 
   /// Adds up Cm - 1 over the holders, a level of Cm at a time.
@@ -377,9 +393,9 @@ private:
     stable_sort(Levels, [](Term Left, Term Right) {
       return boundsOf(Left).High < boundsOf(Right).High;
     });
-    Pool.Needed = Pool.MostHeld = Make.One;
+    Pool.Needed = Pool.Sufficient = Pool.MostHeld = Make.One;
     for (Term Level : Levels) {
-      Term Holders = holdersAt(Pool, Level),
+      Term Holders = holdersAt(Pool, Level, true),
            More = Make.subtract(Level, Pool.MostHeld);
       Pool.Holders = Pool.Holders ? Pool.Holders : Holders;
       const auto Exact =
@@ -390,10 +406,12 @@ private:
       Pool.Needed =
           Make.add(Pool.Needed, Exact ? Make.integer(int64_t(*Exact) - 1)
                                       : Make.multiply(Holders, More));
+      Pool.Sufficient = Make.add(
+          Pool.Sufficient, Make.multiply(holdersAt(Pool, Level, false), More));
       Pool.MostHeld = Level;
     }
     if (!Pool.Holders)
-      Pool.Holders = holdersAt(Pool, Make.One);
+      Pool.Holders = holdersAt(Pool, Make.One, true);
   }
 
   const TaskGraph &Graph;

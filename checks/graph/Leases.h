@@ -40,6 +40,8 @@ struct ResourcePool {
   std::vector<Demand> Demands = {};
   /// Tn, the highest Cm, and the capacity that rules out deadlock.
   Term Holders = nullptr, MostHeld = nullptr, Needed = nullptr;
+  /// As Needed, and less if there may be fewer tasks than threads.
+  Term Sufficient = nullptr;
   bool IsEstablished = true;
 };
 

@@ -55,11 +55,24 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
     return true;
   const Function &Code = *Call->Callee;
   const Cell *Object = Call->Receiver;
+  if (Code.is(Callee::System) || Pools.contains(Object) ||
+      Code.takesCallable() || any_of(Code.parameters(), [&](Parameter Each) {
+        // A C library's functions take the pool first.
+        return !Object && Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&
+               Each.Of == Code.parameters().front().Of &&
+               any_of(Pools, [&](const Cell *Pool) {
+                 return Pool->Holds && Pool->Holds == Each.Of->element() &&
+                        Pool->Holds->has(facts::Type::TrivialCopy);
+               });
+      }))
+    return true;
   if (Machinery && Machinery->Field == Graph.W.All.Size)
     Machinery = Machinery->Parent;
-  if (Code.is(Callee::System) || Pools.contains(Object) ||
-      (Machinery && Machinery->isNamedField() && Machinery->Parent == Object) ||
-      Code.takesCallable())
+  if (Machinery && Machinery->isNamedField() && Object &&
+      (Machinery->Parent == Object ||
+       (Object->Holds && Machinery->Root != Object->Root &&
+        Machinery->Root->NamedBy && Machinery->Root->NamedBy->Field &&
+        Machinery->Root->NamedBy->Field->Owner == Object->Holds->Name)))
     return true;
   // So does a lambda or a class that is written inside such code.
   if (Generic.empty())
@@ -79,14 +92,17 @@ Position Narrator::place(const Context *Site, const Context *Other,
     auto *Parted = find_if(
         Steps, [&](const Step &Each) { return !Each.Line->contains(Other); });
     if (Parted != Steps.end() && Parted->Inside &&
-        Parted->Inside->contains(Other))
+        Parted->Inside->contains(Other)) {
       Steps.erase(Parted + 1, Steps.end());
+      Machinery = nullptr;
+    }
   }
   for (const Step &Each : reverse(Steps))
     if (!isHelper(Each.Inside, Machinery))
       return Each.Line->position();
   for (const Step &Each : reverse(Steps))
-    if (!Each.Line->In->is(Callee::System))
+    if (Each.Inside && !Each.Line->In->is(Callee::System) &&
+        !Pools.contains(Each.Inside->Receiver))
       return Each.Line->position();
   // Nothing here is the user's, so it is where this thread or task was started.
   while (Site && Site->What != Context::Start)
@@ -187,11 +203,29 @@ void Narrator::addOrigin(Finding &Found, const Size &Given, const Cell &Pool,
               (From.Text == "set" ? "" : ", " + From.Text));
 }
 
-std::string Narrator::name(const Cell &Place) {
+static std::string plainName(const Cell &Place) {
   for (const Cell *Named = &Place; Named; Named = Named->Root->Container)
     if (!Named->name().empty())
       return Named->name().str();
   return Place.Holds ? lastComponent(Place.Holds->Name).str() : "pool";
+}
+
+std::string Narrator::name(const Cell &Place) const {
+  // Two pools of one name are told apart by the objects that own them.
+  auto OwnerOf = [](const Cell *Part) {
+    return Part->Parent ? Part->Parent : Part->Root->NamedBy;
+  };
+  const std::string Own = plainName(Place);
+  for (const Cell *Twin : Pools) {
+    if (Twin == &Place || !Pools.contains(&Place) || plainName(*Twin) != Own)
+      continue;
+    for (const Cell *Mine = OwnerOf(&Place);
+         Mine && Twin && (Twin = OwnerOf(Twin)); Mine = OwnerOf(Mine))
+      if (!Mine->name().empty() && Mine->name() != Twin->name() &&
+          Mine->name() != Own)
+        return (Mine->name() + "." + Own).str();
+  }
+  return Own;
 }
 
 std::string Narrator::describe(const Executor &Pool) const {

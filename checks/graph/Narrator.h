@@ -9,6 +9,7 @@
 #define POOLTIDY_GRAPH_NARRATOR_H
 
 #include "graph/Leases.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pooltidy {
 
@@ -37,8 +38,8 @@ public:
                  const Context *Made, llvm::StringRef Unit) const;
   Remark origin(const Size &Given, const Context *Made) const;
 
-  static std::string name(const Cell &Place);
-  static std::string quoted(const Cell &Place) {
+  std::string name(const Cell &Place) const;
+  std::string quoted(const Cell &Place) const {
     return "'" + name(Place) + "'";
   }
   /// "'pool' (4 threads)"
@@ -59,7 +60,7 @@ private:
   bool isHelper(const Context *Call, const Cell *Machinery) const;
 
   const TaskGraph &Graph;
-  llvm::SmallPtrSet<const Cell *, 8> Pools;
+  llvm::SmallSetVector<const Cell *, 8> Pools;
   /// The names of the functions that take work; filled when first needed.
   mutable llvm::DenseSet<llvm::StringRef> Generic;
 };

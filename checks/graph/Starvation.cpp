@@ -451,6 +451,11 @@ const Wait *Starvation::findLongLoop(const Activation &Task) const {
 }
 
 const Wait *Starvation::workLoopOf(const Stall &Stalled) const {
+  // A loop that only a thread outside the pools can stop is not awaiting work.
+  const Activation *Stopper = Stalled.Chain.front().For;
+  if (Stalled.wait().What == Wait::Polls && Stalled.Why == Stall::Queued &&
+      !Stopper->Parent)
+    return &Stalled.wait();
   if (Stalled.Why != Stall::Queued ||
       Stalled.awaited()->descendsFrom(&Stalled.task()))
     return nullptr;

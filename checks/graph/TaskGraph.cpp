@@ -62,6 +62,35 @@ void TaskGraph::add(Queue &Source) {
     }
 }
 
+/// The object that a user would call the pool: the one whose code starts
+/// \p Worker and that has \p Items inside, or else that outlasts its workers.
+Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
+  Cell *Starter = nullptr;
+  for (const Context *Call = Worker.Submitted.Site;
+       Call && Call->What != Context::Start; Call = Call->Parent) {
+    Cell *Object = Call->What == Context::Call && !Call->Callee->IsModel
+                       ? Call->Receiver
+                       : nullptr;
+    if (!Object || !Object->Holds ||
+        Object->Holds->is(facts::TypeKind::Closure) ||
+        Object->Holds->has(facts::Type::Sealed))
+      continue;
+    if (Object->contains(&Items))
+      return Object;
+    const Context *Loop = Object->Root->Made->InnerLoop;
+    if (!Starter && !Object->IsSummary &&
+        Object->Root->Birth < Items.Root->Birth &&
+        (!Loop || Loop->contains(Items.Root->Made)))
+      Starter = Object;
+  }
+  if (Starter)
+    return Starter;
+  Cell *Container = Items.Field == W.All.Elements ? Items.Parent : &Items;
+  while (Container->Parent && !Container->isNamedField())
+    Container = Container->Parent;
+  return Container->Parent ? Container->Parent : Container;
+}
+
 void TaskGraph::describe(Executor &Pool) {
   const Queue &Source = *Pool.Queues.front();
   const Cell &Items = *Source.Place;
@@ -75,13 +104,7 @@ void TaskGraph::describe(Executor &Pool) {
       !(Items.Ends & Cell::PushedFront && Items.Ends & Cell::PoppedFront);
   Pool.Made = Source.Sized;
   if (!Source.IsModelled) {
-    // The pool is the object that starts the workers, if the queue is its own.
-    const Context *Starter = Pool.Workers.front()->OwnerCall.Site;
-    Cell *Container = Items.Field == W.All.Elements ? Items.Parent : Pool.Place;
-    const bool IsOwn = Starter && Starter->Receiver &&
-                       Starter->Receiver->Holds &&
-                       !Starter->Receiver->Holds->is(facts::TypeKind::Closure);
-    Pool.Place = IsOwn ? Starter->Receiver : Container;
+    Pool.Place = ownerOf(*Source.Place, *Pool.Workers.front());
     Pool.Made = Pool.Workers.front()->Submitted.Site;
     Pool.ReusesThreads = any_of(
         Source.Consumers, [](const Consumer &Each) { return Each.TakesMany; });
@@ -136,11 +159,42 @@ Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
   return nullptr;
 }
 
+/// Whether \p Started is started only if a flag says that none has been yet.
+bool TaskGraph::isGuardedByFlag(const Activation &Started) const {
+  const Activation &Starter = *Started.Parent;
+  return any_of(
+      factsSince(Started.Submitted.Assumed, Started.What == Activation::Task
+                                                ? Starter.Submitted.Assumed
+                                                : Started.OwnerCall.Assumed),
+      [&](Term Fact) {
+        bool TestsFlag = false;
+        forEachSymbol(Fact, [&](Term Read) {
+          TestsFlag |=
+              Read->is(Node::Shared) && !Read->cell()->IsCounter &&
+              any_of(writesTo(W, *Read->cell()),
+                     [&](const Write &Set) { return Set.By == &Starter; });
+        });
+        return TestsFlag;
+      });
+}
+
 Size TaskGraph::countWorkers(const Executor &Pool) const {
   const Queue &Source = *Pool.Queues.front();
   Value Total = Source.IsModelled ? Source.Threads : Value{Make.Zero};
   if (boundsOf(Total.Known).High < 0 || !Pool.ReusesThreads)
     return {};
+  // A strand has one drain under way; other tasks that serve a queue, as many
+  // as were submitted.
+  if (!Source.IsModelled && Pool.Host)
+    return any_of(
+               Pool.Workers,
+               [&](const Activation *Drain) { return isGuardedByFlag(*Drain); })
+               ? Size{Make.One}
+               : sizeOf({peak(*Pool.Place, [&](const Activation &Each) {
+                   return Weight{is_contained(Pool.Workers, &Each) ? Make.One
+                                                                   : nullptr,
+                                 Activation::Never};
+                 })});
   // A pool grows if a submit, or a task, starts a worker each time.
   auto IsStartedFor = [&](const Activation &Worker, const Activation &Task) {
     if (Worker.Parent != Task.Parent || !Worker.OwnerCall.Site ||
@@ -148,20 +202,7 @@ Size TaskGraph::countWorkers(const Executor &Pool) const {
         !Worker.OwnerCall.Site->contains(Task.Start) ||
         Worker.Start->InnerLoop != Task.Start->InnerLoop)
       return false;
-    return none_of(
-        factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed),
-        [&](Term Fact) {
-          bool TestsFlag = false;
-          forEachSymbol(Fact, [&](Term Symbol) {
-            TestsFlag |=
-                Symbol->is(Node::Shared) && !Symbol->cell()->IsCounter &&
-                Make.onEntry(Make.ownView(Fact)) == Make.One &&
-                any_of(writesTo(W, *Symbol->cell()), [&](const Write &Set) {
-                  return Set.By == Worker.Parent;
-                });
-          });
-          return TestsFlag;
-        });
+    return !isGuardedByFlag(Worker);
   };
   auto HasWorker = [&](const Activation *Task) {
     return any_of(Pool.Workers, [&](const Activation *Worker) {

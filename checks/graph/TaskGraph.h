@@ -105,6 +105,8 @@ private:
 
   void add(Queue &Source);
   void describe(Executor &Pool);
+  Cell *ownerOf(Cell &Items, const Activation &Worker) const;
+  bool isGuardedByFlag(const Activation &Started) const;
   Size countWorkers(const Executor &Pool) const;
   Term limitOnSpawning(const Activation &Worker) const;
   Term instances(const Event &Begun, const Cell &Shared) const;

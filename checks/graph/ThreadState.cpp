@@ -12,9 +12,8 @@ std::string threadLocalName(const Cell &Place) {
   const std::string Outer = threadLocalName(*Place.Parent);
   if (!Place.isNamedField())
     return Outer;
-  return Place.Field->Owner == "[]"
-             ? (Outer + "[\"" + Place.Field->Name + "\"]").str()
-             : (Outer + "." + Place.Field->Name).str();
+  return Place.isKeyedSlot() ? (Outer + "[\"" + Place.Field->Name + "\"]").str()
+                             : (Outer + "." + Place.Field->Name).str();
 }
 
 bool isPerThread(const TaskGraph &Graph, const Cell &Place) {
@@ -62,6 +61,13 @@ bool variesByInstance(const Activation &Task, Term Stored) {
   });
 }
 
+/// Whether \p Known follows from literals alone.
+static bool isFixed(Term Known) {
+  if (Known->is(Node::Appended) || Known->is(Node::Derived))
+    return Known->Number && all_of(Known->Operands, isFixed);
+  return Known->isConstant() && !Known->is(Node::Address);
+}
+
 /// Whether other tasks, or other instances of this one, store something else.
 static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
                           const ThreadLocalEvent &Set) {
@@ -72,9 +78,7 @@ static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
                          [&](const ThreadLocalEvent &Theirs) {
                            return Theirs.Site->At == Set.Site->At &&
                                   Theirs.Stored != Set.Stored &&
-                                  Theirs.Stored->isConstant() &&
-                                  Set.Stored->isConstant() &&
-                                  !Set.Stored->is(Node::Address);
+                                  isFixed(Theirs.Stored) && isFixed(Set.Stored);
                          });
          });
 }

@@ -112,7 +112,8 @@ void CallGraph::scan(Function &Caller) {
     if (Step.Code == Op::Primitive &&
         models::isConcurrent(models::Primitive(Step.Subject))) {
       From.Distance = 0;
-      From.IsRelevant = true;
+      if (models::Primitive(Step.Subject) == models::Primitive::Block)
+        From.ToBlock = 0;
     } else if (Step.Code == Op::Call && Step.Subject) {
       const facts::Callee &Declared = Home.Facts.Callees[Step.Subject];
       for (const facts::Index Called : {Step.Subject, Declared.Forwarded})
@@ -129,7 +130,8 @@ void CallGraph::scan(Function &Caller) {
       if (Each.What != facts::Operand::Global)
         continue;
       const Global &Named = *Home.global(Each.Value);
-      From.IsRelevant |= Named.is(facts::Global::ThreadLocal);
+      if (Named.is(facts::Global::ThreadLocal))
+        From.ToThreadLocal = 0;
       if (Function *Start = Named.Home->function(Named.Facts->Initialiser))
         From.Indirect.push_back(vertexOf(*Start));
     }
@@ -147,30 +149,32 @@ unsigned CallGraph::costOf(unsigned Number, unsigned Depth) {
   return Of.Cost = Total;
 }
 
+/// Counts the calls from each function to the nearest that has a count of 0.
+void CallGraph::measure(unsigned Summary::*Calls) {
+  std::deque<unsigned> Near;
+  for (auto [Number, Each] : enumerate(Vertices))
+    if (Each.*Calls == 0)
+      Near.push_back(Number);
+  for (; !Near.empty(); Near.pop_front())
+    for (const unsigned Caller : Vertices[Near.front()].Callers)
+      if (Vertices[Caller].*Calls == Far) {
+        Vertices[Caller].*Calls =
+            std::min(Far - 1, Vertices[Near.front()].*Calls + 1);
+        Near.push_back(Caller);
+      }
+}
+
 void CallGraph::propagate() {
-  std::deque<unsigned> Near, Relevant, Reached;
-  for (auto [Number, Each] : enumerate(Vertices)) {
+  for (auto [Number, Each] : enumerate(Vertices))
     for (const unsigned Callee :
          concat<unsigned>(Each.Callees, Each.Indirect)) {
       Vertices[Callee].Callers.push_back(Number);
       Vertices[Callee].IsCalled |= Callee != Number;
     }
-    if (Each.Distance == 0)
-      Near.push_back(Number);
-    if (Each.IsRelevant)
-      Relevant.push_back(Number);
-  }
-  for (; !Near.empty(); Near.pop_front())
-    for (const unsigned Caller : Vertices[Near.front()].Callers)
-      if (Vertices[Caller].Distance == Far) {
-        Vertices[Caller].Distance =
-            std::min(Far - 1, Vertices[Near.front()].Distance + 1);
-        Near.push_back(Caller);
-      }
-  for (; !Relevant.empty(); Relevant.pop_front())
-    for (const unsigned Caller : Vertices[Relevant.front()].Callers)
-      if (!std::exchange(Vertices[Caller].IsRelevant, true))
-        Relevant.push_back(Caller);
+  for (const auto Calls :
+       {&Summary::Distance, &Summary::ToThreadLocal, &Summary::ToBlock})
+    measure(Calls);
+  std::deque<unsigned> Reached;
   for (Function *Main : Mains)
     Reached.push_back(vertexOf(*Main));
   for (; !Reached.empty(); Reached.pop_front())

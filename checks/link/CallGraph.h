@@ -21,10 +21,14 @@ public:
     unsigned Cost = 0;
     /// Calls from here to a thread, a wait or a signal; Far if there is none.
     unsigned Distance = Far;
-    /// Can reach one of those, or a thread-local.
-    bool IsRelevant = false;
+    /// The same for a thread-local.
+    unsigned ToThreadLocal = Far;
+    /// The same for a call that puts the thread to sleep.
+    unsigned ToBlock = Far;
     bool IsCalled = false;
     bool IsReachedByMain = false;
+
+    bool isRelevant() const { return Distance != Far || ToThreadLocal != Far; }
   };
 
   explicit CallGraph(Program &Whole);
@@ -59,6 +63,7 @@ private:
   void addOverriders(Module &Source);
   unsigned costOf(unsigned Number, unsigned Depth);
   void propagate();
+  void measure(unsigned Summary::*Calls);
 
   std::deque<Vertex> Vertices{1};
   llvm::DenseMap<const void *, unsigned> Numbers;

@@ -20,11 +20,11 @@ ArrayRef<facts::Instruction> Function::instructions() const {
   return Body->Instructions.of(Home->Facts.Instructions);
 }
 
-SmallVector<Parameter, 4> Function::parameters() const {
-  SmallVector<Parameter, 4> All;
-  for (const auto &Each : Declared->Parameters.of(Home->Facts.Parameters))
-    All.push_back({Home->type(Each.Type), Each.How});
-  return All;
+ArrayRef<Parameter> Function::parameters() const {
+  if (Parameters.empty())
+    for (const auto &Each : Declared->Parameters.of(Home->Facts.Parameters))
+      Parameters.push_back({Home->type(Each.Type), Each.How});
+  return Parameters;
 }
 
 bool Function::takesCallable() const {

@@ -47,10 +47,12 @@ struct Function {
   bool IsModel = false;
   /// Several units define it and none is clearly the one meant.
   bool IsAmbiguous = false;
+  /// Filled in when first asked for.
+  mutable llvm::SmallVector<Parameter, 0> Parameters = {};
 
   bool is(uint32_t Flags) const { return Declared->Flags & Flags; }
   llvm::ArrayRef<facts::Instruction> instructions() const;
-  llvm::SmallVector<Parameter, 4> parameters() const;
+  llvm::ArrayRef<Parameter> parameters() const;
   Parameter result() const;
   Type *owner() const;
   bool takesCallable() const;

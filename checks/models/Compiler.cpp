@@ -359,6 +359,7 @@ private:
                                .Case("inherits", Inherits)
                                .Case("task", AsTask)
                                .Case("isolated", Isolated)
+                               .Case("sleep", Sleeps)
                                .Case("untimed", HasTimedForm)
                                .Default(0);
       if (!Bit)

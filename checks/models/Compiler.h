@@ -31,6 +31,7 @@ enum Option : unsigned {
   AsTask = 1 << 5,    ///< A thread made for one piece of its starter's work.
   Isolated = 1 << 6,  ///< Runs no unrelated task on the waiting thread.
   HasTimedForm = 1 << 7, ///< The library also offers this wait with a limit.
+  Sleeps = 1 << 8,       ///< A pause that waits for nothing in particular.
 };
 
 /// A unit with one function, which does what \p Body says.

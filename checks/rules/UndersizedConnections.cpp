@@ -60,12 +60,19 @@ static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
   if (!Pool.IsEstablished || IsUncertain || Pool.MostHeld == Make.One)
     return;
   const std::string Holding =
-      Tell.counted(Pool.Holders, "thread") + " holding " +
+      Tell.counted(Pool.Holders, "thread") +
+      (any_of(Pool.Demands,
+              [&](const Demand &Each) {
+                return Each.Nested && Each.Held != Pool.MostHeld;
+              }) &&
+               Pool.MostHeld->is(Node::Integer) && Pool.Holders != Make.One
+           ? " holding up to "
+           : " holding ") +
       (Pool.MostHeld->is(Node::Integer) ? Tell.spell(Pool.MostHeld)
                                         : "several") +
       (Pool.Holders == Make.One ? "" : " each");
   const std::string Name = Tell.quoted(*Pool.Place);
-  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Needed))
+  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient))
     return reportNesting(
         Known, Pool,
         Name + " has " + Tell.counted(Pool.Capacity.Count, "connection") +

@@ -132,6 +132,7 @@ struct Activation {
   const Path *AssumedOnExit = nullptr;
   /// Whether any of the user's work ran; not so for a stop marker.
   bool DidWork = false;
+  uint64_t Steps = 0;
 
   /// The executor whose threads it runs on.
   Queue *threads() const;

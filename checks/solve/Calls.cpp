@@ -12,12 +12,15 @@ using pooltidy::facts::Passing;
 namespace pooltidy {
 
 constexpr unsigned DeepestCall = 200;
-/// In a large program, a call that cannot reach a thread, a wait or a
-/// thread-local is followed only up to this cost, which covers accessors and
-/// wiring.
-constexpr unsigned CheapCall = 250;
+/// Calls up to these costs are always followed, which covers accessors and
+/// wiring. The lower is for those that cannot reach anything of interest.
+constexpr unsigned CheapCall = 250, TrivialCall = 100;
+/// In a large program, how many calls deep a thread, a wait or a signal may lie
+/// below a task, main or anything else, and a thread-local below a call.
+constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
+                   ThreadLocalReach = 4;
 /// How often one activation follows a costlier function.
-constexpr unsigned MostVisits = 6, MostVisitsIfSmall = 256;
+constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
 
 void Interpreter::trace(const Twine &What, Value Shown) const {
   if (!All.Trace)
@@ -67,7 +70,7 @@ Function *Interpreter::dispatch(Function &Virtual, Cell &Receiver) {
                (Each.Name == Virtual.Name && Virtual.is(Callee::Sealed));
       })
                      : nullptr;
-  All.LostTrack |= !Found && !Virtual.Model && All.Calls[Virtual].IsRelevant;
+  All.LostTrack |= !Found && !Virtual.Model && All.Calls[Virtual].isRelevant();
   return Found && (Found->Body || Found->Model || !Virtual.Model) ? Found
                                                                   : &Virtual;
 }
@@ -147,27 +150,56 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
 
 bool Interpreter::isWorthFollowing(Function &Target) {
   const CallGraph::Summary &Known = All.Calls[Target];
-  const bool IsSmall = All.isSmall();
   const bool HasTime = W.Steps < LastStep;
-  if (Known.Cost <= CheapCall && (HasTime || W.Steps < LastStep + 5000))
+  if (Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
+                         ? CheapCall
+                         : TrivialCall) &&
+      W.Steps < LastStep + 5000)
     return true;
-  if (!Known.IsRelevant && !Target.is(Callee::Constructor) &&
-      !(IsSmall && Known.Cost < Universe::SmallProgram))
+  if (W.IsSelective) {
+    // What matters lies along a corridor of calls, which is wider for a task.
+    const bool IsTask = Self.What == Activation::Task;
+    const unsigned Reach = IsTask ? TaskReach
+                           : Self.Entry && Self.Entry->Name == "main"
+                               ? MainReach
+                               : OtherReach;
+    const bool IsWiring =
+        Target.is(Callee::Constructor) &&
+        (Initialising || F->Code->is(Callee::Constructor) || UserDepth <= 2);
+    if (!IsWiring && (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
+        Known.ToThreadLocal > (IsTask ? ThreadLocalReach : 1))
+      return false;
+  } else if (!Known.isRelevant() && Known.Cost > Universe::SmallProgram) {
     return false;
+  }
   if (HasTime &&
-      ++Visits[&Target] <= (IsSmall ? MostVisitsIfSmall : MostVisits))
+      ++Visits[&Target] <= (W.IsSelective ? MostVisits : MostVisitsIfSmall))
     return true;
   if (!HasTime && std::exchange(IsOutOfTime, true))
     return false;
-  if (Known.IsRelevant || !HasTime)
+  if (Known.isRelevant() || !HasTime)
     noteLimit(HasTime ? "a function was called too often to follow every call"
                       : "a thread or task was too long to follow to its end");
   return false;
 }
 
+/// Whether a model has come round to the same object again, as in destroying a
+/// list whose nodes one object stands for.
+static bool isCycle(const Context &Call) {
+  constexpr unsigned Shallow = 24;
+  if (Call.Depth < Shallow || !Call.Receiver)
+    return false;
+  for (const Context *Outer = Call.Parent;
+       Outer && Outer->What != Context::Start; Outer = Outer->Parent)
+    if (Outer->Callee == Call.Callee && Outer->Receiver == Call.Receiver &&
+        Outer->At == Call.At && !Call.Callee->Name.contains("operator()"))
+      return true;
+  return false;
+}
+
 /// Recursion is followed twice, or further while constants alone steer it.
 bool Interpreter::isCutRecursion(const Context &Call) {
-  constexpr unsigned Usual = 2, Steered = 12;
+  constexpr unsigned Usual = 2, Steered = 12, MostSteered = 24;
   unsigned Repeats = 0;
   const Frame *Outermost = nullptr;
   for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
@@ -176,7 +208,7 @@ bool Interpreter::isCutRecursion(const Context &Call) {
       Outermost = Outer;
     }
   if (Repeats < Usual ||
-      (Repeats < Steered && Visits[Call.Callee]++ < MostVisitsIfSmall &&
+      (Repeats < Steered && SteeredCalls++ < MostSteered &&
        isSteeredByConstants(Now.Assumed, Outermost->AssumedOnEntry)))
     return false;
   Outermost->Entry->Recurs = true;
@@ -197,7 +229,7 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
     Self.BlindAt.push_back(W.tick());
     return {Make.unknown()};
   }
-  if (!Code.IsModel && isCutRecursion(Call))
+  if (Code.IsModel ? isCycle(Call) : isCutRecursion(Call))
     return {unknown()};
   W.Steps += 2;
   trace(Called ? Called->Name : Code.Name, This);
@@ -231,6 +263,11 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
   {
     const SaveAndRestore Current(F, &Inner);
     const SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+    const SaveAndRestore Written(
+        UserDepth, UserDepth + (Code.is(Callee::Synthetic) || Code.IsModel ||
+                                        Code.takesCallable()
+                                    ? 0
+                                    : 1));
     execute(Code.instructions().front());
     land(0, [](const Jump &Pending) { return Pending.What == Jump::Return; });
   }
@@ -306,7 +343,7 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
   const bool IsElsewhere =
       IsMissing && (Target.IsAmbiguous ||
                     (All.Options.Partial && !Target.is(Callee::System)));
-  if (IsElsewhere || All.Calls[Target].IsRelevant)
+  if (IsElsewhere || All.Calls[Target].isRelevant())
     Self.BlindAt.push_back(W.tick());
   Effects += !Target.is(Callee::Sealed);
 

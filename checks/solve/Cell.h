@@ -38,11 +38,15 @@ struct Object {
   uint32_t Birth = 0;
   unsigned InitialisedInPass = 0;
   Context *Made = nullptr;
+  std::pair<const void *, const void *> Identity;
   const Path *Assumed = nullptr;
   /// None if every thread starts out seeing the same.
   Activation *Maker = nullptr;
-  /// The variable, or the first one to point here.
+  /// The variable, or one that points here.
   llvm::StringRef Name;
+  /// The cell that lent it that name, or how deep the call was that did.
+  const Cell *NamedBy = nullptr;
+  unsigned NamedAtDepth = 0;
   Global *Variable = nullptr;
   /// For an object that only a thread-local points to: that one.
   Object *Holder = nullptr;
@@ -95,6 +99,7 @@ struct Cell {
   const FieldName *Field = nullptr;
   Type *Holds = nullptr;
   llvm::SmallVector<Cell *, 0> Children = {};
+  Term Address = nullptr;
   /// The constructor call that built it.
   Context *Built = nullptr;
   /// For an array: its length and the type of its elements.
@@ -108,6 +113,10 @@ struct Cell {
   /// The executor that this is, or that takes its work from here.
   Queue *Work = nullptr;
 
+  /// For a flag: the value that it was last seen to have while free.
+  Term Free = nullptr;
+  /// For the items of a pool that marks them: how many are marked.
+  Cell *Claimed = nullptr;
   uint32_t WrittenAt = 0;
   uint8_t Ends = 0;
   /// Stands for many elements of an array.
@@ -132,6 +141,8 @@ struct Cell {
   }
   /// Whether it is a field that the user declared.
   bool isNamedField() const { return Field && !Field->Owner.empty(); }
+  /// Whether it is the entry for one fixed key in a thread-local map.
+  bool isKeyedSlot() const { return Field && Field->Owner == "[]"; }
   /// The name that the user knows it by; empty for a temporary.
   llvm::StringRef name() const {
     if (isNamedField())

@@ -54,6 +54,11 @@ Value Interpreter::items(Cell &Container, const Trail *From) {
     return {Make.list(arrayItems(Container)), From};
   Value Found = load(address(W.child(Container, All.Elements), From));
   Found.Known = simplify(Make, Found.Known, Now.Assumed);
+  for (Cell *Slot : to_vector<4>(Container.Children))
+    if (Slot->isKeyedSlot())
+      Found.Known =
+          Make.list({Found.Known, Make.repeat(Make.truth(read(*Slot).Known),
+                                              Make.address(Slot))});
   return Found;
 }
 
@@ -130,7 +135,13 @@ void Interpreter::forEach(Value Container, function_ref<void(Value)> Body) {
         {Make.choice(to_vector<8>(map_range(Items, elementOf))), Found.From});
   for (Term Item : Items) {
     Value Count{Item->is(Node::Repeat) ? (*Item)[0] : Make.One};
-    if (!Item->is(Node::Address) && Items.size() == 1 && !Whole->Extent)
+    if (!F->Code->IsModel)
+      use(Count);
+    Count.Known = settle(Count.Known);
+    if (settle(Item) == Make.Zero)
+      continue;
+    if (!Item->is(Node::Address) && Items.size() == 1 && !Whole->Extent &&
+        !Whole->isThreadLocal())
       Count = read(W.child(*Whole, All.Size));
     Run({Make.ownView(Count.Known), Count.From}, {elementOf(Item), Found.From});
   }
@@ -166,6 +177,9 @@ void Interpreter::insert(Cell &Container, Value Element, Cell::End At,
     return writeThreadLocal(Elements, Grown);
   setOwnValue(Elements, Grown, Now);
   publish(Elements, {Item}, nullptr);
+  if (!Elements.Work && Container.Root->Maker != &Self &&
+      !isCallable(Added->Holds))
+    useObject(*Added);
   if (Elements.Work && !IsPutBack)
     enqueue(Elements, {Make.list({Item})}, Route);
 }
@@ -193,7 +207,7 @@ void Interpreter::noteRemoval(Cell &Elements, Value Taken, Cell::End At) {
   const Trail *Mark = Taken.mark();
   if (!Mark || Mark->Place != &Elements)
     return;
-  if (Self.What != Activation::Task) {
+  if (Self.What != Activation::Task || !Elements.Work || Elements.Work->Host) {
     W.Learned += !(Elements.Ends & At);
     Elements.Ends |= At;
   }
@@ -237,8 +251,20 @@ void Interpreter::clear(Cell &Container) {
       Again(Again, *Part);
   };
   for (Cell *Part : to_vector<4>(Container.Children))
-    if (!Part->isNamedField())
+    if (!Part->isNamedField() || Part->isKeyedSlot())
       Zero(Zero, *Part);
+}
+
+void Interpreter::removeKey(Cell &Container, Value Map, Value Key) {
+  const Value Found = lookUp(Container, Map, Key, false);
+  const Targets Entries = targets(Found);
+  if (!Entries.empty() && Entries.front().Place->isKeyedSlot()) {
+    write(*Entries.front().Place, {Make.Zero});
+    write(W.child(*Entries.front().Place, All.Whole.fieldName("", "second")),
+          {Make.Zero});
+  } else if (!Container.isThreadLocal()) {
+    branch(condition(Found), [&] { remove(Container, Cell::Emptied); }, [] {});
+  }
 }
 
 /// A pointer to the entry of a map or a set, or null.

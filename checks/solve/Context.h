@@ -49,6 +49,8 @@ struct Context {
   Function *In = nullptr;
   const facts::Instruction *At = nullptr;
   Function *Callee = nullptr;
+  /// Tells apart what one instruction does to several objects.
+  const void *Which = nullptr;
   Cell *Receiver = nullptr;
   /// The innermost loop around this context, or itself.
   Context *InnerLoop = nullptr;

@@ -175,8 +175,15 @@ Value Interpreter::compute(const Instruction &Step) {
     return load(operand(Step, 0));
   case Op::Store: {
     Value Stored = operand(Step, 1);
-    if (Value *Held = promoted(Step))
+    if (Value *Held = promoted(Step)) {
+      if (Stored.Known->is(Node::Address)) {
+        const facts::Local &Named = F->Code->Body->Locals.of(
+            Home.Facts.Locals)[operandsOf(Step)[0].Value];
+        name(*Stored.Known->cell(), Home.type(Named.Type),
+             Home.Facts.string(Named.Name), nullptr);
+      }
       return *Held = Stored;
+    }
     const Value Place = operand(Step, 0);
     if (!Stored.From && Stored.Known->is(Node::Integer) &&
         Stored.Known->Number > 0 && Place.Known->is(Node::Address) &&

@@ -44,7 +44,9 @@ private:
     uint64_t EffectsBefore;
     uint32_t Began;
     uint32_t FirstTerm;
-    bool Blocks = false, HasInnerWait = false, Pauses = false;
+    bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
+    /// Its text has a call that blocks, whether or not that is reached.
+    bool MayBlock = false;
   };
   struct LoopOutcome;
 
@@ -105,6 +107,8 @@ private:
   }
   void write(Target To, Value Given, Term Step);
   void notePointer(Cell &Place, Value &Stored);
+  void name(Cell &Pointee, const Type *PointerType, llvm::StringRef Name,
+            const Cell *By);
   void count(Cell &Counted, Term Step);
   Value ownValue(Cell &Place, const State &In);
   Value ownValue(Cell &Place) { return ownValue(Place, Now); }
@@ -116,6 +120,7 @@ private:
   void initialise(Cell &Place, Action Initialiser);
 
   // Sharing.cpp: what threads see of each other.
+  bool isWorkersOwn(const Cell &Place) const;
   void publish(Cell &Place, Value Stored, Term Step);
   bool mayObserve(const Write &Other, const Cell &Place) const;
   const Traffic::View &othersWrites(Cell &Place);
@@ -174,6 +179,7 @@ private:
   void insert(Cell &Container, Value Element, Cell::End At, const Trail *Route);
   void fill(Cell &Container, Value Count);
   void remove(Cell &Container, Cell::End At);
+  void removeKey(Cell &Container, Value Map, Value Key);
   void clear(Cell &Container);
   void noteRemoval(Cell &Elements, Value Taken, Cell::End At);
   Value lookUp(Cell &Container, Value Map, Value Key, bool Creates);
@@ -190,8 +196,13 @@ private:
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
   void recordWait(Wait Made);
   void block(bool HasTimedForm);
-  void pause();
+  void pause(bool IsSleep);
   void watchCounters(size_t FirstRead);
+
+  // Flags.cpp: pools that mark their items as busy.
+  void noteFlagRead(Cell &Flag, Term Found);
+  void countClaim(const Targets &Flags, Term Stored);
+  Term allClaimed(size_t FirstRead);
 
   // ThreadLocals.cpp
   Value inherited(Cell &Place, Term Start);
@@ -220,6 +231,7 @@ private:
   State Now;
   Frame *F = nullptr;
   llvm::SmallVector<OpenLoop *, 8> Loops;
+  /// The counters and flags that the open loops have read.
   std::vector<Cell *> CounterReads;
   llvm::DenseMap<const Function *, unsigned> Visits;
   llvm::SmallPtrSet<const Cell *, 4> InitialisedHere, UsedHere;
@@ -233,10 +245,10 @@ private:
   uint64_t Effects = 0;
   /// Objects made since then are known to this thread alone.
   uint32_t LastShared = 0;
-  unsigned CallDepth = 0, OpenTries = 0;
+  unsigned CallDepth = 0, UserDepth = 0, SteeredCalls = 0, OpenTries = 0;
   /// Where the number in the latest test came from.
   const Trail *LastOrigin = nullptr;
-  bool IsOutOfTime = false;
+  bool IsOutOfTime = false, HasReadThreadLocal = false;
 };
 
 } // namespace pooltidy

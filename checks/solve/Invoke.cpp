@@ -29,18 +29,12 @@ Value Interpreter::callPointer(Value Pointer,
   if (isQueuedWork(Pointer, true))
     return {Make.unknown()};
   SmallVector<Function *, 2> Candidates;
-  auto Collect = [&](auto &Again, Term Known) -> void {
-    forEachAlternative(Known, [&](Term Case) {
-      auto *Target = static_cast<Function *>(const_cast<void *>(Case->Subject));
-      if (Case->is(Node::Function) && !is_contained(Candidates, Target))
-        Candidates.push_back(Target);
-      else if (Case->isSymbol() && Case->has(Node::HasAddress))
-        for (Term Inner : Case->Operands)
-          Again(Again, Inner);
-    });
-  };
   Term Known = simplify(Make, settle(Pointer.Known), Now.Assumed);
-  Collect(Collect, Known);
+  forEachAlternative(Make.pointees(Known), [&](Term Case) {
+    if (Case->is(Node::Function))
+      Candidates.push_back(
+          static_cast<Function *>(const_cast<void *>(Case->Subject)));
+  });
   All.LostTrack |= Candidates.empty() && Known->has(Node::HasUnknown);
   Value Result;
   auto From = [&](auto &Again, ArrayRef<Function *> Left) -> void {
@@ -89,7 +83,7 @@ Argument Interpreter::adapt(Argument Given, Parameter Wanted, const void *Key) {
 }
 
 Value Interpreter::adaptAndCall(Function &Target, Value This, Arguments Given) {
-  const SmallVector<Parameter, 4> Wanted = Target.parameters();
+  const ArrayRef<Parameter> Wanted = Target.parameters();
   if (Target.is(Callee::Method) && !This) {
     if (Given.empty())
       return {unknown()};
@@ -162,7 +156,7 @@ static Function *chooseOperator(const Type &Of, ArrayRef<Argument> Given) {
   Function *Best = nullptr;
   int Highest = INT_MIN;
   for (Function *Each : Of.callOperators()) {
-    const SmallVector<Parameter, 4> Wanted = Each->parameters();
+    const ArrayRef<Parameter> Wanted = Each->parameters();
     int Score = -4 * std::abs(int(Wanted.size()) - int(Given.size()));
     for (auto [Passed, Parameter] : zip(Given, Wanted))
       Score += Passed.Of == Parameter.Of;

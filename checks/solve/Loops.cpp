@@ -143,7 +143,17 @@ void Interpreter::generalise(LoopOutcome &Loop) {
     Loop.Changes.push_back({Place, Register, Entry, Head, Head});
     return Head;
   };
+  constexpr unsigned ShortLoop = 48;
   for (const Instruction &Step : ArrayRef(F->At + 1, F->At->Size - 1)) {
+    if (Step.Code == Op::Call && Step.Subject) {
+      const Function &Called = *F->Code->Home->function(Step.Subject);
+      Loop.Open.MayBlock |=
+          All.Calls[Called].ToBlock <= (Called.Model ? 0 : 1) &&
+          F->At->Size < ShortLoop;
+    }
+    Loop.Open.MayBlock |=
+        Step.Code == Op::Primitive &&
+        models::Primitive(Step.Subject) == models::Primitive::Block;
     const bool Stores = Step.Code == Op::Store || Step.Code == Op::Update;
     Value *Held = Stores                  ? promoted(Step)
                   : Step.Code == Op::Copy ? &Now.Registers[Step.Result]
@@ -165,11 +175,12 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
                            : Loop.Back.Registers[Each.Register];
   LoopFacts &Facts = *Loop.Open.Where->Facts;
   for (const LoopOutcome::Change &Each : Loop.Changes)
-    if (!Each.Place && Each.Back.Known->has(Node::HasAddress) &&
+    if (!Each.Place && !Each.Back.mark() &&
+        Each.Back.Known->has(Node::HasAddress) &&
         Each.Back.Known != Each.Head.Known)
       W.Learned +=
           Facts.Pointers
-              .try_emplace(Each.Register, Make.choice({Each.Back.Known}))
+              .try_emplace(Each.Register, Make.pointees(Each.Back.Known))
               .second;
   auto Note = [&](uint32_t Id, Value Head, Value Back) {
     Cell &Place = W.cell(Id);
@@ -184,7 +195,10 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
     else if (!Place.isThreadLocal() && Place.Field != All.Elements &&
              !Place.IsSummary && Place.WrittenAt > Loop.Open.Began)
       W.Learned +=
-          Facts.Changes.insert({&Place, Make.choice({Back.Known})}).second;
+          Facts.Changes
+              .insert(
+                  {&Place, Back.mark() ? Make.Zero : Make.pointees(Back.Known)})
+              .second;
   };
   Loop.Open.Head.Memory.compare(Loop.Back.Memory, Loop.Open.Began, Note);
   Loop.Open.Head.PerThread.compare(Loop.Back.PerThread, Loop.Open.Began, Note);
@@ -301,7 +315,11 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
     return;
   if (!HasExit) {
     Made.What = Wait::Endless;
-    if (!CanExit || (Loop.Open.Pauses && Made.Works && !All.Options.Partial))
+    if (!CanExit || ((Loop.Open.Sleeps || (Loop.Open.Pauses && Made.Works)) &&
+                     !Loop.Open.Blocks &&
+                     !(All.Options.Partial &&
+                       (!Self.BlindAt.empty() || All.Calls.mains().empty())) &&
+                     !W.IsSelective))
       recordWait(std::move(Made));
     return;
   }
@@ -379,6 +397,8 @@ void Interpreter::iterate(Context &Where,
     }
   } else {
     Loop.Trips = Make.One;
+    if (Loop.Open.MayBlock && Code.Code == Op::Loop && Loop.Test == Make.Zero)
+      watchCounters(Loop.Open.FirstCounterRead);
     if (Loop.Test && Make.onEntry(Loop.Test, &Where) == Make.One)
       Loop.AtTest = {};
   }

@@ -17,6 +17,8 @@ void Interpreter::addTargets(Term Pointer, Term Gate, Targets &Found) {
       }
     Found.push_back({&Place, Gate});
   };
+  if (Pointer->isSymbol() && !Pointer->is(Node::Inherited))
+    Pointer = Make.pointees(Pointer);
   switch (Pointer->What) {
   case Node::Address:
     return Add(*Pointer->cell());
@@ -27,7 +29,13 @@ void Interpreter::addTargets(Term Pointer, Term Gate, Targets &Found) {
         (*Pointer)[2],
         Gate ? Make.both(Gate, Make.negate((*Pointer)[0])) : nullptr, Found);
   case Node::Shared:
-    return addTargets((*Pointer)[1], Gate, Found);
+  case Node::Carried:
+    // With no address in it, it points where it did at first.
+    while (Pointer->is(Node::Shared) || Pointer->is(Node::Carried))
+      Pointer = (*Pointer)[0];
+    if (Pointer->isSymbol())
+      addTargets(Pointer, Gate, Found);
+    return;
   case Node::Inherited: {
     // What a thread-local still points to from an earlier task is that
     // thread's state too.
@@ -40,15 +48,14 @@ void Interpreter::addTargets(Term Pointer, Term Gate, Targets &Found) {
   }
   case Node::Unknown:
   case Node::External:
-    if (!Pointer->has(Node::HasAddress) && Pointer->Subject)
+    if (Pointer->Subject)
       return Add(W.object(Pointer->Subject, &W, nullptr,
                           Pointer->is(Node::External) ? Object::External
                                                       : Object::Opaque));
-    [[fallthrough]];
-  case Node::Carried:
+    return;
   case Node::Choice:
     for (Term Case : Pointer->Operands)
-      addTargets(Case, Pointer->Operands.size() == 1 ? Gate : nullptr, Found);
+      addTargets(Case, nullptr, Found);
     return;
   default:
     return;
@@ -161,7 +168,10 @@ Value Interpreter::load(Value Pointer) {
 }
 
 void Interpreter::store(Value Pointer, Value Given, Term Step) {
-  for (const Target Each : targets(Pointer))
+  const Targets Places = targets(Pointer);
+  if (!Step && !Places.empty() && Given.Known->is(Node::Integer))
+    countClaim(Places, Given.Known);
+  for (const Target Each : Places)
     write(Each, Given, Step);
 }
 
@@ -209,7 +219,25 @@ Value Interpreter::read(Cell &Place) {
       }
   if (Place.IsCounter && !Loops.empty())
     CounterReads.push_back(&Place);
-  return withInterference(Place, ownValue(Place));
+  const Value Own = ownValue(Place);
+  if (!Loops.empty() && Now.Locks > 0 && !Place.IsCounter)
+    noteFlagRead(Place, Own.Known);
+  return withInterference(Place, Own);
+}
+
+/// An object on the heap goes by the name of the outermost pointer to it.
+void Interpreter::name(Cell &Pointee, const Type *PointerType, StringRef Name,
+                       const Cell *By) {
+  Object &Root = *Pointee.Root;
+  const Type *Held = PointerType ? PointerType->element() : nullptr;
+  if (Name.empty() || Pointee.Parent || Root.Kind != Object::Heap || !Held ||
+      !Pointee.Holds || !Pointee.Holds->derivesFrom(Held->Name) ||
+      (!Root.Name.empty() &&
+       (UserDepth >= Root.NamedAtDepth || Root.Maker != &Self ||
+        (Root.NamedBy && Root.NamedBy->isNamedField()))))
+    return;
+  std::tie(Root.Name, Root.NamedBy, Root.NamedAtDepth) =
+      std::tie(Name, By, UserDepth);
 }
 
 /// Follows a pointer into \p Place, for the names and notes of findings.
@@ -219,8 +247,8 @@ void Interpreter::notePointer(Cell &Place, Value &Stored) {
   if (!Stored.Known->is(Node::Address) || Stored.Known->cell() == &Place)
     return;
   Cell &Pointee = *Stored.Known->cell();
-  if (Pointee.Root->Name.empty() && (!Place.Field || Place.isNamedField()))
-    Pointee.Root->Name = Place.name();
+  if (!Place.Field || Place.isNamedField())
+    name(Pointee, Place.Holds, Place.name(), &Place);
   if (Place.IsAnnotated && !std::exchange(Pointee.IsAnnotated, true))
     for (size_t At = 0, End = W.Annotated.size(); At < End; ++At)
       if (W.Annotated[At].first == &Place)
@@ -253,9 +281,15 @@ void Interpreter::write(Target To, Value Given, Term Step) {
   } else if (Given.Known->has(Node::HasAddress)) {
     notePointer(Place, Given);
   }
-  if (Given.Known->has(Node::HasInherited) && !Place.isThreadLocal() &&
-      Place.Root->Maker != &Self)
+  if (!Place.isThreadLocal() && Place.Root->Maker != &Self &&
+      !isWorkersOwn(Place)) {
     use(Given);
+    if (Given.Known->is(Node::Address) && !Place.Work &&
+        Given.Known->cell()->Root->Maker == &Self &&
+        !isCallable(Given.Known->cell()->Holds) && !isCallable(Place.Holds) &&
+        F->Code->IsModel)
+      useObject(*Given.Known->cell());
+  }
 
   Value Kept = Given;
   Term Gate = To.Gate;

@@ -116,8 +116,8 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
   case Primitive::Cores:
     return {Make.Cores};
   case Primitive::Appended:
-    return {Make.fresh(Node::Appended, &site(),
-                       {First.Known, operand(Step, 1).Known}),
+    return {Make.symbol(Node::Appended, nullptr, 1,
+                        {First.Known, operand(Step, 1).Known}),
             First.From};
   default:
     for (const Target Each : targets(First))
@@ -250,6 +250,9 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
     return OnEach(
         [&](Cell &Container) { remove(Container, Cell::PoppedBack); });
   case Primitive::Erase:
+    if (Second)
+      return OnEach(
+          [&](Cell &Container) { removeKey(Container, First, Second); });
     return OnEach([&](Cell &Container) { remove(Container, Cell::Emptied); });
   case Primitive::Clear:
     return OnEach([&](Cell &Container) { clear(Container); });
@@ -294,7 +297,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     }
     return {};
   case Primitive::Pause:
-    pause();
+    pause(OptionsAt(0) & models::Sleeps);
     return {};
   case Primitive::Block:
     block(OptionsAt(0) & models::HasTimedForm);

@@ -15,8 +15,16 @@ namespace pooltidy {
 
 constexpr size_t MostWritesToACell = 2048;
 
+/// Every worker has its own variables, though one worker stands for them all.
+bool Interpreter::isWorkersOwn(const Cell &Place) const {
+  return Worker && Place.Root->Maker == Worker->By &&
+         Worker->By->What == Activation::Thread &&
+         Place.Root->Kind == Object::Automatic &&
+         Place.Root->Birth < Worker->Time && Worker->By != Self.Parent;
+}
+
 void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
-  if (Initialising)
+  if (Initialising || isWorkersOwn(Place))
     return;
   if (Place.Root->Maker == &Self && Place.Root->Birth > LastShared &&
       !(Step && Place.IsWatched)) {
@@ -69,7 +77,9 @@ const Traffic::View &Interpreter::othersWrites(Cell &Place) {
     if (!mayObserve(Other, Place))
       return;
     if (!Other.Step)
-      Values.push_back(Other.Stored);
+      Values.push_back(Place.Field == All.Elements
+                           ? Other.Stored
+                           : Make.pointees(Other.Stored));
     Counts |= Other.Step != nullptr;
     Balance = Previous && Previous->By == Other.By ? Balance : 0;
     if (!Other.Step || !Other.Step->is(Node::Integer))
@@ -117,7 +127,7 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
   if (Place.Field == All.Owners)
     return remainingOwners(Place, Own);
   const Traffic::View Others =
-      Place.Log ? othersWrites(Place) : Traffic::View{};
+      Place.Log && !isWorkersOwn(Place) ? othersWrites(Place) : Traffic::View{};
   if (Place.Field == All.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);
     auto ElementOf = [](Term Item) {

@@ -2,6 +2,7 @@
 
 #include "solve/Solver.h"
 #include "solve/Interpreter.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using pooltidy::facts::Callee;
@@ -11,9 +12,9 @@ namespace {
 
 constexpr unsigned MostPasses = 10;
 /// Bounds on the instructions evaluated.
-constexpr uint64_t StepsForMain = 1'500'000, StepsForEntry = 60'000,
-                   StepsForTask = 150'000, StepsForPass = 4'000'000,
-                   StepsForWorld = 16'000'000;
+constexpr uint64_t StepsForMain = 400'000, StepsForEntry = 30'000,
+                   StepsForTask = 60'000, StepsForPass = 1'000'000,
+                   StepsForWorld = 4'000'000;
 /// In a large library, the entry points that matter lie this few calls from a
 /// thread, a wait or a signal.
 constexpr unsigned NearEntry = 4;
@@ -30,31 +31,80 @@ public:
           Statics.push_back(Home->global(Entry));
   }
 
-  World &run(ArrayRef<Function *> Roots, bool AreEntries) {
-    std::vector<Function *> Needed(Roots.begin(), Roots.end());
+  World &run(std::vector<Function *> Roots, bool AreEntries) {
+    W.IsSelective = !All.isSmall();
     uint64_t Spent = 0;
-    std::tuple<size_t, size_t, size_t> Last;
+    std::pair<size_t, size_t> Last;
     for (unsigned Pass = 1; Pass <= MostPasses; ++Pass) {
       W.beginPass();
-      runPass(Needed, AreEntries);
+      runPass(Roots, AreEntries);
       resolveWaits(W);
-      size_t Guards = 0;
-      for (const Activation *Each : W.Activations)
-        for (const Wait &Waited : Each->Waits)
-          Guards += 1 + Waited.Conditions.size();
-      const std::tuple Now{W.Learned + W.cellCount(), W.Activations.size(),
-                           Guards};
-      const bool IsAlone = W.Activations.size() == Needed.size() &&
-                           Guards == 0 && W.Queues.empty();
-      if (std::exchange(Last, Now) == Now || (IsAlone && Pass > 1))
+      // A large program keeps turning up small things, which change nothing.
+      const std::pair Now{outcome(), W.IsSelective && Pass >= 4
+                                         ? 0
+                                         : W.Learned + W.cellCount()};
+      const bool IsSettled = Now.first == Last.first &&
+                             (Now.second == Last.second || Now.second == 0);
+      Last = Now;
+      if (IsSettled || (Pass > 1 && !hasPools()) ||
+          ((Spent += W.Steps) > StepsForWorld && Pass >= 5))
         break;
-      if ((Spent += W.Steps) > StepsForWorld && Pass >= 5)
-        break;
+      if (AreEntries && W.IsSelective)
+        keepInvolved(Roots);
     }
     return W;
   }
 
 private:
+  /// A number that changes with anything that the rules read.
+  size_t outcome() const {
+    size_t Count = W.Queues.size();
+    for (const Activation *Each : W.Activations) {
+      Count = mix(Count, Each->Children.size() + Each->Helps.size() +
+                             Each->ThreadLocals.size());
+      for (const Wait &Waited : Each->Waits)
+        for (const Condition &Awaited : Waited.Conditions)
+          Count =
+              mix(Count, Awaited.Releases.size() + Awaited.cell().IsWatched);
+    }
+    return Count;
+  }
+
+  bool hasPools() const {
+    return !W.Queues.empty() ||
+           any_of(W.Activations, [](const Activation *Each) {
+             return !Each->Waits.empty() || Each->What == Activation::Thread;
+           });
+  }
+
+  /// Drops the entry points that start nothing, wait for nothing and change
+  /// nothing that matters to those that do.
+  void keepInvolved(std::vector<Function *> &Entries) const {
+    DenseSet<const Function *> Involved;
+    auto AddWriters = [&](Cell &Place) {
+      if (Place.Log)
+        for (const Write &Each : W.trafficOf(Place).Now)
+          Involved.insert(Each.By->Entry);
+    };
+    for (const Queue &Each : W.Queues)
+      AddWriters(*Each.Place);
+    for (const Activation *Each : W.Activations) {
+      const bool Starts = any_of(Each->Children, [](const Activation *Child) {
+        return Child->What != Activation::Callback ||
+               !Child->Children.empty() || !Child->Waits.empty();
+      });
+      if (Starts || any_of(Each->Waits, [](const Wait &Waited) {
+            return Waited.What == Wait::Blocks;
+          }))
+        Involved.insert(Each->Entry);
+      for (const Wait &Waited : Each->Waits)
+        for (const Condition &Awaited : Waited.Conditions)
+          AddWriters(Awaited.cell());
+    }
+    erase_if(Entries,
+             [&](const Function *Entry) { return !Involved.contains(Entry); });
+  }
+
   /// Other statics are initialised when they are first named.
   bool startsSomething(Function &Initialiser) const {
     return Initialiser.Body &&
@@ -102,9 +152,11 @@ private:
     Activation &Root = W.activation(
         W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
     Root.Entry = &Entry;
+    const uint64_t Before = W.Steps;
     Interpreter(W, Root, IsEntry ? StepsForEntry : StepsForMain)
         .runRoot(Entry, Statics);
     Root.HasRun = true;
+    Root.Steps = W.Steps - Before;
   }
 
   bool runStarted(Activation &Next) {
@@ -112,7 +164,8 @@ private:
       return false;
     const Consumer *Worker = nullptr;
     if (Next.On)
-      for (const Consumer &Each : Next.threads()->Consumers)
+      for (const Consumer &Each :
+           (Next.On->IsModelled ? Next.threads() : Next.On)->Consumers)
         if (!Worker || (Each.By->What == Activation::Thread &&
                         Worker->By->What != Activation::Thread))
           Worker = &Each;
@@ -123,8 +176,10 @@ private:
       Next.IsSkipped = true;
       return false;
     }
+    const uint64_t Before = W.Steps;
     Interpreter(W, Next, StepsForTask).runStarted(Worker);
     Next.HasRun = true;
+    Next.Steps = W.Steps - Before;
     return true;
   }
 
@@ -164,8 +219,8 @@ std::vector<Function *> entryPoints(Universe &All) {
 
 void solve(Universe &All, function_ref<void(World &)> Judge) {
   for (Function *Main : All.Calls.mains())
-    if (All.isSmall() || All.Calls[*Main].IsRelevant)
-      Judge(Solver(All).run(Main, false));
+    if (All.isSmall() || All.Calls[*Main].Distance != CallGraph::Far)
+      Judge(Solver(All).run({Main}, false));
   if (const std::vector<Function *> Entries = entryPoints(All);
       !Entries.empty())
     Judge(Solver(All).run(Entries, true));

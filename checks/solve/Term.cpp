@@ -1,8 +1,7 @@
 //===- Term.cpp - Symbolic values -----------------------------------------===//
 
 #include "solve/Term.h"
-#include "solve/Path.h"
-#include "llvm/ADT/Hashing.h"
+#include "solve/Cell.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 
@@ -51,17 +50,9 @@ int64_t Linear::coefficient(Term Atom) const {
   return 0;
 }
 
-bool Terms::NodeInfo::isEqual(Term Left, Term Right) {
-  if (Left == Right)
-    return true;
-  if (Right == getEmptyKey() || Right == getTombstoneKey())
-    return false;
-  return Left->Hash == Right->Hash && Left->What == Right->What &&
-         Left->Number == Right->Number && Left->Subject == Right->Subject &&
-         Left->Operands == Right->Operands;
-}
-
-Terms::Terms() : Zero(nullptr), One(nullptr), Cores(nullptr) {
+Terms::Terms() {
+  for (auto [Slot, Made] : enumerate(Small))
+    Made = allocate({.What = Node::Integer, .Number = int64_t(Slot) - 2});
   Zero = integer(0);
   One = integer(1);
   Cores = symbol(Node::Cores, nullptr);
@@ -112,15 +103,19 @@ Term Terms::allocate(Node Shape) {
 
 Term Terms::symbol(Node::Kind What, const void *Subject, int64_t Number,
                    ArrayRef<Term> Operands) {
-  Node Shape{
-      .What = What, .Number = Number, .Subject = Subject, .Operands = Operands};
-  uint64_t Hash = uint64_t(Number) * 31 + What + uintptr_t(Subject);
+  uint64_t Hash = mix(mix(What, Number), Subject);
   for (Term Operand : Operands)
-    Hash = Hash * 1000003 + Operand->Id;
-  Shape.Hash = DenseMapInfo<uint64_t>::getHashValue(Hash);
-  if (auto Found = Known.find(&Shape); Found != Known.end())
-    return *Found;
-  return *Known.insert(allocate(Shape)).first;
+    Hash = mix(Hash, Operand);
+  Term &Entry = Known.find(Hash, [&](const Node &Other) {
+    return Other.What == What && Other.Number == Number &&
+           Other.Subject == Subject && Other.Operands == Operands;
+  });
+  if (!Entry)
+    Entry = allocate({.What = What,
+                      .Number = Number,
+                      .Subject = Subject,
+                      .Operands = Operands});
+  return Entry;
 }
 
 Term Terms::fresh(Node::Kind What, const void *Subject,
@@ -140,7 +135,15 @@ Term Terms::blur(Term TooLarge) {
 }
 
 Term Terms::integer(int64_t Value) {
+  if (const auto Slot = uint64_t(Value + 2); Slot < Small.size())
+    return Small[Slot];
   return symbol(Node::Integer, nullptr, saturate(Value));
+}
+
+Term Terms::address(Cell *Place) {
+  if (!Place->Address)
+    Place->Address = fresh(Node::Address, Place);
+  return Place->Address;
 }
 
 Term Terms::constant(Node::Kind What, const void *Subject) {
@@ -278,11 +281,15 @@ Term Terms::negate(Term Value) {
   if (Value->is(Node::Not))
     return (*Value)[0];
   if (Value->isCondition())
-    return symbol(Node::Not, nullptr, 0, {Value});
+    return Value->Negation
+               ? Value->Negation
+               : Value->Negation = fresh(Node::Not, nullptr, {Value});
   return equal(Value, Zero);
 }
 
 Term Terms::both(Term Left, Term Right) {
+  if (Left == One || Right == One)
+    return Left == One ? Right : Left;
   SmallVector<Term, 8> Parts;
   for (Term Side : {Left, Right}) {
     if (Side == Zero)
@@ -469,6 +476,28 @@ Term Terms::rewrite(Term Whole, uint8_t Traits,
   default:
     return repeat(Parts[0], Parts[1]);
   }
+}
+
+Term Terms::pointees(Term Pointer) {
+  if (Pointer->isConstant() || !Pointer->has(Node::HasAddress))
+    return Pointer;
+  if (Pointer->Pointees)
+    return Pointer->Pointees;
+  ArrayRef<Term> Sources = Pointer->Operands;
+  if (Pointer->is(Node::Shared))
+    Sources = Sources.slice(1, 1);
+  else if (Pointer->is(Node::Select))
+    Sources = Sources.drop_front();
+  else if (!Pointer->isSymbol() && !Pointer->is(Node::Choice))
+    return Pointer;
+  SmallVector<Term, 8> Cases;
+  bool HasOther = false;
+  for (Term Source : Sources)
+    forEachAlternative(pointees(Source), [&](Term Case) {
+      if (Case->isConstant() || !std::exchange(HasOther, true))
+        Cases.push_back(Case);
+    });
+  return Pointer->Pointees = choice(Cases);
 }
 
 Term Terms::ownView(Term Whole) {

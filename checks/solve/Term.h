@@ -10,11 +10,12 @@
 #ifndef POOLTIDY_SOLVE_TERM_H
 #define POOLTIDY_SOLVE_TERM_H
 
+#include "solve/Interner.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -80,10 +81,11 @@ struct Node {
   mutable bool Constrained = false;
   uint32_t Size = 1; ///< As a tree.
   uint32_t Id = 0;   ///< In order of creation.
-  unsigned Hash = 0;
   int64_t Number = 0;
   const void *Subject = nullptr;
   llvm::ArrayRef<Term> Operands;
+  mutable Term Negation = nullptr;
+  mutable Term Pointees = nullptr; ///< What Terms::pointees found.
 
   bool is(Kind Wanted) const { return What == Wanted; }
   bool has(unsigned Wanted) const { return Traits & Wanted; }
@@ -115,7 +117,7 @@ public:
 
   Term integer(int64_t Value);
   Term constant(Node::Kind What, const void *Subject);
-  Term address(const Cell *Place) { return constant(Node::Address, Place); }
+  Term address(Cell *Place);
   /// The one symbol with these parts.
   Term symbol(Node::Kind What, const void *Subject, int64_t Number = 0,
               llvm::ArrayRef<Term> Operands = {});
@@ -148,6 +150,9 @@ public:
   /// Only parts with one of \p Traits are offered, and symbols are not opened.
   Term rewrite(Term Whole, uint8_t Traits,
                llvm::function_ref<Term(Term)> Replace);
+  /// The constants that a pointer can be, however it was reached, and at most
+  /// one symbol for anything else.
+  Term pointees(Term Pointer);
   /// What \p Whole is if no other thread interferes.
   Term ownView(Term Whole);
   /// What \p Whole is in the first iteration of \p Loop, or of every loop.
@@ -155,14 +160,9 @@ public:
 
   uint32_t count() const { return Count; }
 
-  Term Zero, One, Cores;
+  Term Zero = nullptr, One = nullptr, Cores = nullptr;
 
 private:
-  struct NodeInfo : llvm::DenseMapInfo<Term> {
-    static unsigned getHashValue(Term Key) { return Key->Hash; }
-    static bool isEqual(Term Left, Term Right);
-  };
-
   Term allocate(Node Shape);
   Term make(Node::Kind What, llvm::ArrayRef<Term> Operands, int64_t Number = 0);
   Term compare(Node::Kind What, Term Value);
@@ -171,7 +171,8 @@ private:
   Term blur(Term TooLarge);
 
   llvm::BumpPtrAllocator Arena;
-  llvm::DenseSet<Term, NodeInfo> Known;
+  Interner<const Node> Known;
+  std::array<Term, 16> Small{}; ///< The integers from -2 on.
   uint32_t Count = 0;
 };
 

@@ -38,7 +38,12 @@ Term Interpreter::settle(Term Known) {
 }
 
 Value Interpreter::readThreadLocal(Cell &Place) {
+  HasReadThreadLocal = true;
   Value Found = ownValue(Place);
+  if (Place.Field == All.Size)
+    for (Cell *Slot : Place.Parent->Children)
+      if (Slot->isKeyedSlot())
+        Found.Known = Make.add(Found.Known, Make.truth(ownValue(*Slot).Known));
   Found.Known = simplify(Make, Found.Known, Now.Assumed);
   if (Found.From && Found.From->What == Trail::Written &&
       Found.From->Time < Now.LastHelp && !Found.Known->has(Node::HasInherited))
@@ -80,6 +85,9 @@ void Interpreter::use(Value Used) {
 }
 
 void Interpreter::useObject(Cell &Place) {
+  if (Self.What == Activation::Root ||
+      !(HasReadThreadLocal || Place.isThreadLocal()))
+    return;
   if (Place.isThreadLocal())
     use(read(Place));
   else if (const Value Held = Now.Memory.get(Place.Id))

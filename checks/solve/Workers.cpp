@@ -17,7 +17,7 @@ using pooltidy::facts::Op;
 namespace pooltidy {
 
 constexpr size_t MostActivations = 4000;
-constexpr unsigned MostStartsFromOnePlace = 96;
+constexpr unsigned MostStartsFromOnePlace = 256, MostStartsIfLarge = 16;
 
 Interpreter::Interpreter(World &Here, Activation &Self, uint64_t Budget)
     : W(Here), All(Here.All), Make(Here.Make), Self(Self),
@@ -138,7 +138,7 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       break;
   }
   // A chain of tasks is followed as recursion is.
-  constexpr unsigned Usual = 2, Steered = 12;
+  constexpr unsigned Usual = 2, Steered = 12, MostSteered = 24;
   unsigned Repeats = 0;
   Activation *Earliest = nullptr;
   for (Activation *Ancestor = &Self; Ancestor; Ancestor = Ancestor->Parent)
@@ -146,14 +146,15 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       ++Repeats;
       Earliest = Ancestor;
     }
-  const bool IsCommon =
-      ++W.StartsBySignature[Started.Signature] > MostStartsFromOnePlace;
-  if (Repeats >= Steered || (Repeats && IsCommon) ||
+  const unsigned Starts = ++W.StartsBySignature[Started.Signature];
+  if (Repeats >= Steered || (Repeats && Starts > MostSteered) ||
       (Repeats >= Usual &&
        !isSteeredByConstants(Now.Assumed, Earliest->Submitted.Assumed))) {
     Started.Repeats = Earliest;
     Started.IsSkipped = true;
-  } else if (IsCommon || W.Activations.size() > MostActivations) {
+  } else if (Starts >
+                 (W.IsSelective ? MostStartsIfLarge : MostStartsFromOnePlace) ||
+             W.Activations.size() > MostActivations) {
     noteLimit("too many threads and tasks to follow them all");
     Started.IsSkipped = true;
   }
@@ -210,8 +211,7 @@ void Interpreter::enqueue(Cell &Place, Value Item, const Trail *Route) {
 /// Marks what was read from \p Place as work, if a worker may be taking it.
 Value Interpreter::markIfQueued(Cell &Place, Value Found, bool IsForeign) {
   if (Place.Work ? Place.Work->IsModelled
-                 : !IsForeign || Place.IsRecycled || Found.mark() ||
-                       Self.What == Activation::Task)
+                 : !IsForeign || Place.IsRecycled || Found.mark())
     return Found;
   Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
   // The items are run elsewhere, so a few are enough to stand for them here.
@@ -245,9 +245,15 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   for (const OpenLoop *Open : Loops)
     if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site))
       Loop = Open;
-  const bool CanBeWorker = Self.Start->contains(Mark->Site) &&
-                           (Self.What == Activation::Thread ||
-                            (Self.What == Activation::Root && Loop));
+  const bool CanBeWorker =
+      Self.Start->contains(Mark->Site) &&
+      (Self.What == Activation::Thread ||
+       (Loop &&
+        (Self.What == Activation::Root ||
+         // A task that works through a queue of its own is a strand.
+         (Self.On && Now.Phase == State::Running &&
+          Source.Field == All.Elements &&
+          (!Source.Work || (Source.Work->Host && Source.Work != Self.On))))));
   const bool IsConsumed = Source.Field == All.Elements
                               ? Source.Ends & Cell::Consumed
                               : Loop != nullptr;
@@ -259,6 +265,8 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   Work.HoldsClosures |= IsClosure;
   if (CanBeWorker)
     addConsumer(Work, Loop);
+  if (CanBeWorker && Self.On)
+    Work.Host = Self.threads();
   if (Now.Phase == State::Running) {
     help(Work, nullptr, false);
     Self.Helps.back().Scope = Loop ? Loop->Where : nullptr;
@@ -302,8 +310,8 @@ void Interpreter::recordWait(Wait Made) {
 void Interpreter::watchCounters(size_t FirstRead) {
   for (Cell *Counter :
        drop_begin(CounterReads, std::min(FirstRead, CounterReads.size()))) {
-    W.Learned += !Counter->IsWatched;
-    Counter->IsWatched = true;
+    W.Learned += Counter->IsCounter && !Counter->IsWatched;
+    Counter->IsWatched |= Counter->IsCounter;
   }
 }
 
@@ -326,6 +334,8 @@ void Interpreter::block(bool HasTimedForm) {
        factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
+  if (Term Full = IsRetried ? allClaimed(Loop->FirstCounterRead) : nullptr)
+    Made.Guards = {Full};
   for (OpenLoop *Open : Loops)
     (Open == Loop && IsRetried ? Open->Blocks : Open->HasInnerWait) = true;
   if (IsRetried)
@@ -333,9 +343,11 @@ void Interpreter::block(bool HasTimedForm) {
   recordWait(std::move(Made));
 }
 
-void Interpreter::pause() {
-  for (OpenLoop *Open : Loops)
+void Interpreter::pause(bool IsSleep) {
+  for (OpenLoop *Open : Loops) {
     Open->Pauses = true;
+    Open->Sleeps |= IsSleep;
+  }
   Self.Pauses.push_back(event());
 }
 

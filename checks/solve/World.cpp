@@ -82,7 +82,12 @@ World::World(Universe &Shared) : All(Shared) {}
 Context &World::context(Context &Parent, Context::Kind What, Function *In,
                         const facts::Instruction *At, Function *Callee,
                         const void *Which) {
-  Context *&Slot = ContextsByKey[{&Parent, At, Callee, Which, What}];
+  Context *&Slot = ContextsByKey.find(
+      mix(mix(mix(mix(What, &Parent), At), Callee), Which),
+      [&](const Context &Other) {
+        return Other.Parent == &Parent && Other.What == What &&
+               Other.At == At && Other.Callee == Callee && Other.Which == Which;
+      });
   if (Slot)
     return *Slot;
   Slot = &Contexts.emplace_back(Context{.Parent = &Parent,
@@ -91,6 +96,7 @@ Context &World::context(Context &Parent, Context::Kind What, Function *In,
                                         .In = In,
                                         .At = At,
                                         .Callee = Callee,
+                                        .Which = Which,
                                         .InnerLoop = Parent.InnerLoop});
   if (What == Context::Loop) {
     Slot->InnerLoop = Slot;
@@ -118,9 +124,13 @@ void World::setType(Cell &Place, Type *Holds) {
 
 Cell &World::object(const void *Made, const void *Key, Type *Holds,
                     Object::Storage Kind) {
-  Cell *&Slot = Objects[{Made, Key}];
+  Cell *&Slot = Objects.find(mix(mix(0, Made), Key), [&](const Cell &Other) {
+    return Other.Root->Identity == std::pair(Made, Key);
+  });
   if (!Slot)
-    Slot = &makeCell(nullptr, new (Arena) Object{.Kind = Kind, .Made = &Root},
+    Slot = &makeCell(nullptr,
+                     new (Arena) Object{
+                         .Kind = Kind, .Made = &Root, .Identity = {Made, Key}},
                      Holds);
   return *Slot;
 }

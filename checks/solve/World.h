@@ -31,7 +31,7 @@ struct Universe {
   Universe(Program &Whole, const AnalysisOptions &Options);
 
   /// A program of up to this many instructions is followed in full.
-  static constexpr size_t SmallProgram = 60000;
+  static constexpr size_t SmallProgram = 20000;
   bool isSmall() const { return Calls.size() <= SmallProgram; }
 
   Plan &planOf(Function &Code);
@@ -62,7 +62,7 @@ public:
   Context &context(Context &Parent, Context::Kind What, Function *In,
                    const facts::Instruction *At, Function *Callee = nullptr,
                    const void *Which = nullptr);
-  /// The object that \p Key names within \p Made; new if \p IsNew says so.
+  /// The object that \p Key names within \p Made.
   Cell &object(const void *Made, const void *Key, Type *Holds,
                Object::Storage Kind);
   Cell &child(Cell &Parent, const FieldName *Name, Type *Holds = nullptr);
@@ -90,6 +90,8 @@ public:
   Universe &All;
   Terms Make;
   Context Root;
+  /// Only what leads to a thread, a wait or a thread-local is followed.
+  bool IsSelective = false;
   unsigned Pass = 0;
   uint32_t Clock = 0;
   uint64_t Steps = 0;
@@ -103,17 +105,14 @@ public:
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
 
 private:
-  using ContextKey = std::tuple<const Context *, const facts::Instruction *,
-                                const Function *, const void *, unsigned>;
-
   Cell &makeCell(Cell *Parent, Object *Root, Type *Holds);
 
   llvm::BumpPtrAllocator Arena;
   std::deque<Cell> Cells;
   std::deque<Context> Contexts;
   std::deque<Activation> AllActivations;
-  llvm::DenseMap<ContextKey, Context *> ContextsByKey;
-  llvm::DenseMap<std::pair<const void *, const void *>, Cell *> Objects;
+  Interner<Context> ContextsByKey;
+  Interner<Cell> Objects;
   llvm::DenseMap<const Context *, Activation *> ActivationsByStart;
   std::vector<const FieldName *> Positions;
 };

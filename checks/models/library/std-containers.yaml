@@ -102,11 +102,9 @@ models:
   - calls: ["std::{set,multiset,unordered_set}::{insert,emplace}"]
     do: let added = entry(this, arg0); construct(*added, arg0)
   - calls: ["std::{map,multimap,unordered_map,set,multiset,unordered_set}::erase"]
-    do: if (argc() == 1 && !is_iterator(arg0)) remove_key(this, arg0); else erase(this)
+    do: if (argc() == 1 && !is_iterator(arg0)) erase(this, arg0); else erase(this)
   - define: is_iterator(&it)
     do: return is(it, "std::_Rb_tree_iterator") || is(it, "std::_Rb_tree_const_iterator") || is(it, "std::__detail::_Node_iterator_base")
-  - define: remove_key(&container, key)
-    do: let found = find(container, key); if (found) { *found = 0; found->second = 0; erase(container); }
 
   - calls: ["std::{vector,deque,list,forward_list,map,multimap,unordered_map,set,multiset,unordered_set}::{begin,cbegin,rbegin}"]
     do: iterator(result, &this, 0, 0)

@@ -29,7 +29,7 @@ models:
   - calls: [std::this_thread::get_id, pthread_self]
     do: return this_thread()
   - calls: ["std::this_thread::{sleep_for,sleep_until,yield}", sleep, usleep, nanosleep, sched_yield]
-    do: pause()
+    do: pause("sleep")
 
   - calls: ["std::{mutex,recursive_mutex,timed_mutex,recursive_timed_mutex,shared_mutex,shared_timed_mutex}::lock"]
     do: lock(this)
