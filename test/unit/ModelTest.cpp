@@ -1,0 +1,68 @@
+//===- ModelTest.cpp - The model language ---------------------------------===//
+
+#include "models/Model.h"
+#include "models/Compiler.h"
+#include "gtest/gtest.h"
+
+namespace pooltidy::models {
+namespace {
+
+std::string mistakeIn(llvm::StringRef Body) {
+  return llvm::toString(compile(Body).takeError());
+}
+
+TEST(Models, EveryBuiltInOneCompiles) {
+  ASSERT_FALSE(builtInModels().empty());
+  for (const Model &Each : builtInModels()) {
+    ASSERT_FALSE(Each.Calls.empty()) << Each.Body;
+    EXPECT_EQ(mistakeIn(Each.Body), "") << Each.Calls.front();
+    for (const std::string &Pattern : Each.Calls)
+      for (const std::string &Name : expandAlternatives(Pattern))
+        EXPECT_EQ(Name.find_first_of("{}"), std::string::npos) << Pattern;
+  }
+}
+
+TEST(Models, EachKindOfMistakeIsNamed) {
+  const std::pair<const char *, const char *> Mistakes[] = {
+      {"return thiss", "unknown name 'thiss'"},
+      {"return argx", "unknown name 'argx'"},
+      {"if (1) { let x = 1; } return x", "unknown name 'x'"},
+      {"sumbit(this)", "unknown function 'sumbit'"},
+      {"executor(this, 1, \"sorted\")", "unknown option 'sorted'"},
+      {"executor(this)", "wrong number of arguments for 'executor'"},
+      {"lock(this, this)", "wrong number of arguments for 'lock'"},
+      {"await()", "wrong number of arguments for 'await(state)'"},
+      {"await(this, 1)", "wrong number of arguments for 'await(state)'"},
+      {"is(arg0, 1)", "'is' takes a string there"},
+      {"lock(1)", "expected a place"},
+      {"1 = 2", "expected a place"},
+      {"let 1 = 2;", "expected a name before '1'"},
+      {"lock(this", "at the end"},
+      {"if (this) { signal();", "expected '}' at the end"},
+      {"signal() signal()", "expected ';' before 'signal'"},
+  };
+  for (const auto &[Body, Message] : Mistakes)
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, Message, mistakeIn(Body)) << Body;
+}
+
+TEST(Models, DeepNestingIsAMistakeAndNoCrash) {
+  for (const char *Opening : {"(", "!", "if (1) {"}) {
+    std::string Body;
+    while (Body.size() < 100000)
+      Body += Opening;
+    EXPECT_EQ(mistakeIn(Body), "the model is nested too deeply") << Opening;
+  }
+}
+
+TEST(Models, AlternativesExpand) {
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(expandAlternatives("a::f"), Names{"a::f"});
+  EXPECT_EQ(expandAlternatives("a::{b, c}::f"), (Names{"a::b::f", "a::c::f"}));
+  EXPECT_EQ(expandAlternatives("wait{,_for}"), (Names{"wait", "wait_for"}));
+  EXPECT_EQ(expandAlternatives("{a,b}::{f,g}"),
+            (Names{"a::f", "a::g", "b::f", "b::g"}));
+  EXPECT_EQ(expandAlternatives("a::{b"), Names{"a::{b"});
+}
+
+} // namespace
+} // namespace pooltidy::models
