@@ -66,6 +66,18 @@ private:
     for (const ResourcePool::Count Each : Counts)
       if (PoolOf.try_emplace(Each.Place, Pool).second)
         Pool->Counts.push_back(Each);
+    for (const Condition &Each : Waited.Conditions)
+      if (Each.cell().IsCounter && Each.Direction &&
+          !PoolOf.contains(&Each.cell()) &&
+          any_of(Waited.Conditions,
+                 [&](const Condition &Other) {
+                   return Other.Test == Each.Test &&
+                          PoolOf.contains(&Other.cell());
+                 }) &&
+          none_of(Pool->Limits, [&](const ResourcePool::Count &Known) {
+            return Known.Place == &Each.cell();
+          }))
+        Pool->Limits.push_back({&Each.cell(), Each.Direction});
     Acquires[Waited.By].push_back({&Waited, Pool});
   }
 
@@ -164,15 +176,34 @@ private:
     return Found ? Found.Known : Make.Zero;
   }
 
+  /// A lease gives back only what is not null. Where that is all that keeps a
+  /// thread's account from balancing, what it was lent is taken to be real.
   Term held(const ResourcePool &Pool, const Activation &By,
             const Store &In) const {
+    Term Held = taken(Pool, By, In);
+    if (!By.PerThreadOnExit ||
+        boundsOf(simplify(Make, taken(Pool, By, *By.PerThreadOnExit),
+                          By.AssumedOnExit))
+                .High <= 0)
+      return Held;
+    return Make.rewrite(Held, Node::HasCondition, [&](Term Part) {
+      const bool TestsForNull =
+          Part->is(Node::IsZero) && !(*Part)[0]->is(Node::Sum) &&
+          !((*Part)[0]->is(Node::Shared) && (*Part)[0]->cell()->IsCounter);
+      return TestsForNull ? Make.Zero : nullptr;
+    });
+  }
+
+  Term taken(const ResourcePool &Pool, const Activation &By,
+             const Store &In) const {
     // The thread that filled the pool starts from where it first took from it.
     const Store *Start = &By.PerThreadOnEntry;
     if (Pool.Place->Root->Maker == &By || !By.Parent)
       if (const Wait *First = firstAcquire(Pool, By))
         Start = &First->PerThread;
     Term Sum = Make.Zero;
-    for (const ResourcePool::Count Each : Pool.Counts)
+    for (const ResourcePool::Count Each :
+         concat<const ResourcePool::Count>(Pool.Counts, Pool.Limits))
       Sum = Make.add(
           Sum,
           Make.subtract(tally(*Each.Place, In), tally(*Each.Place, *Start)),

@@ -35,6 +35,8 @@ struct ResourcePool {
   Cell *Place = nullptr;
   Context *Made = nullptr;
   llvm::SmallVector<Count, 2> Counts = {};
+  /// The limit, where a thread can raise it for its own use.
+  llvm::SmallVector<Count, 1> Limits = {};
   Size Capacity = {};
   Size Inferred = {};
   std::vector<Demand> Demands = {};

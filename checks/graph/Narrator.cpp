@@ -17,10 +17,21 @@ void addNote(Finding &Found, Position Where, const Twine &Text) {
 Narrator::Narrator(const TaskGraph &Graph,
                    const std::deque<ResourcePool> &Resources)
     : Graph(Graph) {
-  for (const Executor &Pool : Graph.Executors)
+  for (const Executor &Pool : Graph.Executors) {
     Pools.insert(Pool.Place);
-  for (const ResourcePool &Pool : Resources)
+    // An actor's methods are the user's own; its mailbox's are not.
+    const Queue &Work = *Pool.Queues.front();
+    if (!Work.HoldsData)
+      Machines.insert(Pool.Place);
+    if (const Cell *Items = Work.Place->Parent; Items && Items->Parent &&
+                                                Items->Parent != Pool.Place &&
+                                                !Work.IsModelled)
+      Machines.insert(Items->Parent);
+  }
+  for (const ResourcePool &Pool : Resources) {
     Pools.insert(Pool.Place);
+    Machines.insert(Pool.Place);
+  }
 }
 
 static bool isShown(const Context *Site) {
@@ -55,7 +66,7 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
     return true;
   const Function &Code = *Call->Callee;
   const Cell *Object = Call->Receiver;
-  if (Code.is(Callee::System) || Pools.contains(Object) ||
+  if (Code.is(Callee::System) || Machines.contains(Object) ||
       Code.takesCallable() || any_of(Code.parameters(), [&](Parameter Each) {
         // A C library's functions take the pool first.
         return !Object && Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&
@@ -70,9 +81,10 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
     Machinery = Machinery->Parent;
   if (Machinery && Machinery->isNamedField() && Object &&
       (Machinery->Parent == Object ||
-       (Object->Holds && Machinery->Root != Object->Root &&
-        Machinery->Root->NamedBy && Machinery->Root->NamedBy->Field &&
-        Machinery->Root->NamedBy->Field->Owner == Object->Holds->Name)))
+       (Object->Holds && Object->Holds->fields().size() == 1 &&
+        Object->Holds->fields()[0].Holds &&
+        Object->Holds->fields()[0].Holds->element() ==
+            Machinery->Parent->Holds)))
     return true;
   // So does a lambda or a class that is written inside such code.
   if (Generic.empty())
@@ -102,7 +114,7 @@ Position Narrator::place(const Context *Site, const Context *Other,
       return Each.Line->position();
   for (const Step &Each : reverse(Steps))
     if (Each.Inside && !Each.Line->In->is(Callee::System) &&
-        !Pools.contains(Each.Inside->Receiver))
+        !Machines.contains(Each.Inside->Receiver))
       return Each.Line->position();
   // Nothing here is the user's, so it is where this thread or task was started.
   while (Site && Site->What != Context::Start)
@@ -113,7 +125,12 @@ Position Narrator::place(const Context *Site, const Context *Other,
 }
 
 Position Narrator::place(const Wait &Waited, const Context *Other) const {
-  return place(Waited.Site, Other,
+  // A loop around a helper that only blocks is where the waiting is.
+  const Context *Line = Waited.Site;
+  for (const Context *Outer = Line; Outer != Waited.Tested;
+       Outer = Outer->Parent)
+    Line = Outer;
+  return place(Line, Other,
                Waited.Conditions.empty() ? nullptr
                                          : &Waited.Conditions.front().cell());
 }

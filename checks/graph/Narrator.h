@@ -61,6 +61,8 @@ private:
 
   const TaskGraph &Graph;
   llvm::SmallSetVector<const Cell *, 8> Pools;
+  /// The objects whose methods are generic.
+  llvm::SmallPtrSet<const Cell *, 8> Machines;
   /// The names of the functions that take work; filled when first needed.
   mutable llvm::DenseSet<llvm::StringRef> Generic;
 };

@@ -35,7 +35,7 @@ static const Context *operationOn(const Cell &Count, const Context *Site) {
 
 const Write *stepAfter(const World &Solved, const Wait &Waited,
                        const Condition &Awaited) {
-  const Context *Operation = operationOn(Awaited.cell(), Waited.Site);
+  const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);
   for (const Write &Each : writesTo(Solved, Awaited.cell()))
     if (Each.By == Waited.By && Each.Step && Each.Time > Waited.Began &&
         (!Operation || Operation->contains(Each.Site)) &&

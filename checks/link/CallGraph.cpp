@@ -2,6 +2,7 @@
 
 #include "link/CallGraph.h"
 #include "models/Compiler.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using pooltidy::facts::Op;
@@ -28,7 +29,15 @@ CallGraph::CallGraph(Program &Whole) {
   for (unsigned Number = 1; Number < Vertices.size(); ++Number)
     costOf(Number, 0);
   propagate();
+  findConstructors(Whole);
+}
 
+void CallGraph::findConstructors(Program &Whole) {
+  DenseSet<const Type *> Synchronises;
+  for (Function *Defined : Whole.definitions())
+    if ((*this)[*Defined].Distance <= 2 &&
+        !Defined->is(facts::Callee::Destructor))
+      Synchronises.insert(Defined->owner());
   for (Function *Defined : Whole.definitions()) {
     Type *Class = Defined->owner();
     if (!Class || !Defined->is(facts::Callee::Constructor) ||
@@ -36,12 +45,15 @@ CallGraph::CallGraph(Program &Whole) {
         any_of(Defined->parameters(),
                [&](Parameter Each) { return Each.Of == Class; }))
       continue;
+    if (Synchronises.contains(Class))
+      Vertices[vertexOf(*Defined)].ToWiring = 0;
     if (Defined->Declared->Parameters.Size == 0)
       DefaultConstructors[Class] = Defined;
     Function *&Best = Constructors[Class];
     if (!Best || (*this)[*Defined].Cost > (*this)[*Best].Cost)
       Best = Defined;
   }
+  measure(&Summary::ToWiring);
 }
 
 unsigned CallGraph::vertexOf(const void *Subject, bool &IsNew) {
@@ -99,6 +111,26 @@ void CallGraph::addOverriders(Module &Source) {
   }
 }
 
+/// Marks the fields whose address is used for anything but reading.
+static void noteReassigned(Function &Code) {
+  const facts::Unit &Facts = Code.Home->Facts;
+  SmallVector<facts::Index, 64> FieldIn(Code.Body->Registers);
+  for (const facts::Instruction &Step : Code.instructions()) {
+    const bool Reads =
+        Step.Code == Op::Load || Step.Code == Op::Field ||
+        (Step.Code == Op::Store &&
+         Step.Flags & facts::Instruction::Initialise) ||
+        (Step.Code == Op::Call &&
+         Facts.Callees[Step.Subject].Flags & facts::Callee::Const);
+    for (const facts::Operand Each : Step.Operands.of(Facts.Operands))
+      if (!Reads && Each.What == facts::Operand::Register &&
+          FieldIn[Each.Value])
+        Code.Home->field(FieldIn[Each.Value]).Id->IsReassigned = true;
+    if (Step.Code == Op::Field)
+      FieldIn[Step.Result] = Step.Subject;
+  }
+}
+
 void CallGraph::scan(Function &Caller) {
   Vertex &From = Vertices[vertexOf(Caller)];
   Module &Home = *Caller.Home;
@@ -108,6 +140,8 @@ void CallGraph::scan(Function &Caller) {
       for (Function *Operator : Home.type(Each.Type)->callOperators())
         From.Indirect.push_back(vertexOf(*Operator));
 
+  if (!Caller.IsModel && !Caller.is(facts::Callee::Constructor))
+    noteReassigned(Caller);
   for (const facts::Instruction &Step : Caller.instructions()) {
     if (Step.Code == Op::Primitive &&
         models::isConcurrent(models::Primitive(Step.Subject))) {

@@ -25,6 +25,8 @@ public:
     unsigned ToThreadLocal = Far;
     /// The same for a call that puts the thread to sleep.
     unsigned ToBlock = Far;
+    /// The same for the constructor of a class that waits or signals.
+    unsigned ToWiring = Far;
     bool IsCalled = false;
     bool IsReachedByMain = false;
 
@@ -63,6 +65,7 @@ private:
   void addOverriders(Module &Source);
   unsigned costOf(unsigned Number, unsigned Depth);
   void propagate();
+  void findConstructors(Program &Whole);
   void measure(unsigned Summary::*Calls);
 
   std::deque<Vertex> Vertices{1};

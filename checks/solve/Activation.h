@@ -45,6 +45,8 @@ struct Wait : Event {
   Kind What = Blocks;
   Activation *By = nullptr;
   uint32_t Began = 0;
+  /// Where its guards are tested, which may be some calls above Site.
+  Context *Tested = nullptr;
   /// All of these hold while it waits.
   llvm::SmallVector<Term, 2> Guards = {};
   Store PerThread = {};

@@ -19,6 +19,8 @@ constexpr unsigned CheapCall = 250, TrivialCall = 100;
 /// below a task, main or anything else, and a thread-local below a call.
 constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
                    ThreadLocalReach = 4;
+/// The same for a factory of something that waits or signals.
+constexpr unsigned WiringReach = 3;
 /// How often one activation follows a costlier function.
 constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
 
@@ -164,8 +166,11 @@ bool Interpreter::isWorthFollowing(Function &Target) {
                                ? MainReach
                                : OtherReach;
     const bool IsWiring =
-        Target.is(Callee::Constructor) &&
-        (Initialising || F->Code->is(Callee::Constructor) || UserDepth <= 2);
+        (Target.is(Callee::Constructor)
+             ? Known.ToWiring != CallGraph::Far || Initialising
+             : Known.ToWiring <= WiringReach) &&
+        (Initialising || F->Code->is(Callee::Constructor) ||
+         UserDepth + Known.ToWiring <= Reach);
     if (!IsWiring && (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
         Known.ToThreadLocal > (IsTask ? ThreadLocalReach : 1))
       return false;
@@ -323,6 +328,23 @@ void Interpreter::forget(Value Pointer, bool WithFields, bool IsExternal) {
   }
 }
 
+/// A function that was stepped over may have assigned any field that is ever
+/// assigned. That is no news to other threads, or it would have been followed.
+void Interpreter::forgetFields(Cell &Object) {
+  for (Cell *Part : Object.Children) {
+    ++W.Steps;
+    if (!Part->isNamedField() || Part->Log || Part->isThreadLocal())
+      continue;
+    forgetFields(*Part);
+    const Value Old = Part->Field->IsReassigned ? ownValue(*Part) : Value{};
+    if (Old && (Old.Known->is(Node::Integer) || Old.Known->is(Node::String)) &&
+        !Part->IsCounter)
+      setOwnValue(
+          *Part,
+          {Make.fresh(Node::Unknown, &site(Part), {Old.Known}), Old.From}, Now);
+  }
+}
+
 void Interpreter::escape(Cell &Place, unsigned Depth) {
   ++W.Steps;
   Place.HasEscaped = true;
@@ -366,6 +388,8 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
     for (const auto Place : targets(Each.Given)) {
       if (!MayWrite)
         useObject(*Place.Place);
+      else if (Target.Body && !Target.is(Callee::Destructor))
+        forgetFields(*Place.Place);
       if (IsElsewhere)
         escape(*Place.Place, 3);
     }

@@ -117,7 +117,7 @@ struct Cell {
   Term Free = nullptr;
   /// For the items of a pool that marks them: how many are marked.
   Cell *Claimed = nullptr;
-  uint32_t WrittenAt = 0;
+  uint32_t ReadAt = 0, WrittenAt = 0;
   uint8_t Ends = 0;
   /// Stands for many elements of an array.
   bool IsSummary = false;

@@ -300,6 +300,10 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
     if (!Has || Has == Wanted || !Has->isConstant() || !Wanted->isConstant())
       Candidates.push_back(Element);
   }
+  // Callers that were not followed may have added to it.
+  if (!Creates && Container.Root->Kind == Object::External)
+    Candidates.push_back(
+        Make.symbol(Node::External, &W.child(Container, First), 1));
   if (!Creates)
     return Candidates.empty()
                ? Value{Make.Zero}

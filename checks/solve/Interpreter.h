@@ -154,6 +154,7 @@ private:
   bool isCutRecursion(const Context &Call);
   Value skip(Function &Callee, Value Result, Value This, Arguments Given);
   void forget(Value Pointer, bool WithFields, bool IsExternal);
+  void forgetFields(Cell &Object);
   void escape(Cell &Place, unsigned Depth);
   void trace(const llvm::Twine &What, Value Shown) const;
   void noteLimit(const llvm::Twine &What);

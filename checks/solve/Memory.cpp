@@ -154,7 +154,7 @@ Value Interpreter::load(Value Pointer) {
     Found.From = Pointer.From;
   // What a queued item points to is part of the item, unless it is a queue.
   const Trail *Outer = Pointer.mark(), *Inner = Found.mark();
-  if (!Outer || Outer == Inner ||
+  if (!Outer || Outer == Inner || (Inner && Inner->What == Trail::Pinned) ||
       (Outer->What == Trail::Pinned && Now.Phase == State::Running))
     return Found;
   const bool IsQueue =
@@ -219,6 +219,8 @@ Value Interpreter::read(Cell &Place) {
       }
   if (Place.IsCounter && !Loops.empty())
     CounterReads.push_back(&Place);
+  if (Place.IsCounter)
+    Place.ReadAt = W.Clock;
   const Value Own = ownValue(Place);
   if (!Loops.empty() && Now.Locks > 0 && !Place.IsCounter)
     noteFlagRead(Place, Own.Known);
@@ -412,15 +414,16 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
     Initialiser();
   }
   if (Now.IsLive) {
-    Before.Memory.compare(
-        Now.Memory, UINT32_MAX, [&](uint32_t Id, Value, Value Set) {
-          Cell &Changed = W.cell(Id);
-          Changed.Initial = Set;
-          if (Changed.isThreadLocal() && Set)
-            note(ThreadLocalEvent::Initialised, Changed, Set.Known);
-        });
-    if (!Place.isThreadLocal())
-      Before.Memory = std::move(Now.Memory);
+    Store(Before.Memory)
+        .compare(Now.Memory, UINT32_MAX,
+                 [&](uint32_t Id, Value Old, Value Set) {
+                   Cell &Changed = W.cell(Id);
+                   Changed.Initial = Set;
+                   if (Old && !Old.Known->is(Node::Carried))
+                     Before.Memory.set(Id, Set, Changed.Root->Birth);
+                   if (Changed.isThreadLocal() && Set)
+                     note(ThreadLocalEvent::Initialised, Changed, Set.Known);
+                 });
   }
   Now = std::move(Before);
 }

@@ -14,7 +14,7 @@ constexpr unsigned MostPasses = 10;
 /// Bounds on the instructions evaluated.
 constexpr uint64_t StepsForMain = 400'000, StepsForEntry = 30'000,
                    StepsForTask = 60'000, StepsForPass = 1'000'000,
-                   StepsForWorld = 4'000'000;
+                   StepsForWorld = 1'500'000;
 /// In a large library, the entry points that matter lie this few calls from a
 /// thread, a wait or a signal.
 constexpr unsigned NearEntry = 4;
@@ -40,14 +40,14 @@ public:
       runPass(Roots, AreEntries);
       resolveWaits(W);
       // A large program keeps turning up small things, which change nothing.
-      const std::pair Now{outcome(), W.IsSelective && Pass >= 4
+      const std::pair Now{outcome(), W.IsSelective && Pass >= 3
                                          ? 0
                                          : W.Learned + W.cellCount()};
       const bool IsSettled = Now.first == Last.first &&
                              (Now.second == Last.second || Now.second == 0);
       Last = Now;
       if (IsSettled || (Pass > 1 && !hasPools()) ||
-          ((Spent += W.Steps) > StepsForWorld && Pass >= 5))
+          ((Spent += W.Steps) > StepsForWorld && Pass >= 4))
         break;
       if (AreEntries && W.IsSelective)
         keepInvolved(Roots);

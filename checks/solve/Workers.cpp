@@ -103,6 +103,12 @@ void Interpreter::runStarted(const Consumer *On) {
   noteExit();
 }
 
+static void watchReadSince(Cell &Object, uint32_t Time) {
+  Object.IsWatched |= Object.IsCounter && Object.ReadAt >= Time;
+  for (Cell *Part : Object.Children)
+    watchReadSince(*Part, Time);
+}
+
 Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   Context &Site = site(Which);
   Activation &Started =
@@ -126,6 +132,13 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
     if (!Outer->Entry->Receiver)
       break;
   }
+  // A submit that may also start a worker tests some counts against limits.
+  if (const Context *Owner = Started.OwnerCall.Site;
+      Owner && Owner->Receiver && !Self.Children.empty() &&
+      Self.Children.back()->What != What &&
+      Self.Children.back()->OwnerCall.Site == Owner &&
+      Site.InnerLoop == Owner->InnerLoop)
+    watchReadSince(*Owner->Receiver, Started.OwnerCall.Time);
   Self.Children.push_back(&Started);
   LastShared = W.tick();
 
@@ -297,6 +310,7 @@ void Interpreter::recordWait(Wait Made) {
   if (Now.Phase != State::Running)
     return;
   Made.By = &Self;
+  Made.Tested = Made.Tested ? Made.Tested : Made.Site;
   Made.Origin = LastOrigin;
   Made.Began = Made.Began ? Made.Began : Made.Time;
   for (Activation *Child : Self.Children)
@@ -330,6 +344,7 @@ void Interpreter::block(bool HasTimedForm) {
   Made.PerThread = Now.PerThread;
   Made.HasTimedForm = HasTimedForm;
   Made.Began = IsRetried ? Loop->Began : Made.Time;
+  Made.Tested = IsRetried ? Loop->Where : nullptr;
   for (Term Fact :
        factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
     if (Fact->has(Node::HasShared))
