@@ -362,6 +362,8 @@ private:
 
   /// It is queued only after a test that some worker is free.
   bool wasGivenAThread(const Activation &Task, const Executor &Pool) const {
+    if (Task.Options & models::Rejects)
+      return true;
     if (!Pool.canStarve())
       return !Pool.Strands && !(Task.Options & models::Strands);
     return any_of(
@@ -476,6 +478,7 @@ bool Starvation::canFill(const Executor &Pool) const {
     const Stall &Stalled = Found->second;
     const bool IsInOrder =
         Pool.IsFifo && !Stalled.NeedsAll && Stalled.Why == Stall::Queued &&
+        !(Task.Options & models::Unordered) &&
         Graph.runsOn(*Stalled.awaited(), Pool) && !workLoopOf(Stalled);
     return {Make.One, Stalled.wait().Time,
             IsInOrder ? Stalled.awaited() : nullptr};

@@ -340,6 +340,7 @@ bool TaskGraph::startsBefore(const Activation &First,
   auto [Left, Right] = siblingsOf(First, Second);
   const Executor *Pool = executorOf(First);
   return Left == &First && Pool && Pool->IsFifo && runsOn(Second, *Pool) &&
+         !(Right->Options & models::Unordered) &&
          First.Submitted.Time < Right->Submitted.Time;
 }
 

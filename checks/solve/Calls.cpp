@@ -137,6 +137,16 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
   }
   if (Target->Model)
     return enter(*Target->Model, Target, Result, This, Given);
+  // A lazy coroutine runs when, and where, a model invokes it.
+  if (const Type *Returned = Target->result().Of;
+      Returned && Result && Target->Body && !F->Code->IsModel)
+    if (Function *Lazy = All.Whole.findModel(Returned->Name, "(lazy)")) {
+      Cell &Pending = allocate(&site(Target), nullptr, Object::Heap);
+      W.LazyCalls[&Pending] = {Target, This, to_vector<4>(Given)};
+      runModel(*Lazy, Result,
+               Argument{address(Pending), nullptr, Passing::Reference});
+      return Result;
+    }
   if (All.Annotations.contains(Target) &&
       any_of(All.Annotations[Target], [](const Declaration &Given) {
         return Given.name() == "long_running";

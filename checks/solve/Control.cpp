@@ -159,6 +159,11 @@ Value Interpreter::compute(const Instruction &Step) {
   case Op::Copy:
     return operand(Step, 0);
   case Op::Opaque: {
+    // This is also what co_await becomes.
+    if (Step.Operands.Size == 1 && operand(Step, 0).Known->is(Node::Address))
+      if (const Type *Of = typeAt(operand(Step, 0)))
+        if (Function *Model = All.Whole.findModel(Of->Name, "(await)"))
+          return runModel(*Model, operand(Step, 0));
     SmallVector<Term, 4> Sources;
     for (unsigned Position = 0; Position < Step.Operands.Size; ++Position)
       Sources.push_back(operand(Step, Position).Known);

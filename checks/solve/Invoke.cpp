@@ -182,6 +182,8 @@ Value Interpreter::invoke(Value Place, Arguments Given) {
   return fork(Place, [&](Cell &Callable, Value Pointer) {
     if (!Callable.Parent && Callable.Root->Arity)
       return invokePack(Callable, Pointer, Given);
+    if (const World::LazyCall Lazy = W.LazyCalls.lookup(&Callable); Lazy.Target)
+      return call(*Lazy.Target, {}, Lazy.This, Lazy.Given);
     Type *Of = Callable.Holds;
     if (!Of || Of->isScalar())
       return ThroughPointer(Pointer);

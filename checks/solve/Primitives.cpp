@@ -84,6 +84,12 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
     return {Make.integer(F->Called &&
                          lastComponent(F->Called->Name) ==
                              static_cast<const char *>(First.Known->Subject))};
+  case Primitive::Within:
+    for (const Frame *Outer = F->Caller; Outer; Outer = Outer->Caller)
+      if (Outer->Code->IsModel &&
+          Outer->Code->Name == static_cast<const char *>(First.Known->Subject))
+        return {Make.One};
+    return {Make.Zero};
   case Primitive::Certainly:
     return {Make.integer(condition(First) == Make.One)};
   case Primitive::Is:
@@ -309,6 +315,14 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
                    : Self.On && !(Self.Options & models::Inherits)
                        ? W.child(*Self.threads()->Place, All.Tally)
                        : *Self.Handle);
+  case Primitive::JustSubmitted:
+    return {Make.integer(any_of(Self.Children, [&](const Activation *Child) {
+      const uint32_t Since = Child->Submitted.Time;
+      auto IsLater = [&](const Event &Each) { return Each.Time > Since; };
+      return Child->On && Child->On->Place == onlyTarget(First) &&
+             none_of(Self.Waits, IsLater) && none_of(Self.Pauses, IsLater) &&
+             !Self.isBlindBetween(Since, Activation::Never);
+    }))};
   case Primitive::Spawn:
     return startBlock(Activation::Thread, OptionsAt(0), nullptr, nullptr);
   case Primitive::Callback:

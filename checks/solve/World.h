@@ -102,6 +102,13 @@ public:
   std::vector<std::pair<Cell *, Declaration>> Annotated;
   /// The counts that models declare to be of resources, as they start.
   llvm::MapVector<Cell *, Value> Capacities;
+  /// The call that each frame of a lazy coroutine is yet to make.
+  struct LazyCall {
+    Function *Target;
+    Value This;
+    llvm::SmallVector<Argument, 4> Given;
+  };
+  llvm::DenseMap<const Cell *, LazyCall> LazyCalls;
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
 
 private:
