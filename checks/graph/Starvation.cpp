@@ -213,6 +213,10 @@ private:
             IsResource |= Takes && Release->Time > Waited.Time;
             return judgeOwnRelease(Waited, Awaited, *Release);
           }
+          // A count that is used again does not yet include the later tasks.
+          if (Awaited.NeedsAll && Release->By->Parent == &Waiter &&
+              Release->By->Submitted.Time > Waited.Time)
+            return std::nullopt;
           // Those that both signal and wait are parties to a barrier.
           if (any_of(Release->By->Waits, [&](const Wait &Theirs) {
                 return Theirs.Time > Release->Time &&
