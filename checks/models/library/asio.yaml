@@ -6,7 +6,7 @@ models:
     do: 'this = &this; executor(this, argc() > 0 ? arg0 : 2 * cores())'
   - calls: ["{boost::,}asio::io_context::(construct)"]
     do: this = &this; if (argc() > 0 && arg0 == 1) executor(this, 0, "strands"); else executor(this, 0)
-  - calls: ["{boost::,}asio::{thread_pool,io_context}::{get_executor,executor}", "{boost::,}asio::executor_work_guard::get_executor"]
+  - calls: ["{boost::,}asio::{thread_pool,io_context}::{get_executor,executor}", "{boost::,}asio::{executor_work_guard,basic_waitable_timer,basic_deadline_timer,basic_socket,basic_socket_acceptor}::get_executor"]
     do: return this
   - calls: ["{boost::,}asio::{any_io_executor,executor,executor_work_guard}::(construct)"]
     do: 'this = argc() > 0 ? arg0 : 0'
@@ -24,23 +24,27 @@ models:
     do: return on_worker(*this)
 
   - calls: ["{boost::,}asio::io_context::run", "{boost::,}asio::thread_pool::attach"]
-    do: serve(this)
+    do: if (threads(this) == 1) executor(this, 1, "strands"); serve(this)
   - calls: ["{boost::,}asio::io_context::{run_for,run_until,run_one,run_one_for,poll,poll_one}"]
     do: if (on_worker(this)) help(this); else serve(this)
   - calls: ["{boost::,}asio::thread_pool::{join,wait}"]
     do: if (threads(this) != 1 || !on_worker(this)) drain(this)
+  - calls: ["{boost::,}asio::thread_pool::(destroy)"]
+    do: if (!on_worker(this)) drain(this)
 
   # A completion token is a function, or use_future's or bind_executor's wrapping of one.
   - calls: ["{boost::,}asio::use_future_t::operator()"]
     do: result = clone(arg0)
   - calls: ["{boost::,}asio::bind_executor"]
     do: result = clone(arg1); result.bound = arg0
-  - calls: ["{boost::,}asio::{detail::packaged_token,executor_binder}::{operator(),(callable)}"]
+  - calls: ["{boost::,}asio::io_context::strand::wrap"]
+    do: result = clone(arg0); result.bound = this
+  - calls: ["{boost::,}asio::{detail::packaged_token,detail::wrapped_handler,executor_binder}::{operator(),(callable)}"]
     do: return forward(*this)
   - define: asio_target(&token, given)
     do: >
-      if (is(token, "asio::executor_binder") || is(token, "boost::asio::executor_binder")) return token.bound;
-      if (given) return given;
+      if (is_callable(token) && certainly(token.bound)) return token.bound;
+      if (!certainly(!given)) return given;
       static system_pool { system_pool = &system_pool; executor(system_pool, 2 * cores()); }
       return &system_pool
   # `how` is 0 to post, 1 to dispatch and 2 to defer.
@@ -51,7 +55,7 @@ models:
       let state = is(token, "std::packaged_task") ? token : new();
       let own = is(token, "std::packaged_task") ? new() : state;
       let work = pack(position, 1);
-      if (how == 1 && (!given || on_worker(*target) || (target->target && on_worker(*target->target)))) run_into(own, *work);
+      if (how == 1 && (certainly(!given) || on_worker(*target) || (target->target && on_worker(*target->target)))) run_into(own, *work);
       else if (how == 2) submit(*target, "strands") { run_into(own, *work); }
       else submit(*target) { run_into(own, *work); }
       return state
@@ -69,3 +73,48 @@ models:
     do: asio_submit(this, 0, 1)
   - calls: ["{boost_,}asio_execution_execute_fn::impl::operator()"]
     do: asio_submit(arg0, 1, 1)
+
+  # Timers and sockets hold their executor, and their handlers are its tasks.
+  - calls: ["{boost::,}asio::{basic_waitable_timer,basic_deadline_timer,basic_stream_socket,basic_datagram_socket,basic_socket_acceptor,basic_signal_set,ip::basic_resolver}::(construct)"]
+    do: this = arg0
+  - calls: ["{boost::,}asio::basic_stream_socket::(supply)"]
+    do: 'this = current_executor() ? current_executor() : unknown()'
+  # Some releases put defaulted numbers after the token.
+  - define: asio_before_number(position)
+    do: return position - is_number(arg(position))
+  - define: asio_token_position()
+    do: return asio_before_number(asio_before_number(asio_before_number(asio_before_number(argc() - 1))))
+  - calls:
+      - "{boost::,}asio::{basic_waitable_timer,basic_deadline_timer,basic_signal_set,basic_socket}::async_wait"
+      - "{boost::,}asio::basic_stream_socket::async_{read_some,write_some,receive,send}"
+      - "{boost::,}asio::basic_datagram_socket::async_{receive,send,receive_from,send_to}"
+      - "{boost::,}asio::{basic_socket::async_connect,basic_socket_acceptor::async_accept,ip::basic_resolver::async_resolve}"
+    do: return asio_submit(this, asio_token_position(), 0)
+  - calls: ["{boost::,}asio::async_{read,read_until,write,connect}"]
+    do: return asio_submit(arg0, asio_token_position(), 0)
+
+  # A coroutine is one task. While it is suspended, its thread runs the others.
+  - calls: ["{boost::,}asio::awaitable::(lazy)"]
+    do: this.body = &arg0
+  - define: asio_resume(&coroutine)
+    do: >
+      if (certainly(coroutine.body)) {
+        let &inner = invoke(*coroutine.body);
+        if (certainly(inner.body)) invoke(*inner.body);
+      } else if (current_executor()) { help(*current_executor()); pause(); }
+  - calls: ["{boost::,}asio::{awaitable,deferred_async_operation}::(await)"]
+    do: asio_resume(this)
+  - calls: ["{boost::,}asio::this_coro::executor_t::(await)"]
+    do: 'return current_executor() ? current_executor() : unknown()'
+  - calls: ["{boost::,}asio::co_spawn"]
+    do: >
+      let work = clone(arg1); let handler = clone(arg2); let state = new();
+      submit(*arg0) {
+        catching() {
+          let &coroutine = *(is_callable(*work) ? &invoke(*work) : work);
+          if (certainly(coroutine.body)) asio_resume(coroutine);
+        }
+        if (is_callable(*handler)) invoke(*handler);
+        state->ready = 1; signal();
+      }
+      return state
