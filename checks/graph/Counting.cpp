@@ -172,6 +172,15 @@ private:
       if (Overlaps && !Step->contains(Shared.Root->Made))
         Count = Make.multiply(Count, many(Step));
     }
+    // Tasks that see their own work through take turns on their pool's threads.
+    const Executor *Pool = Graph.executorOf(Child);
+    if (Pool && Pool->canStarve() && !Weights.lookup(&Child).Amount &&
+        all_of(Child.Children, [&](const Activation *Work) {
+          return !Involved.contains(Work) || Work->JoinSite;
+        }))
+      return isAtLeast(Make, Pool->Threads.Count, Count)
+                 ? Count
+                 : Make.min(Count, Pool->Threads.Count);
     return Count;
   }
 

@@ -109,9 +109,14 @@ Position Narrator::place(const Context *Site, const Context *Other,
       Machinery = nullptr;
     }
   }
-  for (const Step &Each : reverse(Steps))
-    if (!isHelper(Each.Inside, Machinery))
+  const Cell *Inner = nullptr;
+  for (const Step &Each : reverse(Steps)) {
+    // Only the innermost object is the machinery; those that use it are not.
+    const Cell *Object = Each.Inside ? Each.Inside->Receiver : nullptr;
+    if (!isHelper(Each.Inside, !Inner || Object == Inner ? Machinery : nullptr))
       return Each.Line->position();
+    Inner = Inner ? Inner : Object;
+  }
   for (const Step &Each : reverse(Steps))
     if (Each.Inside && !Each.Line->In->is(Callee::System) &&
         !Machines.contains(Each.Inside->Receiver))

@@ -113,7 +113,7 @@ private:
     const Executor *Pool = Graph.executorOf(Waited.Drained);
     if (!Pool || is_contained(Pool->Workers, Waited.By))
       return std::nullopt;
-    if (const Wait *Inside = openWaitOn(*Pool))
+    if (const Wait *Inside = Pool->IsOneOfMany ? nullptr : openWaitOn(*Pool))
       return because(Stall::Itself, Inside->By);
     return combine(Pool->Tasks, true, [&](const Activation *Task) {
       return Task->Parent == Waited.By && Task->Submitted.Time > Waited.Time
@@ -304,7 +304,9 @@ private:
       const bool IsOwnChild =
           Other.Parent == Open.back()->By && Graph.runsOn(*Other.Parent, *Pool);
       if (IsOwnChild && Pool->IsEstablished &&
-          (Pool->Strands || Other.Options & models::Strands))
+          (Pool->IsOneOfMany
+               ? Other.IsDealt && Pool->Threads.Count == Make.One
+               : Pool->Strands || Other.Options & models::Strands))
         return because(Stall::Stranded, &Other);
       if (Full.contains(Pool) &&
           (!hasCause(Found) || Graph.runsOn(*Open.front()->By, *Pool)))
@@ -369,7 +371,19 @@ private:
     if (Task.Options & models::Rejects)
       return true;
     if (!Pool.canStarve())
-      return !Pool.Strands && !(Task.Options & models::Strands);
+      return !Pool.Strands && !(Task.Options & models::Strands) &&
+             !Pool.IsOneOfMany;
+    // Which of several executors it went to is not established.
+    if (!Task.IsDealt &&
+        any_of(Task.Parent->Children, [&](const Activation *Twin) {
+          return Twin->Signature == Task.Signature &&
+                 Graph.executorOf(*Twin) != &Pool &&
+                 Graph.executorOf(Task) == &Pool && Twin->On &&
+                 Twin->On->Place->Root == Task.On->Place->Root &&
+                 Twin->On->Place->Field == Task.On->Place->Field &&
+                 areExclusive(Twin->Submitted.Assumed, Task.Submitted.Assumed);
+        }))
+      return true;
     return any_of(
         factsSince(Task.Submitted.Assumed, Task.Parent->Submitted.Assumed),
         [&](Term Fact) {

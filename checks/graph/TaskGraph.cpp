@@ -91,6 +91,18 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
   return Container->Parent ? Container->Parent : Container;
 }
 
+/// One of many objects made in a loop cannot be told from its neighbours.
+bool TaskGraph::isOneOfMany(const Cell &Place, const Executor &Pool) const {
+  for (const Context *Loop = Place.Root->Made->InnerLoop; Loop;
+       Loop = Loop->Parent->InnerLoop)
+    if (isMadeIn(*Loop, Place) &&
+        any_of(Pool.Tasks, [&](const Activation *Task) {
+          return !Loop->contains(Task->Start);
+        }))
+      return true;
+  return Place.IsSummary;
+}
+
 void TaskGraph::describe(Executor &Pool) {
   const Queue &Source = *Pool.Queues.front();
   const Cell &Items = *Source.Place;
@@ -118,17 +130,14 @@ void TaskGraph::describe(Executor &Pool) {
     Pool.Threads = {Make.integer(Given->arguments()[0].Value), nullptr, false,
                     false, Given};
 
-  // One of many pools made in a loop cannot be told from its neighbours.
-  bool IsOneOfMany = Pool.Place->IsSummary;
-  for (const Context *Loop = Pool.Place->Root->Made->InnerLoop; Loop;
-       Loop = Loop->Parent->InnerLoop)
-    IsOneOfMany |= isMadeIn(*Loop, *Pool.Place) &&
-                   any_of(Pool.Tasks, [&](const Activation *Task) {
-                     return !Loop->contains(Task->Start);
-                   });
+  Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Pool);
+  // With a queue for each worker and no stealing, idle workers are no help.
+  Pool.Strands |= !Source.IsModelled && !Pool.IsOneOfMany &&
+                  Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
+                  Items.Field == W.All.Elements && isOneOfMany(Items, Pool);
   Term Count = Pool.Threads.Count;
   Pool.IsEstablished =
-      !IsOneOfMany && Count != Make.Zero &&
+      Count != Make.Zero &&
       !(W.All.Options.Partial && !Pool.Threads.Declared &&
         (isExposed(*Pool.Place) || (Count && (Count->has(Node::HasExternal) ||
                                               Pool.Threads.IsExternal))));
@@ -237,47 +246,6 @@ Size TaskGraph::countWorkers(const Executor &Pool) const {
       Total.From = Loop->Facts->TripsOrigin;
   }
   return Grows ? Size{} : sizeOf(Total);
-}
-
-Size TaskGraph::sizeOf(Value Count) const {
-  Size Found{.Origin = Count.From};
-  auto IsNumber = [](Term Case) {
-    return Case->is(Node::Integer) && Case->Number > 0;
-  };
-  auto Resolve = [&](auto &Again, Term Whole) -> Term {
-    return Make.rewrite(Make.ownView(Whole), UINT8_MAX, [&](Term Part) -> Term {
-      Found.IsExternal |= Part->is(Node::External);
-      Term Default = nullptr;
-      if (Part->isSymbol() && !Part->is(Node::Derived) &&
-          !Part->Operands.empty())
-        Default = Again(Again, (*Part)[0]);
-      if (Part->is(Node::Select) || Part->is(Node::Choice)) {
-        // One number among values read at run time is the default, unless it
-        // is a bound on them.
-        bool IsOpen = false, IsBound = false;
-        for (Term Case : Part->Operands.drop_front(Part->is(Node::Select))) {
-          Term Known = Again(Again, Case);
-          IsBound |= IsNumber(Known) ? Default && Default != Known
-                                     : !Known->is(Node::Unknown);
-          if (Part->is(Node::Select))
-            forEachSymbol((*Part)[0],
-                          [&](Term Tested) { IsBound |= Tested == Known; });
-          Default = IsNumber(Known) ? Known : Default;
-          IsOpen |= Known != Case || !IsNumber(Known);
-        }
-        Default = IsOpen && !IsBound ? Default : nullptr;
-      }
-      if (!Default ||
-          !(IsNumber(Default) ||
-            (Default->has(Node::HasCondition) && Part->is(Node::Inherited)) ||
-            Default == Make.Cores))
-        return nullptr;
-      Found.IsDefault = true;
-      return Default;
-    });
-  };
-  Found.Count = Resolve(Resolve, Count.Known);
-  return Found;
 }
 
 Term TaskGraph::headroomOf(const Condition &Awaited, int Direction) const {

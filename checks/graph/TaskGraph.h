@@ -34,6 +34,8 @@ struct Executor {
   bool IsFifo = true;
   bool Strands = false;
   bool Rejects = false;
+  /// It stands for several executors, which only dealing in turn mixes up.
+  bool IsOneOfMany = false;
   bool ReusesThreads = true;
   /// It is one known object, all of whose workers are in view.
   bool IsEstablished = true;
@@ -41,7 +43,9 @@ struct Executor {
   std::vector<Activation *> Tasks = {};
   llvm::SmallVector<Activation *, 1> Workers = {};
 
-  bool canStarve() const { return Threads.Count && !Rejects && IsEstablished; }
+  bool canStarve() const {
+    return Threads.Count && !Rejects && IsEstablished && !IsOneOfMany;
+  }
 };
 
 /// How an activation counts towards a peak.
@@ -110,6 +114,7 @@ private:
   Size countWorkers(const Executor &Pool) const;
   Term limitOnSpawning(const Activation &Worker) const;
   Term instances(const Event &Begun, const Cell &Shared) const;
+  bool isOneOfMany(const Cell &Place, const Executor &Pool) const;
   bool isMadeIn(const Context &Loop, const Cell &Shared) const;
 
   llvm::DenseMap<const Queue *, Executor *> ByQueue;

@@ -71,14 +71,18 @@ static bool isFixed(Term Known) {
 /// Whether other tasks, or other instances of this one, store something else.
 static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
                           const ThreadLocalEvent &Set) {
-  return variesByInstance(Task, Set.Stored) ||
+  auto DataOf = [](const ThreadLocalEvent &Each) {
+    return Each.Content ? Each.Content : Each.Stored;
+  };
+  Term Own = DataOf(Set);
+  return variesByInstance(Task, Own) ||
          any_of(Graph.W.Activations, [&](const Activation *Other) {
            return Other->threads() == Task.threads() &&
                   any_of(eventsOf(*Other, Set.What, Set.Place),
                          [&](const ThreadLocalEvent &Theirs) {
                            return Theirs.Site->At == Set.Site->At &&
-                                  Theirs.Stored != Set.Stored &&
-                                  isFixed(Theirs.Stored) && isFixed(Set.Stored);
+                                  DataOf(Theirs) != Own &&
+                                  isFixed(DataOf(Theirs)) && isFixed(Own);
                          });
          });
 }

@@ -393,6 +393,8 @@ private:
     }
     const Operand Result = emit(Used, Operands);
     if (TakesBlock) {
+      if (In.peek() != "{")
+        In.fail("'" + Known.Name + "' must be followed by a block in braces");
       adopt([&] { nest(Op::Block, {}, [&] { block(); }); });
       ++BlocksRead;
     }

@@ -59,12 +59,13 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
            factsSince(Release->Assumed, Waited.By->Submitted.Assumed)) {
         std::optional<Meeting> Found;
         forEachSymbol(Fact, [&](Term Read) {
-          const Write *Counted =
-              Release->By == Waited.By && Read->is(Node::Shared) &&
-                      Read->cell() != &Awaited.cell() &&
-                      Read->cell()->Parent == Awaited.cell().Parent
-                  ? ArrivalOn(Read)
-                  : nullptr;
+          const Write *Counted = Release->By == Waited.By &&
+                                         Read->is(Node::Shared) &&
+                                         Read->cell() != &Awaited.cell() &&
+                                         !Graph.executorOf(*Waited.By)
+                                              ->Place->contains(Read->cell())
+                                     ? ArrivalOn(Read)
+                                     : nullptr;
           if (Term Parties =
                   Counted ? partiesIn(Graph, Fact, Read, signOf(Counted->Step))
                           : nullptr)

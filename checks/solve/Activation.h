@@ -86,6 +86,8 @@ struct ThreadLocalEvent : Event {
   /// For a use, the read; for a reread, the write.
   Context *Source = nullptr;
   uint32_t HelpedAt = 0;
+  /// For a write of a pointer to a new object: what that was made from.
+  Term Content = nullptr;
 };
 
 struct Activation {
@@ -111,6 +113,8 @@ struct Activation {
   bool IsSkipped = false;
   Activation *Repeats = nullptr;
   Queue *On = nullptr;
+  /// Its queue was chosen in turn from several.
+  bool IsDealt = false;
   /// How the pointer to its executor reached the submit.
   const Trail *Route = nullptr;
   /// The call into the object whose method started it, and the path there.
@@ -163,6 +167,8 @@ struct Queue {
   /// Its items are plain data, and the worker's loop is the task.
   bool HoldsData = false;
   bool HoldsClosures = false;
+  /// If it is one of many: a worker looks at others than its own.
+  bool IsStolenFrom = false;
   unsigned Options = 0;
   /// The threads that the library starts for it; negative for no limit.
   Value Threads = {};

@@ -377,7 +377,8 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
                     (All.Options.Partial && !Target.is(Callee::System)));
   if (IsElsewhere || All.Calls[Target].isRelevant())
     Self.BlindAt.push_back(W.tick());
-  Effects += !Target.is(Callee::Sealed);
+  if (!Target.is(Callee::Sealed))
+    Now.WorkedAt = W.tick();
 
   SmallVector<Argument, 4> Passed(Given);
   if (This)

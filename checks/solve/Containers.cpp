@@ -83,6 +83,9 @@ Value Interpreter::element(Value Container, Value Position, bool FromBack) {
         return {Items[Wanted->Number], Found.From};
       Items.erase(Items.begin(), Items.begin() + Single);
     }
+    if (Wanted && Wanted->is(Node::Derived) &&
+        Wanted->Number == int(facts::Op::Remainder))
+      DealtAt = W.tick();
     if (Items.empty())
       return {unknown()};
     return {Make.choice(to_vector<4>(map_range(Items, elementOf))), Found.From};
@@ -255,6 +258,14 @@ void Interpreter::clear(Cell &Container) {
       Zero(Zero, *Part);
 }
 
+/// Whether a map still has \p Entry, as a flag that can be waited for.
+Cell &Interpreter::presenceOf(Cell &Entry) {
+  Cell &Flag = W.object(&Entry, All.Elements, nullptr, Object::Static);
+  Flag.Root->StartsAsZero = true;
+  Flag.Root->Made = Entry.Root->Made;
+  return Flag;
+}
+
 void Interpreter::removeKey(Cell &Container, Value Map, Value Key) {
   const Value Found = lookUp(Container, Map, Key, false);
   const Targets Entries = targets(Found);
@@ -263,12 +274,23 @@ void Interpreter::removeKey(Cell &Container, Value Map, Value Key) {
     write(W.child(*Entries.front().Place, All.Whole.fieldName("", "second")),
           {Make.Zero});
   } else if (!Container.isThreadLocal()) {
-    branch(condition(Found), [&] { remove(Container, Cell::Emptied); }, [] {});
+    const bool IsKnown = Entries.size() == 1 &&
+                         Entries.front().Place->Root->Key ==
+                             simplify(Make, settle(Key.Known), Now.Assumed);
+    branch(
+        condition(Found),
+        [&] {
+          if (IsKnown)
+            write(presenceOf(*Entries.front().Place), {Make.Zero});
+          remove(Container, Cell::Emptied);
+        },
+        [] {});
   }
 }
 
 /// A pointer to the entry of a map or a set, or null.
-Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
+Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
+                          Value Given) {
   const FieldName *First = All.Whole.fieldName("", "first");
   const FieldName *Second = All.Whole.fieldName("", "second");
   const auto Types =
@@ -283,6 +305,8 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
     W.child(Slot, Second, Mapped);
     if (Creates)
       write(Slot, {Make.One});
+    if (Given)
+      construct(address(W.child(Slot, Second)), Given, isMovable(Given));
     return join(Make.truth(read(Slot).Known), address(Slot), {Make.Zero});
   }
   if (Container.isThreadLocal())
@@ -294,10 +318,14 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
     Term Element = elementOf(Item);
     Term Has =
         Element->is(Node::Address) ? Element->cell()->Root->Key : nullptr;
-    if (Has == Wanted &&
-        (Creates || Item == Element || Wanted->is(Node::Address)))
+    if (Has == Wanted && !Creates)
+      return join(Make.truth(read(presenceOf(*Element->cell())).Known),
+                  {Element, Found.From}, {Make.Zero});
+    if (Has == Wanted && !Given) {
+      write(presenceOf(*Element->cell()), {Make.One});
       return {Element, Found.From};
-    if (!Has || Has == Wanted || !Has->isConstant() || !Wanted->isConstant())
+    }
+    if (!Has || !Has->isConstant() || !Wanted->isConstant())
       Candidates.push_back(Element);
   }
   // Callers that were not followed may have added to it.
@@ -315,10 +343,15 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates) {
       !Mapped || Mapped->isScalar() || Mapped->has(facts::Type::Sealed);
   write(W.child(Added, First, Types.empty() ? nullptr : Types[0]), {Wanted});
   Cell &Held = W.child(Added, Second, Mapped);
-  if (Function *Default =
-          Mapped ? All.Calls.defaultConstructorOf(*Mapped) : nullptr)
+  if (Given)
+    construct(address(Held), Given, isMovable(Given));
+  else if (Function *Default =
+               Mapped ? All.Calls.defaultConstructorOf(*Mapped) : nullptr)
     call(*Default, {}, address(Held), {});
   insert(Container, address(Added), Cell::PushedBack, Map.From);
+  write(presenceOf(Added), {Make.One});
+  if (Given)
+    return address(Added);
   Candidates.push_back(Make.address(&Added));
   return {Make.choice(Candidates)};
 }

@@ -354,6 +354,7 @@ void Interpreter::join(State &Into, State Other) {
       Mine = join(Gate, Mine, Theirs);
   Into.Phase = std::max(Into.Phase, Other.Phase);
   Into.Locks = std::min(Into.Locks, Other.Locks);
+  Into.WorkedAt = std::max(Into.WorkedAt, Other.WorkedAt);
   Into.LastHelp = std::max(Into.LastHelp, Other.LastHelp);
   if (Other.TookAt > Into.TookAt)
     std::tie(Into.TookAt, Into.TookFrom) =

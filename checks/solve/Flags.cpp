@@ -29,6 +29,7 @@ void Interpreter::noteFlagRead(Cell &Flag, Term Found) {
   if (!Flag.Free && Found->is(Node::Integer) &&
       (Found == Make.Zero || Found == Make.One))
     Flag.Free = Found;
+  Flag.ReadAt = Loops.back()->Began;
   if (Flag.Free)
     CounterReads.push_back(&Flag);
 }
@@ -48,13 +49,19 @@ void Interpreter::countClaim(const Targets &Flags, Term Stored) {
 
 /// If the loop that is about to block has scanned some flags: the condition
 /// that all of them are taken.
-Term Interpreter::allClaimed(size_t FirstRead) {
-  const auto Reads =
-      drop_begin(CounterReads, std::min(FirstRead, CounterReads.size()));
+Term Interpreter::allClaimed(const OpenLoop &Retried) {
+  const auto Reads = drop_begin(
+      CounterReads, std::min(Retried.FirstCounterRead, CounterReads.size()));
   const auto Scanned =
       find_if(Reads, [](const Cell *Each) { return !Each->IsCounter; });
   if (Scanned == Reads.end() || any_of(Reads, [&](const Cell *Each) {
         return Each->IsCounter && Each->Field != All.Size;
+      }))
+    return nullptr;
+  // A wait for one item's own flag is no scan.
+  if (all_of(Reads, [&](const Cell *Each) {
+        return Each->IsCounter ||
+               (Each == *Scanned && Each->ReadAt == Retried.Began);
       }))
     return nullptr;
   Cell &Items = *itemsOf(**Scanned);

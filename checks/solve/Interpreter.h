@@ -41,7 +41,6 @@ private:
     const Instruction *Code;
     State Head;
     size_t FirstCounterRead;
-    uint64_t EffectsBefore;
     uint32_t Began;
     uint32_t FirstTerm;
     bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
@@ -183,7 +182,9 @@ private:
   void removeKey(Cell &Container, Value Map, Value Key);
   void clear(Cell &Container);
   void noteRemoval(Cell &Elements, Value Taken, Cell::End At);
-  Value lookUp(Cell &Container, Value Map, Value Key, bool Creates);
+  Value lookUp(Cell &Container, Value Map, Value Key, bool Creates,
+               Value Mapped = {});
+  Cell &presenceOf(Cell &Entry);
 
   // Workers.cpp: starting activations, and home-made executors.
   Activation &start(Activation::Kind What, const void *Which = nullptr);
@@ -203,7 +204,7 @@ private:
   // Flags.cpp: pools that mark their items as busy.
   void noteFlagRead(Cell &Flag, Term Found);
   void countClaim(const Targets &Flags, Term Stored);
-  Term allClaimed(size_t FirstRead);
+  Term allClaimed(const OpenLoop &Retried);
 
   // ThreadLocals.cpp
   Value inherited(Cell &Place, Term Start);
@@ -242,8 +243,8 @@ private:
   Activation *Filling = nullptr;
   uint64_t LastStep;
   uint32_t Began;
-  /// Counts what a loop does besides waiting.
-  uint64_t Effects = 0;
+  /// When an element was last chosen in turn, as by a counter modulo a size.
+  uint32_t DealtAt = 0;
   /// Objects made since then are known to this thread alone.
   uint32_t LastShared = 0;
   unsigned CallDepth = 0, UserDepth = 0, SteeredCalls = 0, OpenTries = 0;

@@ -158,11 +158,19 @@ void Interpreter::generalise(LoopOutcome &Loop) {
     Value *Held = Stores                  ? promoted(Step)
                   : Step.Code == Op::Copy ? &Now.Registers[Step.Result]
                                           : nullptr;
-    if (!Held || !*Held || Loop.isCarried(Held->Known))
+    if (!Held || !*Held)
       continue;
+    const bool Adds = Step.Code == Op::Update && Op(Step.Subject) == Op::Add &&
+                      operandsOf(Step)[1].What == facts::Operand::Integer &&
+                      operandsOf(Step)[1].Value > 0;
+    if (Loop.isCarried(Held->Known)) {
+      Held->Known->OnlyRises &= Adds;
+      continue;
+    }
     const facts::Index Register = Held - Now.Registers.data();
     *Held = Carry(nullptr, Register, *Held,
                   Loop.Open.Where->Facts->Pointers.lookup(Register));
+    Held->Known->OnlyRises = Adds;
   }
   for (auto [Place, Later] : Loop.Open.Where->Facts->Changes)
     if (Place->Root->Birth < Loop.Open.Began)
@@ -300,6 +308,7 @@ void Interpreter::leave(LoopOutcome &Loop, State &Exit, bool IsAtTest) {
       Loop.Back.Memory, Loop.Open.Began,
       [](uint32_t, Value Mine, Value Made) { return Mine ? Mine : Made; });
   Exit.LastHelp = std::max(Exit.LastHelp, Loop.Back.LastHelp);
+  Exit.WorkedAt = std::max(Exit.WorkedAt, Loop.Back.WorkedAt);
   Exit.Phase = std::max(Exit.Phase, Loop.Back.Phase);
 }
 
@@ -308,7 +317,7 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
                                  bool CanExit) {
   Wait Made{{Loop.Open.Where, W.tick(), Loop.Open.Head.Assumed}};
   Made.Began = Loop.Open.Began;
-  Made.Works = Effects != Loop.Open.EffectsBefore;
+  Made.Works = Loop.Back.WorkedAt > Loop.Open.Began;
   Made.HasInnerWait = Loop.Open.HasInnerWait || Loop.Open.Blocks;
   Made.PerThread = Loop.Open.Head.PerThread;
   if (Loop.IsCounted || (Loop.Open.Blocks && !Made.Works))
@@ -353,8 +362,7 @@ void Interpreter::iterate(Context &Where,
                           function_ref<void(LoopOutcome &)> Body) {
   const Instruction &Code = *F->At;
   LoopOutcome Loop{
-      .Open = {
-          &Where, F, &Code, {}, CounterReads.size(), Effects, W.tick(), 0}};
+      .Open = {&Where, F, &Code, {}, CounterReads.size(), W.tick(), 0}};
   generalise(Loop);
   Loop.Open.Head = Now;
   Loop.Open.FirstTerm = Make.count();

@@ -88,6 +88,10 @@ static Bounds structuralBounds(Term Value, const Path *Assumed) {
       Range.Low = std::max(Range.Low, (*Value)[2]->Number);
     return Range;
   }
+  case Node::Carried:
+    return Value->OnlyRises && (*Value)[0]->is(Node::Integer)
+               ? Bounds{.Low = (*Value)[0]->Number}
+               : Bounds{};
   case Node::Scaled: {
     const Bounds Inner = boundsOf((*Value)[0], Assumed);
     auto [Low, High] = std::minmax(
@@ -215,7 +219,13 @@ public:
     if (Term Test = firstCondition(Goal))
       return holdsIf(Goal, Test, true) && holdsIf(Goal, Test, false);
     if (isEvident(Goal) || any_of(Given, [&](Term Known) {
-          return isEvident(Make.subtract(Goal, Known));
+          const Linear Fact(Known);
+          const int64_t Times =
+              Fact.Parts.empty()
+                  ? 1
+                  : Linear(Goal).coefficient(Fact.Parts[0].first) /
+                        Fact.Parts[0].second;
+          return isEvident(Make.add(Goal, Known, -std::max<int64_t>(Times, 1)));
         }))
       return true;
     for (auto [Atom, Times] : Linear(Goal).Parts) {

@@ -265,7 +265,8 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
   case Primitive::Find:
   case Primitive::Entry:
     return fork(First, [&](Cell &Container, Value Map) {
-      return lookUp(Container, Map, Second, Used == Primitive::Entry);
+      return lookUp(Container, Map, Second, Used == Primitive::Entry,
+                    Step.Operands.Size > 2 ? operand(Step, 2) : Value{});
     });
   default:
     repeat(First, nullptr, [&] { runChildren(Step); });

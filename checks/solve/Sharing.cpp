@@ -33,9 +33,9 @@ void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
   }
   if (Stored.Known->has(Node::HasAddress))
     LastShared = W.tick();
-  Effects +=
-      Place.Field != All.Owners && Place.Root->Kind != Object::Opaque &&
-      !(Place.Root->Maker == &Self && Place.Root->Kind == Object::Automatic);
+  if (Place.Field != All.Owners && Place.Root->Kind != Object::Opaque &&
+      !(Place.Root->Maker == &Self && Place.Root->Kind == Object::Automatic))
+    Now.WorkedAt = W.tick();
   Traffic &Log = W.trafficOf(Place);
   Log.Overflowed |= Log.Now.size() == MostWritesToACell;
   if (!Log.Overflowed)

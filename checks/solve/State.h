@@ -23,6 +23,8 @@ struct State {
   int Locks = 0;
   /// When this thread last ran other tasks in the middle of its own work.
   uint32_t LastHelp = 0;
+  /// When it last did something besides waiting.
+  uint32_t WorkedAt = 0;
   /// When it last took an element from a shared container, and from which.
   uint32_t TookAt = 0;
   Cell *TookFrom = nullptr;

@@ -79,6 +79,8 @@ struct Node {
   uint8_t Traits = 0;
   /// Some path assumes something about it, so searching a path can pay.
   mutable bool Constrained = false;
+  /// For a Carried symbol: the loop only ever adds to it.
+  mutable bool OnlyRises = false;
   uint32_t Size = 1; ///< As a tree.
   uint32_t Id = 0;   ///< In order of creation.
   int64_t Number = 0;

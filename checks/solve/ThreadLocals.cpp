@@ -20,9 +20,12 @@ void Interpreter::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
 }
 
 Value Interpreter::inherited(Cell &Place, Term Start) {
-  // Parts of a buffer are written and read by index, which is not followed.
+  // One value stands for a buffer of numbers, so writing any part renews it.
+  // Other arrays are written and read by index, which is not followed.
   for (const Cell *Outer = Place.Parent; Outer; Outer = Outer->Parent)
-    if (Outer->Extent)
+    if (Outer->Extent && !(Outer == Place.Parent && Place.IsSummary &&
+                           Outer->Children.size() == 1 && Place.Holds &&
+                           Place.Holds->is(facts::TypeKind::Scalar)))
       return {Make.symbol(Node::Unknown, &Place, 1)};
   const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
                        !(Self.Options & models::Inherits);
@@ -58,6 +61,18 @@ void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
     Given.From = W.trail(Trail::Written, Given.From, &Place, &site());
   setOwnValue(Place, Given, Now);
   note(ThreadLocalEvent::Written, Place, Given.Known);
+  if (Now.Phase != State::Running || !Given.Known->is(Node::Address) ||
+      Given.Known->cell()->Root->Maker != &Self)
+    return;
+  SmallVector<Cell *, 8> Cells = to_vector<8>(Given.Known->cell()->Children);
+  Cells.push_back(Given.Known->cell());
+  SmallVector<Term, 4> Parts;
+  for (const Cell *Part : Cells)
+    if (const Value Held = Now.Memory.get(Part->Id);
+        Held && !Held.Known->has(Node::HasAddress))
+      Parts.push_back(Held.Known);
+  Self.ThreadLocals.back().Content =
+      Make.symbol(Node::Derived, nullptr, 1, Parts);
 }
 
 void Interpreter::use(Value Used) {

@@ -115,7 +115,13 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       W.activation(W.context(Site, Context::Start, nullptr, nullptr));
   if (Started.Parent)
     return Started;
-  ++Effects;
+  Now.WorkedAt = W.tick();
+  Started.IsDealt =
+      std::exchange(DealtAt, 0) >
+          (Self.Children.empty() ? Began
+                                 : Self.Children.back()->Submitted.Time) ||
+      (!Self.Children.empty() && Self.Children.back()->IsDealt &&
+       areExclusive(Self.Children.back()->Submitted.Assumed, Now.Assumed));
   Started.What = What;
   Started.Parent = &Self;
   Started.Submitted = {&Site, W.tick(), Now.Assumed};
@@ -205,7 +211,8 @@ void Interpreter::enqueue(Cell &Place, Value Item, const Trail *Route) {
   Queue &Work = *Place.Work;
   if (Work.IsModelled || Now.Phase != State::Running ||
       !Item.Known->has(Node::HasAddress) ||
-      (Item.mark() && Item.mark()->Place == &Place))
+      (Item.mark() && Item.mark()->What == Trail::Taken &&
+       Item.mark()->Place == &Place))
     return;
   Activation &Started = start(Activation::Task, &Place);
   if (Started.On)
@@ -276,6 +283,9 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   if (Work.HoldsData || !Self.Start->contains(Mark->Site))
     return false;
   Work.HoldsClosures |= IsClosure;
+  Work.IsStolenFrom |=
+      Loop && (DealtAt > Loop->Began || Mark->Site->InnerLoop != Loop->Where ||
+               Loop != Loops.front());
   if (CanBeWorker)
     addConsumer(Work, Loop);
   if (CanBeWorker && Self.On)
@@ -349,7 +359,7 @@ void Interpreter::block(bool HasTimedForm) {
        factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
-  if (Term Full = IsRetried ? allClaimed(Loop->FirstCounterRead) : nullptr)
+  if (Term Full = IsRetried ? allClaimed(*Loop) : nullptr)
     Made.Guards = {Full};
   for (OpenLoop *Open : Loops)
     (Open == Loop && IsRetried ? Open->Blocks : Open->HasInnerWait) = true;

@@ -11,7 +11,7 @@ models:
       else repeat(arg0) { push_back(this, clone(arg1)); }
   - define: add_copy(&container, &element)
     do: >
-      if (is(element, "std::pair") && !is(container, "std::vector")) construct(entry(container, element.first)->second, element.second);
+      if (is(element, "std::pair") && !is(container, "std::vector")) entry(container, element.first, element.second);
       else push_back(container, clone(element))
   - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::(copy)"]
     do: 'clear(this); for (each : arg0) add_copy(this, each)'
@@ -96,8 +96,7 @@ models:
   - calls: ["std::{map,multimap,unordered_map}::{emplace,try_emplace,insert_or_assign,insert}"]
     do: >
       if (argc() == 0) return;
-      let added = entry(this, is(arg0, "std::pair") ? arg0.first : arg0);
-      if (is(arg0, "std::pair")) construct(added->second, arg0.second); else if (argc() == 2) construct(added->second, arg1);
+      let added = is(arg0, "std::pair") ? entry(this, arg0.first, arg0.second) : argc() == 2 ? entry(this, arg0, arg1) : entry(this, arg0);
       iterator(result.first, &this, -1, added)
   - calls: ["std::{set,multiset,unordered_set}::{insert,emplace}"]
     do: let added = entry(this, arg0); construct(*added, arg0)
@@ -150,6 +149,11 @@ models:
     do: 'for (each : *container_of(arg0)) construct(each, invoke(arg2))'
   - calls: ["std::accumulate"]
     do: 'for (each : *container_of(arg0)) if (argc() == 4) invoke(arg3, arg2, each); else use(each)'
+  # These call their last argument with elements that are not followed.
+  - calls: ["std::{sort,stable_sort,partial_sort,nth_element,count_if,remove_if,erase_if,copy_if,partition,min_element,max_element,lower_bound,upper_bound,unique,reduce}"]
+    do: if (is_callable(arg(argc() - 1))) repeat(unknown()) { invoke(arg(argc() - 1)); }
+  - calls: ["std::visit"]
+    do: invoke(arg0)
   - calls: ["std::any_of"]
     do: 'for (each : *container_of(arg0)) if (invoke(arg2, each)) return 1; return 0'
   - calls: ["std::none_of"]

@@ -66,6 +66,13 @@ models:
   - calls: [std::basic_ostream::operator<<]
     do: use(arg0); if (is(this, "std::basic_ostringstream") || is(this, "std::basic_stringstream")) this = appended(this, arg0)
 
+  - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy}"]
+    do: if (extent(*arg0)) *element(*arg0) = unknown()
+  - calls: ["{std::,}{strcat,strncat}"]
+    do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
+  - calls: ["{std::,}memset"]
+    do: 'if (extent(*arg0) && is_number(*element(*arg0))) *element(*arg0) = arg1'
+
   - calls: [std::pair::(construct)]
     do: if (argc() == 2) { construct(this.first, arg0); construct(this.second, arg1); } else if (argc() == 1) { construct(this.first, arg0.first); construct(this.second, arg0.second); }
   - calls: [std::make_pair]
