@@ -142,6 +142,12 @@ void CallGraph::scan(Function &Caller) {
 
   if (!Caller.IsModel && !Caller.is(facts::Callee::Constructor))
     noteReassigned(Caller);
+  // Otherwise every function that writes a log line would have to be followed.
+  const bool OnlyConsults =
+      any_of(Caller.instructions(), [](const facts::Instruction &Step) {
+        return Step.Code == Op::Primitive &&
+               models::Primitive(Step.Subject) == models::Primitive::Consult;
+      });
   for (const facts::Instruction &Step : Caller.instructions()) {
     if (Step.Code == Op::Primitive &&
         models::isConcurrent(models::Primitive(Step.Subject))) {
@@ -164,7 +170,7 @@ void CallGraph::scan(Function &Caller) {
       if (Each.What != facts::Operand::Global)
         continue;
       const Global &Named = *Home.global(Each.Value);
-      if (Named.is(facts::Global::ThreadLocal))
+      if (Named.is(facts::Global::ThreadLocal) && !OnlyConsults)
         From.ToThreadLocal = 0;
       if (Function *Start = Named.Home->function(Named.Facts->Initialiser))
         From.Indirect.push_back(vertexOf(*Start));

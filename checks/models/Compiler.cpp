@@ -28,6 +28,7 @@ constexpr Signature Signatures[] = {
 };
 
 constexpr unsigned DeepestNesting = 200;
+constexpr int32_t MostArguments = 8;
 
 /// A value, or the address of a place.
 struct Expression {
@@ -160,10 +161,29 @@ private:
     In.expect("(");
     const StringRef Name = In.name();
     In.expect(":");
+    if (In.accept("arguments"))
+      return forEachArgument(Name);
     const Operand Container = place(expression());
     In.expect(")");
     Names[Name] = {emit(Op::ForEach, {Container}), true};
     adopt([&] { nest(Op::Block, {}, [&] { block(); }); });
+  }
+
+  /// An argument's position must be a constant, so the loop is written out.
+  void forEachArgument(StringRef Name) {
+    In.expect(")");
+    const Tokens Body = In;
+    const Operand Count = emit(Primitive::ArgumentCount, {});
+    for (int32_t Position = 0; Position < MostArguments; ++Position)
+      branch(
+          emit(Op::Less, {integer(Position), Count}),
+          [&] {
+            In = Body;
+            Names[Name] = {emit(Primitive::Argument, {integer(Position)}),
+                           true};
+            block();
+          },
+          [] {});
   }
 
   /// A variable that every model naming it shares.
@@ -352,6 +372,7 @@ private:
     for (const StringRef Word :
          split(StringRef(Out.Text.data() + Run.Begin, Run.Size), ' ')) {
       const unsigned Bit = StringSwitch<unsigned>(Word)
+                               .Case("persists", Persists)
                                .Case("unordered", Unordered)
                                .Case("strands", Strands)
                                .Case("rejects", Rejects)

@@ -23,6 +23,7 @@ bool isConcurrent(Primitive Used);
 
 /// The words that some primitives take.
 enum Option : unsigned {
+  Persists = 1 << 15, ///< A per-thread value that is meant to outlive tasks.
   Unordered = 1 << 0, ///< Tasks need not start in the order given.
   Strands = 1 << 1,   ///< A task's child can be stuck behind it.
   Rejects = 1 << 2,   ///< Refuses a task that no thread is free for.

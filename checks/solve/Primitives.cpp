@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "solve/Interpreter.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -40,6 +41,21 @@ bool Interpreter::isMovable(Value Place) {
   const Cell *Source = onlyTarget(Place);
   return Source && !Source->Parent && Source->Root->Kind == Object::Automatic &&
          Source->Root->Name.empty() && Source->Root->Birth > F->Began;
+}
+
+/// The number that the parameter \p Name has, if \p Url is a known string.
+static std::optional<int64_t> numberInQuery(Term Url, Term Name) {
+  if (!Url->is(Node::String))
+    return std::nullopt;
+  const StringRef Text = static_cast<const char *>(Url->Subject);
+  for (const StringRef Pair : split(Text.split('?').second, '&')) {
+    auto [Key, Digits] = Pair.split('=');
+    if (int64_t Number = 0;
+        Key.equals_insensitive(static_cast<const char *>(Name->Subject)) &&
+        !Digits.consumeInteger(10, Number))
+      return Number;
+  }
+  return std::nullopt;
 }
 
 Value Interpreter::runPrimitive(const Instruction &Step) {
@@ -111,6 +127,14 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
   case Primitive::Extent: {
     const Cell *Array = onlyTarget(First);
     return {Array && Array->Extent ? Array->Extent : Make.Zero};
+  }
+  case Primitive::TemplateNumber: {
+    const Type *Of = typeAt(First);
+    return {Make.integer(Of ? Of->Facts->Count : 0)};
+  }
+  case Primitive::UrlNumber: {
+    const auto Given = numberInQuery(First.Known, operand(Step, 1).Known);
+    return Given ? Value{Make.integer(*Given), First.From} : operand(Step, 2);
   }
   case Primitive::Unknown: {
     SmallVector<Term, 2> Sources;
@@ -349,6 +373,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
       Slot.Root->Name = Place.name();
       Slot.Root->Container = &Place;
       Slot.Root->IsClearedByPool = OptionsAt(1) & models::Clears;
+      Slot.Root->IsMeantToPersist |= (OptionsAt(1) & models::Persists) != 0;
       return address(Slot);
     }
     if (Used == Primitive::Resources) {
