@@ -17,6 +17,14 @@ bool isInDestructor(const Context *Site) {
   return false;
 }
 
+/// The path to a wait without the wait's own test, which fails once it is over.
+static const Path *pathInto(const Wait &Waited) {
+  const Path *Entry = Waited.Assumed;
+  while (Entry && is_contained(Waited.Guards, Entry->Fact))
+    Entry = Entry->Before;
+  return Entry;
+}
+
 /// The outermost call around \p Site into the object that holds \p Count.
 static const Context *operationOn(const Cell &Count, const Context *Site) {
   const Context *Innermost = nullptr, *Found = nullptr;
@@ -293,7 +301,7 @@ private:
     Verdict Found;
     for (const Wait &Theirs : Other.Waits)
       if (Theirs.Time < Point.Time &&
-          !areExclusive(Theirs.Assumed, Point.Assumed))
+          !areExclusive(pathInto(Theirs), Point.Assumed))
         if (Verdict Inner = hasCause(Found) ? std::nullopt : judge(Theirs))
           Found = std::move(Inner);
     if (hasCause(Found))

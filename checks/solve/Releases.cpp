@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "models/Compiler.h"
 #include "solve/Solver.h"
 
 using namespace llvm;
@@ -34,6 +35,16 @@ public:
   void resolve(Wait &Waited) {
     for (Term Guard : Waited.Guards)
       addConditions(Waited, Guard);
+  }
+
+  void joinAwaited(const Wait &Waited) {
+    Relays.clear();
+    joinAwaited(Waited, Waited);
+  }
+
+private:
+  /// \p Joins outlasts whatever \p Waited does.
+  void joinAwaited(const Wait &Joins, const Wait &Waited) {
     for (const Condition &Each : Waited.Conditions) {
       const bool HasOneSource =
           all_of(Each.Releases, [&](const Write *Release) {
@@ -46,13 +57,12 @@ public:
         continue;
       if (Each.NeedsAll || HasOneSource)
         for (const Write *Release : Each.Releases)
-          joinWriter(Waited, *Release->By);
+          joinWriter(Joins, *Release->By);
     }
     if (Waited.Drained)
-      joinTasksOf(Waited, *Waited.Drained);
+      joinTasksOf(Joins, *Waited.Drained);
   }
 
-private:
   void join(const Wait &Waited, Activation &Child) {
     if (Child.Parent != Waited.By || Child.Submitted.Time > Waited.Time ||
         Child.JoinTime < Waited.Time)
@@ -69,6 +79,14 @@ private:
 
   void joinWriter(const Wait &Waited, Activation &Writer) {
     join(Waited, Writer);
+    // A continuation is over only after everything that it followed.
+    for (Activation *Relay : {&Writer, Writer.Parent})
+      if (Relay && Relay != Waited.By && Relay->What == Activation::Thread &&
+          Relay->Options & models::Inherits && Relays.insert(Relay).second) {
+        join(Waited, *Relay);
+        for (const Wait &Theirs : Relay->Waits)
+          joinAwaited(Waited, Theirs);
+      }
     // A worker ends only after the work.
     for (const Queue &Each : W.Queues)
       if (Writer.What == Activation::Thread &&
@@ -136,6 +154,7 @@ private:
 
   World &W;
   Terms &Make;
+  SmallPtrSet<const Activation *, 4> Relays;
 };
 
 } // namespace
@@ -149,6 +168,9 @@ void resolveWaits(World &Solved) {
   for (Activation *Each : Solved.Activations)
     for (Wait &Waited : Each->Waits)
       Resolving.resolve(Waited);
+  for (const Activation *Each : Solved.Activations)
+    for (const Wait &Waited : Each->Waits)
+      Resolving.joinAwaited(Waited);
 }
 
 } // namespace pooltidy
