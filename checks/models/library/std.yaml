@@ -4,9 +4,15 @@
 sealed: [std, __gnu_cxx, __cxxabiv1]
 models:
   - calls: ["{std,__gnu_cxx}::operator==", "std::__detail::operator=="]
-    do: return arg0 == arg1
+    do: return compared(arg0) == compared(arg1)
   - calls: ["{std,__gnu_cxx,std::__detail}::operator!="]
-    do: return arg0 != arg1
+    do: return compared(arg0) != compared(arg1)
+  # An optional is compared by what it holds, and an empty one equals no value.
+  - define: compared(&operand)
+    do: >
+      if (is(operand, "std::nullopt_t")) return "empty";
+      if (is(operand, "std::optional")) return operand ? *operand : "empty";
+      return operand
   - calls: ["{std,__gnu_cxx}::operator<"]
     do: return arg0 < arg1
   - calls: std::min
