@@ -105,7 +105,8 @@ Expected<CompileCommands> readDatabase(StringRef Path) {
       JSONCompilationDatabase::loadFromFile(Path, Problem,
                                             JSONCommandLineSyntax::AutoDetect);
   if (!Database)
-    return createStringError(displayPath(Path) + ": not a compile database in JSON: " + Problem);
+    return createStringError(displayPath(Path) +
+                             ": not a compile database in JSON: " + Problem);
   Database = inferTargetAndDriverMode(
       expandResponseFiles(std::move(Database), vfs::getRealFileSystem()));
 
