@@ -176,26 +176,8 @@ private:
     return Found ? Found.Known : Make.Zero;
   }
 
-  /// A lease gives back only what is not null. Where that is all that keeps a
-  /// thread's account from balancing, what it was lent is taken to be real.
   Term held(const ResourcePool &Pool, const Activation &By,
             const Store &In) const {
-    Term Held = taken(Pool, By, In);
-    if (!By.PerThreadOnExit ||
-        boundsOf(simplify(Make, taken(Pool, By, *By.PerThreadOnExit),
-                          By.AssumedOnExit))
-                .High <= 0)
-      return Held;
-    return Make.rewrite(Held, Node::HasCondition, [&](Term Part) {
-      const bool TestsForNull =
-          Part->is(Node::IsZero) && !(*Part)[0]->is(Node::Sum) &&
-          !((*Part)[0]->is(Node::Shared) && (*Part)[0]->cell()->IsCounter);
-      return TestsForNull ? Make.Zero : nullptr;
-    });
-  }
-
-  Term taken(const ResourcePool &Pool, const Activation &By,
-             const Store &In) const {
     // The thread that filled the pool starts from where it first took from it.
     const Store *Start = &By.PerThreadOnEntry;
     if (Pool.Place->Root->Maker == &By || !By.Parent)
@@ -250,14 +232,32 @@ private:
           }))
         return Make.add(Make.integer(std::max<int64_t>(1, boundsOf(Most).Low)),
                         Make.symbol(Node::Unknown, Call, 4));
-    Linear Form(Most), Highest;
-    Highest.Constant = Form.Constant;
+    return Graph.sizeOf({extreme(Most, isExact(Pool, *Waited.By))}).Count;
+  }
+
+  /// \p Held with every condition in it at its worst, or at its best.
+  Term extreme(Term Held, bool IsHighest) const {
+    Linear Form(Held), Bound;
+    Bound.Constant = Form.Constant;
     for (auto [Atom, Times] : Form.Parts)
-      if (Atom->isCondition())
-        Highest.Constant += std::max<int64_t>(Times, 0);
-      else
-        Highest.add(Atom, Times);
-    return Graph.sizeOf({Make.sum(Highest)}).Count;
+      if (!Atom->isCondition())
+        Bound.add(Atom, Times);
+      else if ((Times > 0) == IsHighest)
+        Bound.Constant += Times;
+    return Make.sum(Bound);
+  }
+
+  Term heldOnExit(const ResourcePool &Pool, const Activation &By) const {
+    return By.PerThreadOnExit
+               ? simplify(Make, held(Pool, By, *By.PerThreadOnExit),
+                          By.AssumedOnExit)
+               : Make.Zero;
+  }
+
+  /// Whether its account balances on every path. If not, some test was not
+  /// understood, and it is taken to hold only what it must.
+  bool isExact(const ResourcePool &Pool, const Activation &By) const {
+    return boundsOf(heldOnExit(Pool, By)).High <= 0;
   }
 
   /// A thread whose releases were not all seen may hold less than it seems to.
@@ -272,15 +272,7 @@ private:
                    Step.Time > firstAcquire(Pool, By)->Time;
           });
         });
-    if (!Releases)
-      return false;
-    if (By.PerThreadOnExit)
-      return boundsOf(simplify(Make, held(Pool, By, *By.PerThreadOnExit),
-                               By.AssumedOnExit))
-                 .High <= 0;
-    return none_of(By.Waits, [&](const Wait &Each) {
-      return !mostHeld(Pool, Each)->is(Node::Integer);
-    });
+    return Releases && boundsOf(extreme(heldOnExit(Pool, By), false)).High <= 0;
   }
 
   void addDemand(ResourcePool &Pool, const Activation &By) {
@@ -291,6 +283,9 @@ private:
     const Wait *Outer = First;
     auto Consider = [&](const Wait &Waited, Term Wanted,
                         const Wait *Delegated) {
+      if (!boundsOf(held(Pool, By, Waited.PerThread)).isFinite() &&
+          (!isExact(Pool, By) || !By.PerThreadOnExit))
+        return;
       Term Held = mostHeld(Pool, Waited);
       if (boundsOf(Held).High <= 0) {
         Outer = Delegated ? Outer : &Waited;

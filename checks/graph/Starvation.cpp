@@ -59,7 +59,13 @@ const Activation *submitAfter(const World &Solved, const Wait &Waited) {
   if (Next == Waited.By->Children.end())
     return nullptr;
   const bool MakesRoom = any_of(Waited.Conditions, [&](const Condition &Each) {
-    return stepAfter(Solved, Waited, Each) &&
+    // Otherwise they are just two users of one pool of resources.
+    const Context *Operation = operationOn(Each.cell(), Waited.Tested);
+    const bool IsHandedOver =
+        (Operation && Operation->contains((*Next)->Start)) ||
+        none_of((*Next)->Waits,
+                [&](const Wait &Theirs) { return Theirs.isOn(Each.cell()); });
+    return IsHandedOver && stepAfter(Solved, Waited, Each) &&
            any_of(Each.Releases,
                   [&](const Write *Release) { return Release->By == *Next; });
   });
@@ -228,9 +234,7 @@ private:
           // Those that both signal and wait are parties to a barrier.
           if (any_of(Release->By->Waits, [&](const Wait &Theirs) {
                 return Theirs.Time > Release->Time &&
-                       any_of(Theirs.Conditions, [&](const Condition &Each) {
-                         return &Each.cell() == &Awaited.cell();
-                       });
+                       Theirs.isOn(Awaited.cell());
               }))
             return std::nullopt;
           // What an ancestor did before the submit is already in the waiter's

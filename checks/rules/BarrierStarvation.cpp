@@ -44,10 +44,16 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
         return &Each;
     return nullptr;
   };
+  // Whoever takes what it waited for is acquiring, not meeting.
+  if (any_of(Waited.Conditions, [&](const Condition &Awaited) {
+        return Awaited.Direction && stepAfter(Graph.W, Waited, Awaited);
+      }))
+    return std::nullopt;
   for (const Condition &Awaited : Waited.Conditions) {
-    if (stepAfter(Graph.W, Waited, Awaited) && Awaited.Direction)
-      continue;
     // It waits on the count itself, or on a sign that the last to come gives.
+    if (Awaited.cell().Field == Graph.W.All.Size &&
+        Awaited.Test->is(Node::IsZero))
+      continue;
     const Write *Arrival =
         Awaited.cell().IsCounter ? ArrivalOn(Awaited.Read) : nullptr;
     if (Arrival && is_contained(Awaited.Releases, Arrival) && Awaited.Direction)

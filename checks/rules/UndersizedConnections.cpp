@@ -8,13 +8,29 @@ using namespace llvm;
 
 namespace pooltidy {
 
+static std::string spellNeeded(const Narrator &Tell, const ResourcePool &Pool) {
+  SmallPtrSet<Term, 2> Unknowns;
+  forEachSymbol(Pool.Needed, [&](Term Symbol) { Unknowns.insert(Symbol); });
+  if (!Pool.MostHeld->is(Node::Integer))
+    return "threads * (held - 1) + 1";
+  if (Unknowns.size() <= 1)
+    return Tell.spell(Pool.Needed, "threads");
+  return Pool.MostHeld->equals(2)
+             ? "threads + 1"
+             : std::to_string(Pool.MostHeld->Number - 1) + " * threads + 1";
+}
+
 static void reportNesting(const Evidence &Known, const ResourcePool &Pool,
                           const std::string &Text, Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
   const Demand *Worst = nullptr;
   for (const Demand &Each : Pool.Demands)
     if (Each.Nested && Each.Held == Pool.MostHeld &&
-        (!Worst || (!Worst->By->Parent && Each.By->Parent)))
+        (!Worst ||
+         Each.Nested->Site->Depth - Each.By->Start->Depth <
+             Worst->Nested->Site->Depth - Worst->By->Start->Depth ||
+         (!Worst->By->Parent && !Worst->By->Start->InnerLoop &&
+          Each.By->Parent)))
       Worst = &Each;
   const Position Where =
       Tell.place(*Worst->Nested,
@@ -43,7 +59,7 @@ static void reportNesting(const Evidence &Known, const ResourcePool &Pool,
   Tell.addOrigin(Found, Pool.Capacity, *Pool.Place, Pool.Made, "connection");
   Found.Notes.push_back({Where, "pass the held connection down, take them all "
                                 "in one step, or make capacity >= " +
-                                    Tell.spell(Pool.Needed, "threads")});
+                                    spellNeeded(Tell, Pool)});
 }
 
 static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
@@ -79,7 +95,7 @@ static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
             ", but " + Holding +
             (Pool.Holders == Make.One ? " needs" : " need") +
             (Pool.Needed->is(Node::Integer) ? " " : " capacity >= ") +
-            Tell.spell(Pool.Needed, "threads"),
+            spellNeeded(Tell, Pool),
         Out);
   const auto Declared = Known.Graph.declared(*Pool.Place, "demand");
   const auto Numbers = Declared ? numbersOf(*Declared) : std::nullopt;

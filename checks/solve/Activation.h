@@ -59,6 +59,12 @@ struct Wait : Event {
   bool HasInnerWait = false;
   bool HasTimedForm = false;
   llvm::SmallVector<Condition, 1> Conditions = {};
+
+  bool isOn(const Cell &Place) const {
+    return llvm::any_of(Conditions, [&](const Condition &Each) {
+      return &Each.cell() == &Place;
+    });
+  }
 };
 
 /// A thread runs queued work in the middle of something else.

@@ -150,8 +150,7 @@ void Interpreter::forEach(Value Container, function_ref<void(Value)> Body) {
   }
 }
 
-void Interpreter::insert(Cell &Container, Value Element, Cell::End At,
-                         const Trail *Route) {
+void Interpreter::insert(Cell &Container, Value Element, Cell::End At) {
   Cell &Elements = W.child(Container, All.Elements);
   Cell *Added = onlyTarget(Element);
   if (!Added || !Now.IsLive)
@@ -184,7 +183,7 @@ void Interpreter::insert(Cell &Container, Value Element, Cell::End At,
       !isCallable(Added->Holds))
     useObject(*Added);
   if (Elements.Work && !IsPutBack)
-    enqueue(Elements, {Make.list({Item})}, Route);
+    enqueue(Elements, {Make.list({Item})});
 }
 
 /// Makes the contents \p Count value-initialised elements.
@@ -351,7 +350,7 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   else if (Function *Default =
                Mapped ? All.Calls.defaultConstructorOf(*Mapped) : nullptr)
     call(*Default, {}, address(Held), {});
-  insert(Container, address(Added), Cell::PushedBack, Map.From);
+  insert(Container, address(Added), Cell::PushedBack);
   write(presenceOf(Added), {Make.One});
   if (Given)
     return address(Added);

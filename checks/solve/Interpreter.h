@@ -176,7 +176,7 @@ private:
   Value offset(Value Pointer, Value Distance);
   Value listElement(const Instruction &Step);
   void forEach(Value Container, llvm::function_ref<void(Value)> Body);
-  void insert(Cell &Container, Value Element, Cell::End At, const Trail *Route);
+  void insert(Cell &Container, Value Element, Cell::End At);
   void fill(Cell &Container, Value Count);
   void remove(Cell &Container, Cell::End At);
   void removeKey(Cell &Container, Value Map, Value Key);
@@ -191,7 +191,7 @@ private:
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);
   void startCallback(Value Callable);
-  void enqueue(Cell &Place, Value Item, const Trail *Route);
+  void enqueue(Cell &Place, Value Item);
   Value markIfQueued(Cell &Place, Value Found, bool IsForeign);
   bool isQueuedWork(Value Callee, bool IsClosure);
   void addConsumer(Queue &From, const OpenLoop *Loop);

@@ -249,8 +249,14 @@ void Interpreter::notePointer(Cell &Place, Value &Stored) {
   if (!Stored.Known->is(Node::Address) || Stored.Known->cell() == &Place)
     return;
   Cell &Pointee = *Stored.Known->cell();
-  if (!Place.Field || Place.isNamedField())
-    name(Pointee, Place.Holds, Place.name(), &Place);
+  // A template that holds only a pointer is a smart pointer.
+  const Type *Outer = Place.Parent ? Place.Parent->Holds : nullptr;
+  const Cell &Named =
+      Outer && Outer->Facts->Fields.Size == 1 && Outer->Facts->Arguments.Size
+          ? *Place.Parent
+          : Place;
+  if (!Named.Field || Named.isNamedField())
+    name(Pointee, Place.Holds, Named.name(), &Named);
   if (Place.IsAnnotated && !std::exchange(Pointee.IsAnnotated, true))
     for (size_t At = 0, End = W.Annotated.size(); At < End; ++At)
       if (W.Annotated[At].first == &Place)
@@ -318,7 +324,7 @@ void Interpreter::write(Target To, Value Given, Term Step) {
       Place.Parent == Filling->On->Place->Parent && Place.IsSummary) {
     Filling->Pins.emplace_back(&Place, Given);
   } else if (Place.Work) {
-    enqueue(Place, Given, nullptr);
+    enqueue(Place, Given);
   }
 }
 

@@ -24,6 +24,8 @@ struct Bounds {
   static constexpr int64_t Infinite = INT64_MAX / 4;
   int64_t Low = -Infinite;
   int64_t High = Infinite;
+
+  bool isFinite() const { return Low > -Infinite && High < Infinite; }
 };
 
 Bounds boundsOf(Term Value, const Path *Assumed = nullptr);

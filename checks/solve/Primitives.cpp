@@ -263,8 +263,7 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
   case Primitive::Prepend:
     return OnEach([&](Cell &Container) {
       insert(Container, Second,
-             Used == Primitive::Append ? Cell::PushedBack : Cell::PushedFront,
-             First.From);
+             Used == Primitive::Append ? Cell::PushedBack : Cell::PushedFront);
     });
   case Primitive::Fill:
     return OnEach([&](Cell &Container) { fill(Container, Second); });

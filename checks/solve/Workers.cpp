@@ -207,7 +207,7 @@ void Interpreter::startCallback(Value Callable) {
   Started.Pins.emplace_back(nullptr, Callable);
 }
 
-void Interpreter::enqueue(Cell &Place, Value Item, const Trail *Route) {
+void Interpreter::enqueue(Cell &Place, Value Item) {
   Queue &Work = *Place.Work;
   if (Work.IsModelled || Now.Phase != State::Running ||
       !Item.Known->has(Node::HasAddress) ||
@@ -218,9 +218,9 @@ void Interpreter::enqueue(Cell &Place, Value Item, const Trail *Route) {
   if (Started.On)
     return;
   Started.On = &Work;
-  Started.Route = Route;
-  for (const Frame *Outer = F; Outer && !Started.Route; Outer = Outer->Caller)
-    Started.Route = Outer->Route;
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
+    if (Outer->Entry == Started.OwnerCall.Site)
+      Started.Route = Outer->Route;
   Started.Pins.emplace_back(
       &Place,
       Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
