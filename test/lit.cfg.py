@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+import sysconfig
 
 import lit.formats
 
@@ -39,7 +40,14 @@ def script(name):
     return shlex.join([sys.executable, path])
 
 
+def system_headers(*folders):
+    arch = sysconfig.get_config_var("MULTIARCH")
+    return " ".join(f"-isystem /usr/{folder.format(arch)}" for folder in folders)
+
+
 config.substitutions += [
+    ("%qt", system_headers("include/{}/qt6", "include/{}/qt6/QtCore")),
+    ("%glib", system_headers("include/glib-2.0", "lib/{}/glib-2.0/include")),
     ("%check_pooltidy", script("check_pooltidy.py")),
     ("%compare_facts", script("compare_facts.py") + " %pooltidy"),
     ("%write_database", script("write_database.py")),
