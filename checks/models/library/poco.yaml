@@ -39,9 +39,9 @@ models:
   - calls: [Poco::ActiveThreadPool::joinAll]
     do: drain(this)
   - calls: ["Poco::ActiveDispatcher::(construct)"]
-    do: executor(this, 1)
+    do: this.dispatcher = new(); executor(*this.dispatcher, 1)
   - calls: [Poco::ActiveDispatcher::start]
-    do: let runnable = arg0; submit(this) { call_method(*runnable, "run"); }
+    do: let runnable = arg0; submit(*this.dispatcher) { call_method(*runnable, "run"); }
 
   - calls: ["Poco::TaskManager::(construct)"]
     do: >
