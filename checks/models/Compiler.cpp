@@ -377,6 +377,7 @@ private:
                                .Case("strands", Strands)
                                .Case("rejects", Rejects)
                                .Case("clears", Clears)
+                               .Case("renews", Renews)
                                .Case("inherits", Inherits)
                                .Case("task", AsTask)
                                .Case("isolated", Isolated)

@@ -33,6 +33,7 @@ enum Option : unsigned {
   Isolated = 1 << 6,  ///< Runs no unrelated task on the waiting thread.
   HasTimedForm = 1 << 7, ///< The library also offers this wait with a limit.
   Sleeps = 1 << 8,       ///< A pause that waits for nothing in particular.
+  Renews = 1 << 10,      ///< Its threads end whenever it has been drained.
 };
 
 /// A unit with one function, which does what \p Body says.

@@ -1,6 +1,7 @@
 //===- ThreadLocalLeak.cpp - pool-thread-local-leak -----------------------===//
 
 #include "graph/ThreadState.h"
+#include "models/Compiler.h"
 #include "rules/Rules.h"
 
 using namespace llvm;
@@ -13,6 +14,20 @@ static void addRead(Finding &Found, const Narrator &Tell,
   addNote(Found, Tell.exactly(Used.Source), Text);
 }
 
+/// Whether the thread that ran \p Writer has ended before \p Reader, or the
+/// next instance of it, is submitted.
+static bool hasNewThread(const Activation &Writer, const Activation &Reader) {
+  return Writer.On->Options & models::Renews &&
+         Writer.Parent == Reader.Parent &&
+         any_of(Writer.Parent->Waits, [&](const Wait &Each) {
+           if (Each.Drained != Writer.On || Each.Time < Writer.Submitted.Time)
+             return false;
+           return &Reader == &Writer
+                      ? Each.Site->InnerLoop == Writer.Start->InnerLoop
+                      : Each.Time < Reader.Submitted.Time;
+         });
+}
+
 /// A task that can run on the same thread after \p Writer, and uses \p Place.
 static const Activation *findReader(const TaskGraph &Graph,
                                     const Executor &Pool,
@@ -20,7 +35,7 @@ static const Activation *findReader(const TaskGraph &Graph,
                                     const Cell &Place) {
   const Activation *Itself = nullptr;
   for (const Activation *Reader : Pool.Tasks) {
-    if (!staleUse(*Reader, Place))
+    if (!staleUse(*Reader, Place) || hasNewThread(Writer, *Reader))
       continue;
     const bool ShareALoop = Graph.repeatsTogether(*Reader, Writer, *Pool.Place);
     if (Reader == &Writer)

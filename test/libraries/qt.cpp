@@ -232,6 +232,16 @@ static void storageIsCleared() {
   pool.start([] { granted = !tenant.localData().isEmpty(); });
 }
 
+static thread_local int language;
+
+static void waitForDoneEndsTheThreads() {
+  QThreadPool pool;
+  pool.setMaxThreadCount(1);
+  pool.start([] { language = 2; });
+  pool.waitForDone();
+  pool.start([] { granted = language == 2; });
+}
+
 class Jobs {
 public:
   void add(std::function<void()> job) {
@@ -317,6 +327,7 @@ int main() {
   semaphoreOfConnections();
   storageLeaks();
   storageIsCleared();
+  waitForDoneEndsTheThreads();
   poolOfSubclasses();
   poolOfCreatedThreads();
 }

@@ -16,8 +16,9 @@ models:
     do: eigen_schedule(this, pack(0, 1), 0)
   - calls: ["Eigen::ThreadPool{Templ,Interface}::NumThreads"]
     do: return threads(this)
+  # The first worker stands for them all.
   - define: eigen_thread_id(&pool)
-    do: 'return on_worker(pool) ? max(unknown(), 0) : -1'
+    do: 'return on_worker(pool) ? 0 : -1'
   - calls: ["Eigen::ThreadPool{Templ,Interface}::CurrentThreadId"]
     do: return eigen_thread_id(this)
 

@@ -3,11 +3,11 @@ sealed: ["Q{Thread,ThreadPool,ThreadStorage,Runnable,Semaphore,WaitCondition,Dea
          "Q{Future,FutureInterface,FutureInterfaceBase,FutureWatcher,FutureWatcherBase,FutureSynchronizer,Promise}", "Qt{Concurrent,Future}"]
 models:
   - define: qt_global_pool()
-    do: static globalInstance { executor(globalInstance, cores()); globalInstance.limit = cores(); } return &globalInstance
+    do: static globalInstance { executor(globalInstance, cores(), "renews"); globalInstance.limit = cores(); } return &globalInstance
   - calls: [QThreadPool::globalInstance]
     do: return qt_global_pool()
   - calls: ["QThreadPool::(construct)"]
-    do: executor(this, cores()); this.limit = cores()
+    do: executor(this, cores(), "renews"); this.limit = cores()
   - calls: [QThreadPool::setMaxThreadCount]
     do: 'this.limit = arg0; executor(this, certainly(arg0 < 1) ? 1 : arg0)'
   - calls: [QThreadPool::maxThreadCount]
