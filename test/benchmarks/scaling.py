@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Shows how time and memory grow with a generated program, ten times over.
 
-Each program has one nested wait, which a run must find. Between the task and
-its wait lie many files, a long chain of calls or a wide fan of them.
+Each program has one nested wait, which a run must find. Before it waits, the task
+goes through many files, a long chain of calls or a wide fan of them.
 """
 
 import argparse
@@ -49,9 +49,10 @@ def generate(folder, sources):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pooltidy", default=ROOT / "build/bin/pooltidy")
+    parser.add_argument("--files", type=int, default=500, help="in the smaller program")
     options = parser.parse_args()
     print("| Program | Run | Small | Large | Time | Memory |\n|---|---|---|---|---|---|")
-    for shape, size in ((files, 500), (chain, 20), (fan, 200)):
+    for shape, size in ((files, options.files), (chain, 20), (fan, 200)):
         costs = []
         for scale in (size, 10 * size):
             with tempfile.TemporaryDirectory() as folder:
