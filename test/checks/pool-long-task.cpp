@@ -27,6 +27,27 @@ void loops_take_every_thread() {
   stop = true;
 }
 
+void loop_is_stopped_only_after_the_other_work() {
+  std::atomic<bool> stop{false};
+  Pool pool(1);
+  pool.post([&] {
+    while (!stop) work();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}every thread of 'pool' (1 thread){{.*}} [pool-long-task]
+  });
+  pool.submit(work).get();
+  stop = true;
+}
+
+void flag_is_never_set() {
+  static std::atomic<bool> stop{false};
+  Pool pool(1);
+  pool.post([] {
+    while (!stop) work();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}every thread of 'pool' (1 thread){{.*}} [pool-long-task]
+  });
+  pool.submit(work).get();
+}
+
 void a_worker_is_left_over() {
   std::atomic<bool> stop{false};
   Pool pool(3);
@@ -84,6 +105,13 @@ void task_submits_itself_again() {
 // Nothing in the code shows that this call takes long.
 void listen_for_an_hour() { std::this_thread::sleep_for(std::chrono::hours(1)); }
 
+void declared_on_a_lambda() {
+  Pool pool(1);
+  pool.post([]() POOLTIDY_LONG_RUNNING { listen_for_an_hour(); });
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}every thread of 'pool' (1 thread){{.*}} [pool-long-task]
+  pool.submit(work).get();
+}
+
 POOLTIDY_LONG_RUNNING void serve() { listen_for_an_hour(); }
 
 void declared_on_a_function() {
@@ -101,11 +129,14 @@ void declared_with_a_worker_left_over() {
 
 int main() {
   GOES_WRONG(loops_take_every_thread);
+  HANGS(loop_is_stopped_only_after_the_other_work);
+  HANGS(flag_is_never_set);
   FINISHES(a_worker_is_left_over);
   FINISHES(no_other_work);
   FINISHES(loops_that_run_out);
   HANGS(endless_loop);
   FINISHES(task_submits_itself_again);
+  HANGS(declared_on_a_lambda);
   HANGS(declared_on_a_function);
   FINISHES(declared_with_a_worker_left_over);
   return verdict();

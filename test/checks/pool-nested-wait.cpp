@@ -255,7 +255,7 @@ private:
 void whole_pool() {
   Bounded *pool = new Bounded;
   pool->try_post([pool] { pool->drain(); });
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}waits for the whole pool, itself included{{.*}} [pool-nested-wait]
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'pool' (1 thread) waits for the whole pool, itself included{{.*}} [pool-nested-wait]
   pool->drain();
 }
 
