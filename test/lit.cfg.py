@@ -1,6 +1,7 @@
 """Set-up for the lit tests. test/README.md describes the substitutions."""
 
 import os
+import pathlib
 import shlex
 import sys
 import sysconfig
@@ -29,6 +30,9 @@ if os.path.exists(os.path.join(config.build_dir, "test/fuzz/StoredFuzzer")):
     config.available_features.add("fuzzer")
 if os.path.exists(os.path.join(config.source_dir, ".git")):
     config.available_features.add("git-checkout")
+# Bear talks to itself by that name, which a bare root does not define.
+if os.path.exists("/etc/hosts") and "localhost" in pathlib.Path("/etc/hosts").read_text():
+    config.available_features.add("localhost")
 # These tests download from the npm registry, so they run only when asked to.
 if os.environ.get("POOLTIDY_TEST_NPM"):
     config.available_features.add("npm")
