@@ -153,8 +153,14 @@ bool TaskGraph::isExposed(const Cell &Place) const {
 
 /// For a worker that is started on demand: the count that it must stay below.
 Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
-  auto IsCount = [](Term Atom) {
-    return Atom->is(Node::Shared) || Atom->is(Node::Carried);
+  auto IsCount = [&](Term Atom) {
+    return Atom->is(Node::Carried) ||
+           (Atom->is(Node::Shared) &&
+            any_of(writesTo(W, *Atom->cell()), [&](const Write &Each) {
+              return Each.By == Worker.Parent && Each.Step &&
+                     signOf(Each.Step) > 0 &&
+                     !areExclusive(Each.Assumed, Worker.Submitted.Assumed);
+            }));
   };
   const auto Facts =
       factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed);

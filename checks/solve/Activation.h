@@ -49,6 +49,8 @@ struct Wait : Event {
   Context *Tested = nullptr;
   /// All of these hold while it waits.
   llvm::SmallVector<Term, 2> Guards = {};
+  /// Only reads from this term on are made again each time round.
+  uint32_t FirstTerm = 0;
   Store PerThread = {};
   /// Where the number that it tests against comes from.
   const Trail *Origin = nullptr;

@@ -177,6 +177,9 @@ Value Interpreter::compute(const Instruction &Step) {
   case Op::Load:
     if (const Value *Held = promoted(Step))
       return *Held ? *Held : Value{unknown()};
+    if (Term Text = operand(Step, 0).Known;
+        Text->is(Node::String) && !F->Code->IsModel)
+      return {Make.integer(*static_cast<const char *>(Text->Subject))};
     return load(operand(Step, 0));
   case Op::Store: {
     Value Stored = operand(Step, 1);

@@ -317,6 +317,7 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
                                  bool CanExit) {
   Wait Made{{Loop.Open.Where, W.tick(), Loop.Open.Head.Assumed}};
   Made.Began = Loop.Open.Began;
+  Made.FirstTerm = Loop.Open.FirstTerm;
   Made.Works = Loop.Back.WorkedAt > Loop.Open.Began;
   Made.HasInnerWait = Loop.Open.HasInnerWait || Loop.Open.Blocks;
   Made.PerThread = Loop.Open.Head.PerThread;

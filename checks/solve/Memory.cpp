@@ -319,7 +319,13 @@ void Interpreter::write(Target To, Value Given, Term Step) {
   Place.WrittenAt = W.tick();
   if (Step && Place.IsWatched)
     count(Place, Make.multiply(Step, Gate));
-  publish(Place, Given, Step);
+  // An element that is emptied on its way out is gone before others see it.
+  const Cell *Container =
+      Given.Known == Make.Zero && !Step ? Place.Root->Container : nullptr;
+  if (!Container || Container->Extent ||
+      !(W.child(*Place.Root->Container, All.Elements).Ends & Cell::Consumed) ||
+      !Place.Holds || Place.Holds->is(facts::TypeKind::Scalar))
+    publish(Place, Given, Step);
   if (Filling && Filling->Submitted.Site->Parent == F->Where && Place.Parent &&
       Place.Parent == Filling->On->Place->Parent && Place.IsSummary) {
     Filling->Pins.emplace_back(&Place, Given);

@@ -89,6 +89,7 @@ static Bounds structuralBounds(Term Value, const Path *Assumed) {
     return Range;
   }
   case Node::Carried:
+  case Node::Inherited:
     return Value->OnlyRises && (*Value)[0]->is(Node::Integer)
                ? Bounds{.Low = (*Value)[0]->Number}
                : Bounds{};

@@ -104,10 +104,12 @@ private:
       return;
     }
     forEachSymbol(Test, [&](Term Read) {
-      if (!Read->is(Node::Shared) ||
-          any_of(Waited.Conditions, [&](const Condition &Known) {
-            return Known.Test == Test && Known.Read == Read;
-          }))
+      if (!Read->is(Node::Shared) || Read->Id < Waited.FirstTerm ||
+          any_of(
+              Waited.Conditions,
+              [&](const Condition &Known) {
+                return Known.Test == Test && Known.Read == Read;
+              }))
         return;
       Condition &Added = Waited.Conditions.emplace_back(Condition{Test, Read});
       classify(Added, Inner, IsDenied);

@@ -79,7 +79,7 @@ struct Node {
   uint8_t Traits = 0;
   /// Some path assumes something about it, so searching a path can pay.
   mutable bool Constrained = false;
-  /// For a Carried symbol: the loop only ever adds to it.
+  /// For a Carried or an Inherited symbol: it is no less than its operand.
   mutable bool OnlyRises = false;
   uint32_t Size = 1; ///< As a tree.
   uint32_t Id = 0;   ///< In order of creation.

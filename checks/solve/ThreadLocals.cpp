@@ -29,8 +29,11 @@ Value Interpreter::inherited(Cell &Place, Term Start) {
       return {Make.symbol(Node::Unknown, &Place, 1)};
   const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
                        !(Self.Options & models::Inherits);
-  return {Make.symbol(Node::Inherited, &Place,
-                      2 * int64_t(Self.Number) + !IsStale, {Start})};
+  Term Found = Make.symbol(Node::Inherited, &Place,
+                           2 * int64_t(Self.Number) + !IsStale, {Start});
+  // A task that fails to undo a count leaves it too high, not too low.
+  Found->OnlyRises = Place.IsCounter && IsStale;
+  return {Found};
 }
 
 /// Fills in each inherited value that no task disturbs.

@@ -96,6 +96,11 @@ void Interpreter::runStarted(const Consumer *On) {
     State Leaving;
     Term Test = nullptr;
     runIteration(*Code.Code, Leaving, Test);
+    if (!Now.IsLive)
+      land(0, [](const Jump &Pending) {
+        return Pending.What != Jump::Throw &&
+               Pending.Carried.Phase == State::Running;
+      });
   } else {
     runChildren(*Code.Code);
     land(0, [](const Jump &Pending) { return Pending.What == Jump::Return; });
@@ -263,7 +268,8 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   Cell &Source = *Mark->Place;
   const OpenLoop *Loop = nullptr;
   for (const OpenLoop *Open : Loops)
-    if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site))
+    if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site) &&
+        !(Loop && Self.What == Activation::Thread))
       Loop = Open;
   const bool CanBeWorker =
       Self.Start->contains(Mark->Site) &&
@@ -284,8 +290,7 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
     return false;
   Work.HoldsClosures |= IsClosure;
   Work.IsStolenFrom |=
-      Loop && (DealtAt > Loop->Began || Mark->Site->InnerLoop != Loop->Where ||
-               Loop != Loops.front());
+      Loop && (DealtAt > Loop->Began || Mark->Site->InnerLoop != Loop->Where);
   if (CanBeWorker)
     addConsumer(Work, Loop);
   if (CanBeWorker && Self.On)
@@ -355,6 +360,7 @@ void Interpreter::block(bool HasTimedForm) {
   Made.HasTimedForm = HasTimedForm;
   Made.Began = IsRetried ? Loop->Began : Made.Time;
   Made.Tested = IsRetried ? Loop->Where : nullptr;
+  Made.FirstTerm = IsRetried ? Loop->FirstTerm : 0;
   for (Term Fact :
        factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
     if (Fact->has(Node::HasShared))
