@@ -152,8 +152,11 @@ void CallGraph::scan(Function &Caller) {
     if (Step.Code == Op::Primitive &&
         models::isConcurrent(models::Primitive(Step.Subject))) {
       From.Distance = 0;
-      if (models::Primitive(Step.Subject) == models::Primitive::Block)
+      const auto Used = models::Primitive(Step.Subject);
+      if (Used == models::Primitive::Block)
         From.ToBlock = 0;
+      if (Used == models::Primitive::Spawn || Used == models::Primitive::Submit)
+        From.ToStart = 0;
     } else if (Step.Code == Op::Call && Step.Subject) {
       const facts::Callee &Declared = Home.Facts.Callees[Step.Subject];
       for (const facts::Index Called : {Step.Subject, Declared.Forwarded})
@@ -211,8 +214,8 @@ void CallGraph::propagate() {
       Vertices[Callee].Callers.push_back(Number);
       Vertices[Callee].IsCalled |= Callee != Number;
     }
-  for (const auto Calls :
-       {&Summary::Distance, &Summary::ToThreadLocal, &Summary::ToBlock})
+  for (const auto Calls : {&Summary::Distance, &Summary::ToThreadLocal,
+                           &Summary::ToBlock, &Summary::ToStart})
     measure(Calls);
   std::deque<unsigned> Reached;
   for (Function *Main : Mains)

@@ -25,6 +25,8 @@ public:
     unsigned ToThreadLocal = Far;
     /// The same for a call that puts the thread to sleep.
     unsigned ToBlock = Far;
+    /// The same for a call that starts a thread or submits a task.
+    unsigned ToStart = Far;
     /// The same for the constructor of a class that waits or signals.
     unsigned ToWiring = Far;
     bool IsCalled = false;

@@ -119,7 +119,8 @@ static void judge(const Evidence &Known, const Executor &Pool,
                         !isInDestructor(Each.Site);
                });
       });
-  Term Threads = Make.add(Pool.Threads.Count, Make.integer(IsLentAThread));
+  Term Threads = Make.add(Make.max(Pool.Threads.Count, Make.One),
+                          Make.integer(IsLentAThread));
   Term Inside = Make.subtract(First.Parties, Others);
   if (isAtLeast(Make, Threads, Waiting) || isAtLeast(Make, Threads, Inside) ||
       isAtLeast(Make, Threads, First.Parties) ||

@@ -21,6 +21,8 @@ constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
                    ThreadLocalReach = 4;
 /// The same for a factory of something that waits or signals.
 constexpr unsigned WiringReach = 3;
+/// The longest body that may be there only to store a callback.
+constexpr unsigned Registration = 400;
 /// How often one activation follows a costlier function.
 constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
 
@@ -181,7 +183,11 @@ bool Interpreter::isWorthFollowing(Function &Target) {
              : Known.ToWiring <= WiringReach) &&
         (Initialising || F->Code->is(Callee::Constructor) ||
          UserDepth + Known.ToWiring <= Reach);
-    if (!IsWiring && (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
+    // Storing a callback is wiring too.
+    const bool Registers = Target.takesCallable() && UserDepth <= 2 &&
+                           Target.Body->Instructions.Size <= Registration;
+    if (!IsWiring && !Registers &&
+        (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
         Known.ToThreadLocal > (IsTask ? ThreadLocalReach : 1))
       return false;
   } else if (!Known.isRelevant() && Known.Cost > Universe::SmallProgram) {
@@ -346,6 +352,7 @@ void Interpreter::forgetFields(Cell &Object) {
     if (!Part->isNamedField() || Part->Log || Part->isThreadLocal())
       continue;
     forgetFields(*Part);
+    Part->MayHoldMore |= Part->Field->IsReassigned;
     const Value Old = Part->Field->IsReassigned ? ownValue(*Part) : Value{};
     if (Old && (Old.Known->is(Node::Integer) || Old.Known->is(Node::String)) &&
         !Part->IsCounter)

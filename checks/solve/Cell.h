@@ -128,6 +128,8 @@ struct Cell {
   bool IsTally = false;
   /// A container whose elements are put back after use.
   bool IsRecycled = false;
+  /// A container that a call which was stepped over may have added to.
+  bool MayHoldMore = false;
   bool IsMutex = false;
   bool IsAnnotated = false;
   /// Handed to code that the analysis cannot read.

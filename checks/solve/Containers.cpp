@@ -331,7 +331,8 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
       Candidates.push_back(Element);
   }
   // Callers that were not followed may have added to it.
-  if (!Creates && Container.Root->Kind == Object::External)
+  if (!Creates &&
+      (Container.MayHoldMore || Container.Root->Kind == Object::External))
     Candidates.push_back(
         Make.symbol(Node::External, &W.child(Container, First), 1));
   if (!Creates)

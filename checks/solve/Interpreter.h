@@ -193,7 +193,9 @@ private:
   void startCallback(Value Callable);
   void enqueue(Cell &Place, Value Item);
   Value markIfQueued(Cell &Place, Value Found, bool IsForeign);
+  bool hasAddedTo(Cell &Elements) const;
   bool isQueuedWork(Value Callee, bool IsClosure);
+  void noteDataQueue(const OpenLoop &Loop);
   void addConsumer(Queue &From, const OpenLoop *Loop);
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
   void recordWait(Wait Made);

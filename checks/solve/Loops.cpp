@@ -334,6 +334,13 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
     return;
   }
   Made.What = Wait::Polls;
+  // A loop that only moves a pointer along is a walk, not a wait.
+  if (!Loop.Open.Pauses && !Made.HasInnerWait &&
+      any_of(Loop.Changes, [](const LoopOutcome::Change &Each) {
+        return Each.Back.Known != Each.Head.Known &&
+               Each.Back.Known->has(Node::HasAddress);
+      }))
+    return;
   for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {
     // A test of what the last iteration read is a test of that read.
     Fact = Make.rewrite(Fact, Node::HasCarried, [&](Term Part) -> Term {
@@ -374,14 +381,7 @@ void Interpreter::iterate(Context &Where,
     Loops.push_back(&Loop.Open);
     Body(Loop);
     F->At = &Code;
-    if (Cell *Source = Now.TookFrom;
-        Source && Now.TookAt > Loop.Open.Began && Code.Code == Op::Loop &&
-        Self.What == Activation::Thread && !Source->Work &&
-        !Source->IsRecycled &&
-        (Loop.Open.HasInnerWait || Loop.Open.Blocks || Loop.Open.Pauses)) {
-      W.queueAt(*Source).HoldsData = true;
-      Source->Work->WorkerLoop = &Code;
-    }
+    noteDataQueue(Loop.Open);
     Loops.pop_back();
   }
   for (Cell *&Local : F->Locals)

@@ -135,8 +135,9 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
     };
     if (Others.Values)
       forEachAlternative(Others.Values, [&](Term Added) {
-        for (Term Element : map_range(itemsOf(Added), ElementOf))
-          if (!is_contained(map_range(Items, ElementOf), Element))
+        for (Term Item : itemsOf(Added))
+          if (Term Element = ElementOf(Item);
+              !is_contained(map_range(Items, ElementOf), Element))
             Items.push_back(
                 Make.repeat(Make.symbol(Node::Unknown, &Place, 2), Element));
       });

@@ -50,7 +50,7 @@ public:
           ((Spent += W.Steps) > StepsForWorld && Pass >= 4))
         break;
       if (AreEntries && W.IsSelective)
-        keepInvolved(Roots);
+        keepInvolved(Roots, Pass == 1);
     }
     return W;
   }
@@ -70,36 +70,57 @@ private:
     return Count;
   }
 
+  /// Whether \p Waiter waits twice on one count, as in nesting two leases.
+  static bool mayNest(const Activation &Waiter) {
+    SmallDenseMap<const Cell *, const Wait *, 4> Counts;
+    for (const Wait &Waited : Waiter.Waits)
+      for (const Condition &Each : Waited.Conditions)
+        if (Each.cell().IsCounter && Waited.What == Wait::Blocks &&
+            Counts.try_emplace(&Each.cell(), &Waited).first->second != &Waited)
+          return true;
+    return false;
+  }
+
   bool hasPools() const {
     return !W.Queues.empty() ||
-           any_of(W.Activations, [](const Activation *Each) {
-             return !Each->Waits.empty() || Each->What == Activation::Thread;
+           any_of(W.Activations, [&](const Activation *Each) {
+             return W.IsSelective
+                        ? mayNest(*Each) || Each->Options & models::AsTask
+                        : !Each->Waits.empty() ||
+                              Each->What == Activation::Thread;
            });
   }
 
-  /// Drops the entry points that start nothing, wait for nothing and change
-  /// nothing that matters to those that do.
-  void keepInvolved(std::vector<Function *> &Entries) const {
+  /// Drops the entry points that have nothing to do with any pool. The first
+  /// pass has not yet found the pools, so it keeps all that wait or start.
+  void keepInvolved(std::vector<Function *> &Entries, bool IsFirstPass) const {
     DenseSet<const Function *> Involved;
-    auto AddWriters = [&](Cell &Place) {
+    auto Keep = [&](const Activation *Each) {
+      while (Each->Parent)
+        Each = Each->Parent;
+      Involved.insert(Each->Entry);
+    };
+    auto KeepWriters = [&](Cell &Place) {
       if (Place.Log)
         for (const Write &Each : W.trafficOf(Place).Now)
-          Involved.insert(Each.By->Entry);
+          Keep(Each.By);
     };
-    for (const Queue &Each : W.Queues)
-      AddWriters(*Each.Place);
+    for (const Queue &Each : W.Queues) {
+      KeepWriters(*Each.Place);
+      for (const Consumer &Worker : Each.Consumers)
+        Keep(Worker.By);
+    }
     for (const Activation *Each : W.Activations) {
-      const bool Starts = any_of(Each->Children, [](const Activation *Child) {
-        return Child->What != Activation::Callback ||
-               !Child->Children.empty() || !Child->Waits.empty();
-      });
-      if (Starts || any_of(Each->Waits, [](const Wait &Waited) {
-            return Waited.What == Wait::Blocks;
-          }))
-        Involved.insert(Each->Entry);
+      if (Each->On || Each->Options & models::AsTask || mayNest(*Each) ||
+          (IsFirstPass && (Each->What == Activation::Thread ||
+                           count_if(Each->Waits, [](const Wait &Waited) {
+                             return Waited.What == Wait::Blocks;
+                           }) > 1)))
+        Keep(Each);
       for (const Wait &Waited : Each->Waits)
         for (const Condition &Awaited : Waited.Conditions)
-          AddWriters(Awaited.cell());
+          if (Each->On)
+            KeepWriters(Awaited.cell());
     }
     erase_if(Entries,
              [&](const Function *Entry) { return !Involved.contains(Entry); });
@@ -194,8 +215,11 @@ std::vector<Function *> entryPoints(Universe &All) {
   std::vector<Function *> Entries;
   for (Function *Each : All.Whole.definitions()) {
     const CallGraph::Summary &Known = All.Calls[*Each];
-    if (Each->is(Callee::Internal | Callee::Inline | Callee::Synthetic |
-                 Callee::Destructor) ||
+    // An override is reached through its base, whatever its own linkage.
+    const bool IsHidden = Each->is(Callee::Internal | Callee::Inline) &&
+                          !(Each->is(Callee::Virtual) &&
+                            Each->is(Callee::Internal) && !All.Options.Partial);
+    if (IsHidden || Each->is(Callee::Synthetic | Callee::Destructor) ||
         Each->Model || is_contained(All.Calls.mains(), Each) ||
         Known.Distance == CallGraph::Far)
       continue;
@@ -208,7 +232,9 @@ std::vector<Function *> entryPoints(Universe &All) {
   stable_sort(Entries, [&](const Function *Left, const Function *Right) {
     auto Rank = [&](const Function *Entry) {
       const CallGraph::Summary &Known = All.Calls[*Entry];
-      return std::tuple(!Known.IsCalled, Known.Distance);
+      // Those that start work go first, in case there is no time for all.
+      return std::tuple(Known.ToStart <= NearEntry && !All.isSmall(),
+                        !Known.IsCalled, Known.Distance);
     };
     return Rank(Left) > Rank(Right);
   });

@@ -254,6 +254,15 @@ Value Interpreter::markIfQueued(Cell &Place, Value Found, bool IsForeign) {
   return Found;
 }
 
+/// A thread that has joined a queue itself is waiting its turn, not serving it.
+bool Interpreter::hasAddedTo(Cell &Elements) const {
+  return Elements.Log &&
+         any_of(W.trafficOf(Elements).Now, [&](const Write &Each) {
+           return Each.By == &Self && Each.Stored->is(Node::Address) &&
+                  Each.Time < Now.TookAt;
+         });
+}
+
 /// Whether calling \p Callee means running some item of a work queue, which the
 /// tasks of that queue account for.
 bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
@@ -280,9 +289,12 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
          (Self.On && Now.Phase == State::Running &&
           Source.Field == All.Elements &&
           (!Source.Work || (Source.Work->Host && Source.Work != Self.On))))));
-  const bool IsConsumed = Source.Field == All.Elements
-                              ? Source.Ends & Cell::Consumed
-                              : Loop != nullptr;
+  const bool IsConsumed =
+      Source.Field == All.Elements
+          ? (IsClosure ? (Source.Ends & Cell::Consumed) != 0
+                       : Now.TookFrom == &Source && Now.TookAt >= Mark->Time &&
+                             !hasAddedTo(Source))
+          : Loop != nullptr;
   if (!Source.Work && (!CanBeWorker || !IsConsumed || Source.IsRecycled))
     return false;
   Queue &Work = W.queueAt(Source);
@@ -300,6 +312,32 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
     Self.Helps.back().Scope = Loop ? Loop->Where : nullptr;
   }
   return true;
+}
+
+/// A thread's loop that waits for a container to fill, and takes from it, is a
+/// worker even if it never calls what it takes.
+void Interpreter::noteDataQueue(const OpenLoop &Loop) {
+  Cell *Source = Now.TookFrom;
+  if (!Source || Now.TookAt < Loop.Began || Loop.Code->Code != Op::Loop ||
+      Self.What != Activation::Thread || Source->Work || Source->IsRecycled ||
+      hasAddedTo(*Source))
+    return;
+  const Cell &Size = W.child(*Source->Parent, All.Size);
+  bool WaitsForIt = Loop.Pauses && Size.ReadAt > Loop.Began &&
+                    Source->Ends & (Cell::PoppedFront | Cell::PoppedBack);
+  for (const Wait &Each : Self.Waits)
+    for (Term Guard : Each.Guards)
+      forEachSymbol(Guard, [&](Term Read) {
+        WaitsForIt |=
+            Each.Time > Loop.Began && Each.What == Wait::Blocks &&
+            Read->is(Node::Shared) &&
+            (Read->cell() == &Size || (Read->cell()->Root == Size.Root &&
+                                       !Read->cell()->isNamedField()));
+      });
+  if (!WaitsForIt)
+    return;
+  W.queueAt(*Source).HoldsData = true;
+  Source->Work->WorkerLoop = Loop.Code;
 }
 
 void Interpreter::addConsumer(Queue &From, const OpenLoop *Loop) {
