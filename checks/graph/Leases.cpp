@@ -1,7 +1,7 @@
 //===- Leases.cpp - Resource pools, and who holds how many ----------------===//
 
 #include "graph/Leases.h"
-#include "graph/Starvation.h"
+#include "graph/Operations.h"
 #include "pooltidy/sizing.h"
 #include "solve/Solver.h"
 

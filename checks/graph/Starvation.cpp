@@ -9,67 +9,12 @@ using namespace llvm;
 
 namespace pooltidy {
 
-bool isInDestructor(const Context *Site) {
-  for (; Site && Site->What != Context::Start; Site = Site->Parent)
-    if (Site->At && (Site->At->Code == facts::Op::Cleanup ||
-                     Site->At->Code == facts::Op::Destroy))
-      return true;
-  return false;
-}
-
 /// The path to a wait without the wait's own test, which fails once it is over.
 static const Path *pathInto(const Wait &Waited) {
   const Path *Entry = Waited.Assumed;
   while (Entry && is_contained(Waited.Guards, Entry->Fact))
     Entry = Entry->Before;
   return Entry;
-}
-
-/// The outermost call around \p Site into the object that holds \p Count.
-static const Context *operationOn(const Cell &Count, const Context *Site) {
-  const Context *Innermost = nullptr, *Found = nullptr;
-  for (; Site && Site->What != Context::Start; Site = Site->Parent) {
-    if (Site->What != Context::Call)
-      continue;
-    if (!Innermost && (!Site->Callee->IsModel ||
-                       (Site->Receiver && Site->Receiver->contains(&Count))))
-      Found = Innermost = Site;
-    else if (Innermost && Site->Receiver &&
-             Site->Receiver == Innermost->Receiver)
-      Found = Site;
-  }
-  return Found;
-}
-
-const Write *stepAfter(const World &Solved, const Wait &Waited,
-                       const Condition &Awaited) {
-  const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);
-  for (const Write &Each : writesTo(Solved, Awaited.cell()))
-    if (Each.By == Waited.By && Each.Step && Each.Time > Waited.Began &&
-        (!Operation || Operation->contains(Each.Site)) &&
-        signOf(Each.Step) != Awaited.Direction)
-      return &Each;
-  return nullptr;
-}
-
-const Activation *submitAfter(const World &Solved, const Wait &Waited) {
-  const auto Next = find_if(Waited.By->Children, [&](const Activation *Child) {
-    return Child->On && Child->Submitted.Time > Waited.Time;
-  });
-  if (Next == Waited.By->Children.end())
-    return nullptr;
-  const bool MakesRoom = any_of(Waited.Conditions, [&](const Condition &Each) {
-    // Otherwise they are just two users of one pool of resources.
-    const Context *Operation = operationOn(Each.cell(), Waited.Tested);
-    const bool IsHandedOver =
-        (Operation && Operation->contains((*Next)->Start)) ||
-        none_of((*Next)->Waits,
-                [&](const Wait &Theirs) { return Theirs.isOn(Each.cell()); });
-    return IsHandedOver && stepAfter(Solved, Waited, Each) &&
-           any_of(Each.Releases,
-                  [&](const Write *Release) { return Release->By == *Next; });
-  });
-  return MakesRoom ? *Next : nullptr;
 }
 
 /// Follows one task's wait through those that could end it.
@@ -433,70 +378,6 @@ private:
   SmallVector<const Wait *, 8> Open;
   int Effort = 400;
 };
-
-bool Starvation::endsOnlyAtShutdown(const Wait &Loop) const {
-  const Activation &Task = *Loop.By;
-  auto IsShutdown = [&](const Write *Release) {
-    const Activation &Stopper = *Release->By;
-    if (Stopper.On || Stopper.What != Activation::Root)
-      return false;
-    // Nothing more is asked of the pool, but for waiting until it is done.
-    return isInDestructor(Release->Site) ||
-           none_of(Stopper.Children, [&](const Activation *Later) {
-             return Later->On == Task.On && Later->DidWork && Later != &Task &&
-                    (Later->Submitted.Time > Release->Time ||
-                     (Later->JoinTime > Release->Time &&
-                      Later->JoinTime != Activation::Never &&
-                      Later->JoinTime != Task.JoinTime &&
-                      !isInDestructor(Later->JoinSite)));
-           });
-  };
-  bool HasFlag = false;
-  for (const Wait &Each : Task.Waits) {
-    if (!Loop.Site->contains(Each.Site))
-      continue;
-    for (const Condition &Awaited : Each.Conditions) {
-      if (Awaited.cell().IsCounter && &Each == &Loop && !Loop.HasInnerWait)
-        return false;
-      if (Awaited.cell().IsCounter || Awaited.Releases.empty())
-        continue;
-      if (!all_of(Awaited.Releases, IsShutdown))
-        return false;
-      HasFlag = true;
-    }
-  }
-  return HasFlag;
-}
-
-const Wait *Starvation::findLongLoop(const Activation &Task) const {
-  for (const Wait &Each : Task.Waits)
-    if (Each.What == Wait::Endless ||
-        (Each.What == Wait::Polls && (Each.Works || Each.HasInnerWait) &&
-         endsOnlyAtShutdown(Each)))
-      if (none_of(Task.Helps,
-                  [&](const Help &Helped) {
-                    return Each.Site->contains(Helped.Site);
-                  }) &&
-          !(Graph.W.All.Options.Partial && !Task.BlindAt.empty()))
-        return &Each;
-  return nullptr;
-}
-
-const Wait *Starvation::workLoopOf(const Stall &Stalled) const {
-  // A loop that only a thread outside the pools can stop is not awaiting work.
-  const Activation *Stopper = Stalled.Chain.front().For;
-  if (Stalled.wait().What == Wait::Polls && Stalled.Why == Stall::Queued &&
-      !Stopper->Parent)
-    return &Stalled.wait();
-  if (Stalled.Why != Stall::Queued ||
-      Stalled.awaited()->descendsFrom(&Stalled.task()))
-    return nullptr;
-  for (const Wait &Each : Stalled.task().Waits)
-    if ((Each.What == Wait::Polls || Each.What == Wait::Endless) &&
-        Each.Works && Each.Site->contains(Stalled.wait().Site))
-      return &Each;
-  return nullptr;
-}
 
 bool Starvation::canFill(const Executor &Pool) const {
   Terms &Make = Graph.Make;

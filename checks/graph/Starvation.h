@@ -9,7 +9,8 @@
 #ifndef POOLTIDY_GRAPH_STARVATION_H
 #define POOLTIDY_GRAPH_STARVATION_H
 
-#include "graph/TaskGraph.h"
+#include "graph/Operations.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace pooltidy {
 
@@ -62,17 +63,6 @@ private:
   llvm::DenseMap<const Activation *, const Wait *> LongLoops;
   llvm::DenseMap<const Activation *, Stall> ByTask;
 };
-
-/// The step that \p Waited's own thread makes to the awaited count once it has
-/// got through, as in taking what it waited for.
-const Write *stepAfter(const World &Solved, const Wait &Waited,
-                       const Condition &Awaited);
-
-/// The task that \p Waited is making room for, if it is part of a submit.
-const Activation *submitAfter(const World &Solved, const Wait &Waited);
-
-/// Whether \p Site is inside a destructor.
-bool isInDestructor(const Context *Site);
 
 } // namespace pooltidy
 

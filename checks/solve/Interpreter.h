@@ -49,7 +49,7 @@ private:
   };
   struct LoopOutcome;
 
-  // Control.cpp: statements, branches and joins.
+  // Control.cpp and Branches.cpp
   void runChildren(const Instruction &Parent);
   void execute(const Instruction &Step);
   Value compute(const Instruction &Step);
@@ -87,7 +87,7 @@ private:
   void leave(LoopOutcome &Loop, State &Exit, bool IsAtTest);
   void recordLongWait(LoopOutcome &Loop, bool HasExit, bool CanExit);
 
-  // Memory.cpp: pointers and cells.
+  // Memory.cpp and Variables.cpp
   Targets targets(Value Pointer);
   void addTargets(Term Pointer, Term Gate, Targets &Found);
   Cell *onlyTarget(Value Pointer);
@@ -137,7 +137,7 @@ private:
   void destroyAs(Value Place, Type &Of);
   Type *typeAt(Value Place);
 
-  // Calls.cpp
+  // Calls.cpp and Skipping.cpp
   Value runCall(const Instruction &Step);
   Value call(Function &Callee, Value Result, Value This, Arguments Given,
              bool IsVirtual = false);
@@ -186,7 +186,7 @@ private:
                Value Mapped = {});
   Cell &presenceOf(Cell &Entry);
 
-  // Workers.cpp: starting activations, and home-made executors.
+  // Activations.cpp, Queues.cpp and Waiting.cpp
   Activation &start(Activation::Kind What, const void *Which = nullptr);
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);

@@ -101,6 +101,8 @@ struct Node {
   }
 };
 
+inline bool byId(Term Left, Term Right) { return Left->Id < Right->Id; }
+
 /// A term as a constant plus multiples of atoms.
 struct Linear {
   int64_t Constant = 0;

@@ -1,0 +1,64 @@
+//===- Operations.cpp - What a wait is part of ----------------------------===//
+
+#include "graph/Operations.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+bool isInDestructor(const Context *Site) {
+  for (; Site && Site->What != Context::Start; Site = Site->Parent)
+    if (Site->At && (Site->At->Code == facts::Op::Cleanup ||
+                     Site->At->Code == facts::Op::Destroy))
+      return true;
+  return false;
+}
+
+/// The outermost call around \p Site into the object that holds \p Count.
+static const Context *operationOn(const Cell &Count, const Context *Site) {
+  const Context *Innermost = nullptr, *Found = nullptr;
+  for (; Site && Site->What != Context::Start; Site = Site->Parent) {
+    if (Site->What != Context::Call)
+      continue;
+    if (!Innermost && (!Site->Callee->IsModel ||
+                       (Site->Receiver && Site->Receiver->contains(&Count))))
+      Found = Innermost = Site;
+    else if (Innermost && Site->Receiver &&
+             Site->Receiver == Innermost->Receiver)
+      Found = Site;
+  }
+  return Found;
+}
+
+const Write *stepAfter(const World &Solved, const Wait &Waited,
+                       const Condition &Awaited) {
+  const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);
+  for (const Write &Each : writesTo(Solved, Awaited.cell()))
+    if (Each.By == Waited.By && Each.Step && Each.Time > Waited.Began &&
+        (!Operation || Operation->contains(Each.Site)) &&
+        signOf(Each.Step) != Awaited.Direction)
+      return &Each;
+  return nullptr;
+}
+
+const Activation *submitAfter(const World &Solved, const Wait &Waited) {
+  const auto Next = find_if(Waited.By->Children, [&](const Activation *Child) {
+    return Child->On && Child->Submitted.Time > Waited.Time;
+  });
+  if (Next == Waited.By->Children.end())
+    return nullptr;
+  const bool MakesRoom = any_of(Waited.Conditions, [&](const Condition &Each) {
+    // Otherwise they are just two users of one pool of resources.
+    const Context *Operation = operationOn(Each.cell(), Waited.Tested);
+    const bool IsHandedOver =
+        (Operation && Operation->contains((*Next)->Start)) ||
+        none_of((*Next)->Waits,
+                [&](const Wait &Theirs) { return Theirs.isOn(Each.cell()); });
+    return IsHandedOver && stepAfter(Solved, Waited, Each) &&
+           any_of(Each.Releases,
+                  [&](const Write *Release) { return Release->By == *Next; });
+  });
+  return MakesRoom ? *Next : nullptr;
+}
+
+} // namespace pooltidy

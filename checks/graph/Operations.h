@@ -1,0 +1,28 @@
+//===- Operations.h - What a wait is part of --------------------*- C++ -*-===//
+//
+// The same loop around a block can be an acquire, a submit that needs room, or
+// a plain wait. What the thread does next tells them apart.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_GRAPH_OPERATIONS_H
+#define POOLTIDY_GRAPH_OPERATIONS_H
+
+#include "graph/TaskGraph.h"
+
+namespace pooltidy {
+
+/// The step that \p Waited's own thread makes to the awaited count once it has
+/// got through, as in taking what it waited for.
+const Write *stepAfter(const World &Solved, const Wait &Waited,
+                       const Condition &Awaited);
+
+/// The task that \p Waited is making room for, if it is part of a submit.
+const Activation *submitAfter(const World &Solved, const Wait &Waited);
+
+/// Whether \p Site is inside a destructor.
+bool isInDestructor(const Context *Site);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_GRAPH_OPERATIONS_H

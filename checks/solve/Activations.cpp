@@ -1,0 +1,208 @@
+//===- Activations.cpp - Starting and running threads and tasks -----------===//
+
+#include "solve/Interpreter.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using pooltidy::facts::Op;
+
+namespace pooltidy {
+
+constexpr size_t MostActivations = 4000;
+constexpr unsigned MostStartsFromOnePlace = 256, MostStartsIfLarge = 16;
+
+Interpreter::Interpreter(World &Here, Activation &Self, uint64_t Budget)
+    : W(Here), All(Here.All), Make(Here.Make), Self(Self),
+      LastStep(Here.Steps + Budget), Began(Here.Clock) {}
+
+void Interpreter::runRoot(Function &Entry, ArrayRef<Global *> Statics) {
+  Frame Outside{.Code = &Entry, .Entry = Self.Start, .Where = Self.Start};
+  F = &Outside;
+  Now.IsLive = true;
+  Self.Handle = &allocate(&Self, nullptr, Object::Heap);
+  Self.Handle->Root->StartsAsZero = true;
+  for (Global *Variable : Statics)
+    global(*Variable);
+  Value This;
+  if (Type *Class = Entry.owner(); Entry.is(facts::Callee::Method)) {
+    // A class's entry points share one object, unless they make it.
+    const bool Makes = Entry.is(facts::Callee::Constructor);
+    Cell &Receiver = Makes ? allocate(Class, Class, Object::Heap)
+                           : W.object(Class, &All, Class, Object::External);
+    if (!Makes)
+      constructExternal(Receiver, Class, true);
+    This = address(Receiver);
+  }
+  enter(Entry, &Entry, {}, This, externalArguments(Entry));
+  noteExit();
+}
+
+void Interpreter::runStarted(const Consumer *On) {
+  Worker = On;
+  const bool IsItem = Self.What == Activation::Task && !Self.On->IsModelled;
+  const Continuation &Code = IsItem ? Worker->Resume : Self.Body;
+  Frame Own = Code.In;
+  Own.Caller = nullptr;
+  Own.Entry = Own.Where = Self.Start;
+  Own.Jumps.clear();
+  Own.Cleanups.clear();
+  Own.BranchedFrom.reset();
+  F = &Own;
+
+  Now = Code.From;
+  if (IsItem) {
+    // The worker's own variables, and otherwise the submitter's view.
+    const bool WorkerIsNewer = Worker->By->Parent == Self.Parent &&
+                               Worker->By->Submitted.Time > Self.Submitted.Time;
+    Now.Memory.merge(
+        Self.Body.From.Memory, 0, [&](uint32_t Id, Value Mine, Value Given) {
+          const bool IsWorkers =
+              W.cell(Id).Root->Maker == Worker->By || WorkerIsNewer;
+          return Mine && (IsWorkers || !Given) ? Mine : Given;
+        });
+  } else if (!(Self.Options & models::Inherits)) {
+    Now.PerThread = Worker ? Worker->Resume.From.PerThread : Store{};
+    Now.Locks = 0;
+  }
+  if (IsItem && Code.Code->Code != Op::Loop) {
+    Now.PerThread = {};
+    Now.Locks = 0;
+  }
+  Own.AssumedOnEntry = Now.Assumed = Self.Submitted.Assumed;
+  Now.Phase = IsItem ? State::Fetching : State::Running;
+  Now.LastHelp = Now.TookAt = 0;
+  Now.TookFrom = nullptr;
+  Self.DidWork = !IsItem;
+  LastShared = W.tick();
+  Self.PerThreadOnEntry = Now.PerThread;
+  if (Self.On && !(Self.Options & models::Inherits))
+    Store().compare(
+        Self.PerThreadOnEntry, UINT32_MAX, [&](uint32_t Id, Value, Value Set) {
+          if (Cell &Place = W.cell(Id); Self.threads()->Dirty.contains(&Place))
+            setOwnValue(Place, inherited(Place, Set.Known), Now);
+        });
+
+  if (Self.What == Activation::Callback) {
+    invoke(Self.Pins.front().second, {});
+  } else if (Code.Code->Code == Op::Loop) {
+    State Leaving;
+    Term Test = nullptr;
+    runIteration(*Code.Code, Leaving, Test);
+    if (!Now.IsLive)
+      land(0, [](const Jump &Pending) {
+        return Pending.What != Jump::Throw &&
+               Pending.Carried.Phase == State::Running;
+      });
+  } else {
+    runChildren(*Code.Code);
+    land(0, [](const Jump &Pending) { return Pending.What == Jump::Return; });
+  }
+  noteExit();
+}
+
+static void watchReadSince(Cell &Object, uint32_t Time) {
+  Object.IsWatched |= Object.IsCounter && Object.ReadAt >= Time;
+  for (Cell *Part : Object.Children)
+    watchReadSince(*Part, Time);
+}
+
+Activation &Interpreter::start(Activation::Kind What, const void *Which) {
+  Context &Site = site(Which);
+  Activation &Started =
+      W.activation(W.context(Site, Context::Start, nullptr, nullptr));
+  if (Started.Parent)
+    return Started;
+  Now.WorkedAt = W.tick();
+  Started.IsDealt =
+      std::exchange(DealtAt, 0) >
+          (Self.Children.empty() ? Began
+                                 : Self.Children.back()->Submitted.Time) ||
+      (!Self.Children.empty() && Self.Children.back()->IsDealt &&
+       areExclusive(Self.Children.back()->Submitted.Assumed, Now.Assumed));
+  Started.What = What;
+  Started.Parent = &Self;
+  Started.Submitted = {&Site, W.tick(), Now.Assumed};
+  Started.Handle = &allocate(&Started, nullptr, Object::Heap);
+  Started.Handle->Root->StartsAsZero = true;
+  Started.Body = {*F, nullptr, Now};
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller) {
+    const Context *Known = Started.OwnerCall.Site;
+    if (Outer->Code->IsModel || Outer->Code->is(facts::Callee::Synthetic))
+      continue;
+    if (Known && Outer->Entry->Receiver != Known->Receiver)
+      break;
+    Started.OwnerCall = {Outer->Entry, Outer->Began, Outer->AssumedOnEntry};
+    if (!Outer->Entry->Receiver)
+      break;
+  }
+  // A submit that may also start a worker tests some counts against limits.
+  if (const Context *Owner = Started.OwnerCall.Site;
+      Owner && Owner->Receiver && !Self.Children.empty() &&
+      Self.Children.back()->What != What &&
+      Self.Children.back()->OwnerCall.Site == Owner &&
+      Site.InnerLoop == Owner->InnerLoop)
+    watchReadSince(*Owner->Receiver, Started.OwnerCall.Time);
+  Self.Children.push_back(&Started);
+  LastShared = W.tick();
+
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller) {
+    Started.Signature = hash_combine(Started.Signature, Outer->At);
+    const Context *Owner = Started.OwnerCall.Site;
+    if (!Outer->Code->IsModel &&
+        !(Owner && Owner->Receiver && Owner->contains(Outer->Entry)) &&
+        !Outer->Code->takesCallable())
+      break;
+  }
+  // A chain of tasks is followed as recursion is.
+  constexpr unsigned Usual = 2, Steered = 12, MostSteered = 24;
+  unsigned Repeats = 0;
+  Activation *Earliest = nullptr;
+  for (Activation *Ancestor = &Self; Ancestor; Ancestor = Ancestor->Parent)
+    if (Ancestor->Signature == Started.Signature) {
+      ++Repeats;
+      Earliest = Ancestor;
+    }
+  const unsigned Starts = ++W.StartsBySignature[Started.Signature];
+  if (Repeats >= Steered || (Repeats && Starts > MostSteered) ||
+      (Repeats >= Usual &&
+       !isSteeredByConstants(Now.Assumed, Earliest->Submitted.Assumed))) {
+    Started.Repeats = Earliest;
+    Started.IsSkipped = true;
+  } else if (Starts >
+                 (W.IsSelective ? MostStartsIfLarge : MostStartsFromOnePlace) ||
+             W.Activations.size() > MostActivations) {
+    noteLimit("too many threads and tasks to follow them all");
+    Started.IsSkipped = true;
+  }
+  return Started;
+}
+
+/// Starts the block of the current primitive as a thread or a task.
+Value Interpreter::startBlock(Activation::Kind What, unsigned Options,
+                              Queue *On, const Trail *Route) {
+  Activation &Started = start(What, On);
+  if (!Started.Body.Code) {
+    Started.Body.Code = F->At + 1;
+    Started.Options = Options;
+    Started.On = On;
+    Started.Route = Route;
+    if (On)
+      On->Tasks.push_back(&Started);
+  }
+  return address(*Started.Handle);
+}
+
+/// Code that cannot be read may call what it is given, on any thread.
+void Interpreter::startCallback(Value Callable) {
+  if (!Now.IsLive)
+    return;
+  const SaveAndRestore Often(
+      F->Where,
+      &W.context(*F->Where, Context::Loop, F->Code, F->At, nullptr, &Self));
+  F->Where->Facts->Trips = Make.fresh(Node::Unknown, F->Where);
+  Activation &Started = start(Activation::Callback, onlyTarget(Callable));
+  Started.Pins.emplace_back(nullptr, Callable);
+}
+
+} // namespace pooltidy

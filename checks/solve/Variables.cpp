@@ -1,0 +1,116 @@
+//===- Variables.cpp - Making objects, and starting statics ---------------===//
+
+#include "solve/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+static void clearInitial(Cell &Place) {
+  Place.Initial = {};
+  for (Cell *Child : Place.Children)
+    clearInitial(*Child);
+}
+
+Cell &Interpreter::allocate(const void *Key, Type *Holds,
+                            Object::Storage Kind) {
+  const bool IsPerThread =
+      Initialising && Initialising->isThreadLocal() && Kind == Object::Heap;
+  Cell &Made = W.object(F->Where, Key, Holds, Kind);
+  Object &Root = *Made.Root;
+  Root.Kind = IsPerThread ? Object::ThreadLocal : Kind;
+  Root.Holder = IsPerThread ? Initialising->Root : nullptr;
+  Root.Birth = IsPerThread ? 0 : W.tick();
+  Root.Made = F->Where;
+  Root.Assumed = Now.Assumed;
+  Root.Maker = Initialising ? nullptr : &Self;
+  Root.IsMany = false;
+  if (Holds && Made.Holds != Holds)
+    W.setType(Made, Holds);
+  clearInitial(Made);
+  return Made;
+}
+
+Cell &Interpreter::local(facts::Index Slot) {
+  if (!F->Locals[Slot]) {
+    Module &Home = *F->Code->Home;
+    const facts::Local &Declared =
+        F->Code->Body->Locals.of(Home.Facts.Locals)[Slot];
+    Cell &Made =
+        allocate(&Declared, Home.type(Declared.Type), Object::Automatic);
+    Made.Root->Name = Home.Facts.string(Declared.Name);
+    W.annotate(Made, &Declared);
+    F->Locals[Slot] = &Made;
+  }
+  return *F->Locals[Slot];
+}
+
+Cell &Interpreter::global(Global &Variable) {
+  using facts::Global;
+  // With only part of the program in view, the rest may set what it can name.
+  const bool IsKnown =
+      Variable.is(Global::Defined) &&
+      (!All.Options.Partial || Variable.is(Global::Internal | Global::Const) ||
+       !All.Calls.mains().empty());
+  const Object::Storage Kind = Variable.is(Global::ThreadLocal)
+                                   ? Object::ThreadLocal
+                               : IsKnown ? Object::Static
+                                         : Object::External;
+  Cell &Place = W.object(&Variable, nullptr,
+                         Variable.Home->type(Variable.Facts->Type), Kind);
+  if (!std::exchange(Place.Root->Variable, &Variable)) {
+    Place.Root->Name = lastComponent(Variable.Name);
+    Place.Root->StartsAsZero = IsKnown;
+    W.annotate(Place, &Variable);
+    if (const auto Number = All.settingFor(Variable.Name))
+      Place.Setting = {Make.integer(*Number),
+                       W.trail(Trail::Setting, nullptr, &Place, nullptr)};
+  }
+  Function *Start = Variable.Home->function(Variable.Facts->Initialiser);
+  if (Start && Start->Body && Place.Root->InitialisedInPass != W.Pass &&
+      (IsKnown || !Place.Holds || !Place.Holds->isScalar()))
+    initialise(Place, [&] { enter(*Start, nullptr, {}, {}, {}); });
+  return Place;
+}
+
+/// Runs a static's initialiser as if before any thread, so that all of them
+/// see its effects, whichever gets here first.
+void Interpreter::initialise(Cell &Place, Action Initialiser) {
+  const bool IsFirst =
+      std::exchange(Place.Root->InitialisedInPass, W.Pass) != W.Pass;
+  if (!Now.IsLive ||
+      !(Place.isThreadLocal() ? InitialisedHere.insert(&Place).second
+                              : IsFirst))
+    return;
+  State Before = Now;
+  clearInitial(Place);
+  {
+    const SaveAndRestore Whose(Initialising, &Place);
+    const SaveAndRestore Outside(
+        F->Where,
+        &W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place));
+    const SaveAndRestore At(F->At);
+    const SaveAndRestore NoLoops(Loops, {});
+    const SaveAndRestore NoExceptions(OpenTries, 0U);
+    const SaveAndRestore Unhurried(LastStep,
+                                   std::max(LastStep, W.Steps + 20000));
+    Now.Assumed = nullptr;
+    Initialiser();
+  }
+  if (Now.IsLive) {
+    Store(Before.Memory)
+        .compare(Now.Memory, UINT32_MAX,
+                 [&](uint32_t Id, Value Old, Value Set) {
+                   Cell &Changed = W.cell(Id);
+                   Changed.Initial = Set;
+                   if (Old && !Old.Known->is(Node::Carried))
+                     Before.Memory.set(Id, Set, Changed.Root->Birth);
+                   if (Changed.isThreadLocal() && Set)
+                     note(ThreadLocalEvent::Initialised, Changed, Set.Known);
+                 });
+  }
+  Now = std::move(Before);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,76 @@
+//===- Waiting.cpp - Recording waits --------------------------------------===//
+
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+using pooltidy::facts::Op;
+
+namespace pooltidy {
+
+void Interpreter::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
+  Self.Helps.push_back({event(), &Of, Stolen, IsIsolated});
+  Now.LastHelp = W.Clock;
+}
+
+void Interpreter::recordWait(Wait Made) {
+  if (Now.Phase != State::Running)
+    return;
+  Made.By = &Self;
+  Made.Tested = Made.Tested ? Made.Tested : Made.Site;
+  Made.Origin = LastOrigin;
+  Made.Began = Made.Began ? Made.Began : Made.Time;
+  for (Activation *Child : Self.Children)
+    if (Child->JoinSite == Made.Site)
+      Child->JoinTime = std::min(Child->JoinTime, Made.Time);
+  Self.Waits.push_back(std::move(Made));
+}
+
+/// From the next pass on, these counters are read as symbols, and what each
+/// thread adds to them is tallied.
+void Interpreter::watchCounters(size_t FirstRead) {
+  for (Cell *Counter :
+       drop_begin(CounterReads, std::min(FirstRead, CounterReads.size()))) {
+    W.Learned += Counter->IsCounter && !Counter->IsWatched;
+    Counter->IsWatched |= Counter->IsCounter;
+  }
+}
+
+/// The thread sleeps until another wakes it. What it is waiting for is what the
+/// loop or the function around it has just found to be false.
+void Interpreter::block(bool HasTimedForm) {
+  const Frame *Tester = F;
+  for (unsigned Written = 0; Tester->Caller; Tester = Tester->Caller)
+    if (!Tester->Code->IsModel && ++Written == 2)
+      break;
+  const Path *Since = Tester->AssumedOnEntry;
+  OpenLoop *Loop = Loops.empty() ? nullptr : Loops.back();
+  const bool IsRetried =
+      Loop && Loop->Began > Tester->Began && Loop->Code->Code == Op::Loop;
+  Wait Made{event()};
+  Made.PerThread = Now.PerThread;
+  Made.HasTimedForm = HasTimedForm;
+  Made.Began = IsRetried ? Loop->Began : Made.Time;
+  Made.Tested = IsRetried ? Loop->Where : nullptr;
+  Made.FirstTerm = IsRetried ? Loop->FirstTerm : 0;
+  for (Term Fact :
+       factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
+    if (Fact->has(Node::HasShared))
+      Made.Guards.push_back(Fact);
+  if (Term Full = IsRetried ? allClaimed(*Loop) : nullptr)
+    Made.Guards = {Full};
+  for (OpenLoop *Open : Loops)
+    (Open == Loop && IsRetried ? Open->Blocks : Open->HasInnerWait) = true;
+  if (IsRetried)
+    watchCounters(Loop->FirstCounterRead);
+  recordWait(std::move(Made));
+}
+
+void Interpreter::pause(bool IsSleep) {
+  for (OpenLoop *Open : Loops) {
+    Open->Pauses = true;
+    Open->Sleeps |= IsSleep;
+  }
+  Self.Pauses.push_back(event());
+}
+
+} // namespace pooltidy
