@@ -5,7 +5,7 @@
 #include <future>
 
 void record(int);
-int one() { return 1; }
+constexpr auto one = [] { return 1; };
 
 void everyWorkerWaits() {
   folly::CPUThreadPoolExecutor pool(2);
@@ -111,7 +111,8 @@ void joinsItself() {
   });
 }
 
-folly::ThreadLocal<int> user, total;
+folly::ThreadLocal<int> user;
+folly::ThreadLocal<int, struct Totals> total;
 
 void leavesAValue() {
   folly::CPUThreadPoolExecutor pool(2);

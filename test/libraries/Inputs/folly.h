@@ -73,7 +73,7 @@ template <bool = true> struct Baton {
   void post();
   void wait();
 };
-template <class T> struct ThreadLocal {
+template <class T, class Tag = void> struct ThreadLocal {
   ThreadLocal();
   T &operator*() const;
   std::vector<T> accessAllThreads() const;
