@@ -63,14 +63,16 @@ class Pruner : public ASTConsumer {
     });
   }
 
-  /// Whether copying, destroying or calling a \p T may instantiate user code.
+  /// Whether copying, destroying or calling a \p T may instantiate anything
+  /// that the facts would list.
   bool awaitsUse(QualType T) {
     const CXXRecordDecl *Class =
         T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (!Class || Settled.contains(Class) || !Seen.insert(Class).second)
       return false;
+    // The facts list what a sealed type holds only once it is instantiated.
     if (Table->isSealed(Class))
-      return dependsOnUser(Class);
+      return awaitsInstantiation(Class) || dependsOnUser(Class);
     Class = Class->getDefinition();
     return !Class || Class->isBeingDefined() ||
            llvm::any_of(Class->decls(), isMemberOnDemand) ||
@@ -81,6 +83,11 @@ class Pruner : public ASTConsumer {
            llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
              return awaitsUse(Field->getType());
            });
+  }
+
+  static bool awaitsInstantiation(const CXXRecordDecl *Class) {
+    return isa<ClassTemplateSpecializationDecl>(Class) &&
+           !Class->hasDefinition();
   }
 
   static bool isMemberOnDemand(const Decl *Member) {

@@ -13,7 +13,7 @@
 namespace pooltidy {
 
 /// A consumer that stops the instantiation of each sealed function, unless it
-/// forwards to a constructor or could instantiate something of the user's.
+/// forwards to a constructor or could instantiate anything that facts list.
 std::unique_ptr<clang::ASTConsumer> createPruner();
 
 } // namespace pooltidy

@@ -40,6 +40,13 @@ void hidden(std::vector<Lease<Slot>> &leases) {
 // CHECK-DAG: function Lease::~Lease
 // CHECK-DAG: function hidden::(lambda)::operator()
 
+// Only the library instantiates the smart pointer that leads to this type.
+struct Shared {
+  int member;
+};
+void emptied(std::vector<std::shared_ptr<Shared>> &all) { all.clear(); }
+// CHECK-DAG: type Shared [6Shared] complete
+
 void walked(std::vector<int> &numbers, int &sum) {
   for (int number : std::move(numbers))
     sum += number;

@@ -6,8 +6,7 @@ usage: compare_facts.py POOLTIDY ARGUMENT...
 Dumps the facts of a program with and without the shortcuts, and compares them
 entry by entry. A shared header may hold instantiations that a file alone would
 not make, so it may add inline functions and what they refer to, and complete a
-type. A library's type may stay incomplete if only the library's own code needs
-it. Any other difference is printed, and makes the status 1.
+type. Any other difference is printed, and makes the status 1.
 """
 
 import collections
@@ -57,11 +56,6 @@ def only_completes(plain, short):
     )
 
 
-def is_uninstantiated(plain, short):
-    """Whether a library's type has lost its details, or gone with another's."""
-    return re.match(r"type .*\] (complete )?sealed", plain[0]) and not (short and " complete" in short[0])
-
-
 def may_be_added(key, short):
     if key[0] != "function":
         return True
@@ -82,12 +76,10 @@ def main(program, *arguments):
                 counts["equal"] += 1
             elif only_completes(before, after) if before else may_be_added(key, short):
                 counts["added"] += 1
-            elif before and is_uninstantiated(before, after):
-                counts["uninstantiated"] += 1
             else:
                 counts["different"] += 1
                 print(*difflib.unified_diff(before, after, name, lineterm=""), sep="\n")
-    print(", ".join(f"{counts[n]} {n}" for n in ("files", "equal", "added", "uninstantiated", "different")))
+    print(", ".join(f"{counts[n]} {n}" for n in ("files", "equal", "added", "different")))
     return counts["different"] != 0 or counts["equal"] == 0
 
 
