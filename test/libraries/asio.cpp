@@ -4,6 +4,9 @@
 
 #include <utility>
 #ifdef STANDALONE
+// This release does not detect that Clang has coroutines.
+#define ASIO_HAS_CO_AWAIT 1
+#define ASIO_HAS_STD_COROUTINE 1
 #include <asio.hpp>
 #else
 #include <boost/asio.hpp>
