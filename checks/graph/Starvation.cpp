@@ -121,7 +121,12 @@ private:
       if (!Room)
         continue;
       // The headroom was measured with the waiter's own item counted in.
-      const bool CountsRunning = Each.cell().Field != W.All.Size;
+      const bool CountsRunning =
+          Each.cell().Field != W.All.Size &&
+          none_of(Each.Releases, [&](const Write *Taken) {
+            return Taken->By == Waited.By && Taken->Time < Waited.Time &&
+                   Taken->Step && signOf(Taken->Step) < 0;
+          });
       Term Limit =
           Graph
               .sizeOf({Make.add(Room, Make.onEntry(Make.ownView(Each.Read)),
@@ -343,32 +348,39 @@ private:
       return true;
     return any_of(
         factsSince(Task.Submitted.Assumed, Task.Parent->Submitted.Assumed),
-        [&](Term Fact) {
-          const bool IsNonZero =
-              Fact->is(Node::Not) && (*Fact)[0]->is(Node::IsZero);
-          Term Gap = IsNonZero ? Make.subtract(Make.Zero, (*(*Fact)[0])[0])
-                               : asNegative(Make, Fact);
-          return Gap && any_of(Linear(Gap).Parts, [&](auto Part) {
-                   auto [Read, Times] = Part;
-                   if (!Read->is(Node::Shared) || !Read->cell()->IsCounter ||
-                       Read->cell()->Field == W.All.Size ||
-                       none_of(writesTo(W, *Read->cell()),
-                               [&](const Write &Each) {
-                                 return Graph.runsOn(*Each.By, Pool);
-                               }))
-                     return false;
-                   // Fewer are busy than there are threads, or some are idle.
-                   if (Times > 0)
-                     return isAtLeast(
-                         Make, Pool.Threads.Count,
-                         Graph.sizeOf({Make.subtract(Read, Gap)}).Count);
-                   return any_of(writesTo(W, *Read->cell()),
-                                 [&](const Write &Each) {
-                                   return Each.By == &Task && Each.Step &&
-                                          signOf(Each.Step) > 0;
-                                 });
-                 });
-        });
+        [&](Term Fact) { return showsFreeWorker(Fact, Task, Pool); });
+  }
+
+  bool showsFreeWorker(Term Fact, const Activation &Task,
+                       const Executor &Pool) const {
+    Term Denied = Fact->is(Node::Not) ? (*Fact)[0] : nullptr;
+    if (Fact->is(Node::And))
+      return any_of(Fact->Operands, [&](Term Part) {
+        return showsFreeWorker(Part, Task, Pool);
+      });
+    if (Denied && Denied->is(Node::And))
+      return all_of(Denied->Operands, [&](Term Part) {
+        return showsFreeWorker(Make.negate(Part), Task, Pool);
+      });
+    Term Gap = Denied && Denied->is(Node::IsZero)
+                   ? Make.subtract(Make.Zero, (*Denied)[0])
+                   : asNegative(Make, Fact);
+    return Gap && any_of(Linear(Gap).Parts, [&](auto Part) {
+             auto [Read, Times] = Part;
+             if (!Read->is(Node::Shared) || !Read->cell()->IsCounter ||
+                 Read->cell()->Field == W.All.Size ||
+                 none_of(writesTo(W, *Read->cell()), [&](const Write &Each) {
+                   return Graph.runsOn(*Each.By, Pool);
+                 }))
+               return false;
+             // Fewer are busy than there are threads, or some are idle.
+             if (Times > 0)
+               return isAtLeast(Make, Pool.Threads.Count,
+                                Graph.sizeOf({Make.subtract(Read, Gap)}).Count);
+             return any_of(writesTo(W, *Read->cell()), [&](const Write &Each) {
+               return Each.By == &Task && Each.Step && signOf(Each.Step) > 0;
+             });
+           });
   }
 
   const TaskGraph &Graph;

@@ -86,7 +86,8 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
   if (Starter)
     return Starter;
   Cell *Container = Items.Field == W.All.Elements ? Items.Parent : &Items;
-  while (Container->Parent && !Container->isNamedField())
+  while (Container->Parent &&
+         (!Container->isNamedField() || Container->IsSummary))
     Container = Container->Parent;
   return Container->Parent ? Container->Parent : Container;
 }

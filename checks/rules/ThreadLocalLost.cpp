@@ -64,7 +64,9 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
                return IsDerived || Each.Stored == Set.Stored;
              });
   const bool IsHandedWork = Reader.On || Reader.Options & models::AsTask;
-  return !HasItsOwn && (IsScoped || (IsHandedWork && !IsDerived)) &&
+  return !HasItsOwn &&
+         (IsScoped ||
+          (IsHandedWork && (!IsDerived || Set.Stored->is(Node::Derived)))) &&
          !Graph.employerOf(Reader);
 }
 

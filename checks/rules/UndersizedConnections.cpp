@@ -42,7 +42,8 @@ static void reportNesting(const Evidence &Known, const ResourcePool &Pool,
             On ? "task submitted to " + Tell.describe(*On) + " here"
                : "threads started here");
   if (Worst->First != Worst->Nested)
-    addNote(Found, Tell.place(*Worst->First), "first connection taken here");
+    addNote(Found, Tell.place(*Worst->First, Worst->Nested->Site),
+            "first connection taken here");
   Tell.addCalls(Found, Worst->Nested->Site);
   const Wait &Inner = Worst->Delegated ? *Worst->Delegated : *Worst->Nested;
   if (Tell.place(Inner) != Where)

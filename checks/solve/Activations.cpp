@@ -107,6 +107,38 @@ static void watchReadSince(Cell &Object, uint32_t Time) {
     watchReadSince(*Part, Time);
 }
 
+/// The call into the object whose method is starting something. For a thread
+/// that is the object with a work queue, if any has one, and not a wrapper.
+Event Interpreter::ownerCall(bool IsForThread) const {
+  auto IsWritten = [](const Frame *Each) {
+    return !Each->Code->IsModel && !Each->Code->is(facts::Callee::Synthetic);
+  };
+  auto HasQueue = [&](const Frame *Each) {
+    return Each->Entry->Receiver && any_of(W.Queues, [&](const Queue &Work) {
+             return !Work.IsModelled &&
+                    Each->Entry->Receiver->contains(Work.Place);
+           });
+  };
+  const Frame *Owner = nullptr;
+  for (const Frame *Outer = F; Outer && IsForThread && !Owner;
+       Outer = Outer->Caller)
+    Owner = IsWritten(Outer) && HasQueue(Outer) ? Outer : nullptr;
+  for (const Frame *Outer = F; Outer && !Owner; Outer = Outer->Caller)
+    Owner = IsWritten(Outer) && !(IsForThread && !Outer->Entry->Receiver &&
+                                  Outer->Code->takesCallable())
+                ? Outer
+                : nullptr;
+  if (!Owner)
+    return {};
+  for (const Frame *Outer = Owner; Outer && Owner->Entry->Receiver;
+       Outer = Outer->Caller) {
+    if (IsWritten(Outer) && Outer->Entry->Receiver != Owner->Entry->Receiver)
+      break;
+    Owner = IsWritten(Outer) ? Outer : Owner;
+  }
+  return {Owner->Entry, Owner->Began, Owner->AssumedOnEntry};
+}
+
 Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   Context &Site = site(Which);
   Activation &Started =
@@ -126,23 +158,18 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   Started.Handle = &allocate(&Started, nullptr, Object::Heap);
   Started.Handle->Root->StartsAsZero = true;
   Started.Body = {*F, nullptr, Now};
-  for (const Frame *Outer = F; Outer; Outer = Outer->Caller) {
-    const Context *Known = Started.OwnerCall.Site;
-    if (Outer->Code->IsModel || Outer->Code->is(facts::Callee::Synthetic))
-      continue;
-    if (Known && Outer->Entry->Receiver != Known->Receiver)
-      break;
-    Started.OwnerCall = {Outer->Entry, Outer->Began, Outer->AssumedOnEntry};
-    if (!Outer->Entry->Receiver)
-      break;
-  }
+  Started.OwnerCall = ownerCall(What == Activation::Thread);
   // A submit that may also start a worker tests some counts against limits.
-  if (const Context *Owner = Started.OwnerCall.Site;
-      Owner && Owner->Receiver && !Self.Children.empty() &&
-      Self.Children.back()->What != What &&
-      Self.Children.back()->OwnerCall.Site == Owner &&
-      Site.InnerLoop == Owner->InnerLoop)
-    watchReadSince(*Owner->Receiver, Started.OwnerCall.Time);
+  if (const Activation *Last =
+          Self.Children.empty() ? nullptr : Self.Children.back();
+      Last && Last->What != What) {
+    const Event &Owner =
+        (What == Activation::Thread ? Started : *Last).OwnerCall;
+    if (Owner.Site && Owner.Site->Receiver &&
+        Owner.Site->contains(Last->Start) && Owner.Site->contains(&Site) &&
+        Site.InnerLoop == Owner.Site->InnerLoop)
+      watchReadSince(*Owner.Site->Receiver, Owner.Time);
+  }
   Self.Children.push_back(&Started);
   LastShared = W.tick();
 

@@ -58,8 +58,9 @@ Term Terms::compareToConstant(Term Value, Term Constant) {
 }
 
 Term Terms::equal(Term Left, Term Right) {
+  // Two picks from one set need not be the same.
   if (Left == Right)
-    return One;
+    return Left->is(Node::Choice) ? truth(unknown()) : One;
   if (Left->isConstant())
     std::swap(Left, Right);
   if (Right == Zero && Left->isCondition())

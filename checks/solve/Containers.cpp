@@ -86,6 +86,15 @@ Value Interpreter::element(Value Container, Value Position, bool FromBack) {
     if (Wanted && Wanted->is(Node::Derived) &&
         Wanted->Number == int(facts::Op::Remainder))
       DealtAt = W.tick();
+    // A cursor that moves along a shared container consumes it as well.
+    if (Wanted && Wanted->is(Node::Shared) && Wanted->cell()->IsCounter &&
+        Wanted->cell()->Parent == Whole.Parent &&
+        Self.What != Activation::Root && !Whole.Extent &&
+        any_of(Items, [](Term Item) {
+          return elementOf(Item)->is(Node::Address) &&
+                 !elementOf(Item)->cell()->Parent;
+        }))
+      noteRemoval(W.child(Whole, All.Elements), Found, Cell::PoppedFront);
     if (Items.empty())
       return {unknown()};
     return {Make.choice(to_vector<4>(map_range(Items, elementOf))), Found.From};
@@ -299,11 +308,16 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
       Container.Holds ? Container.Holds->arguments() : SmallVector<Type *, 2>{};
   Type *Mapped = Types.size() > 1 ? Types[1] : nullptr;
   Term Wanted = simplify(Make, settle(Key.Known), Now.Assumed);
-  if (Container.isThreadLocal() && Wanted->is(Node::String)) {
+  const bool IsEnumerator = Wanted->is(Node::Integer) && !Types.empty() &&
+                            Types[0]->isScalar() && Types[0]->Facts->Name;
+  if (Container.isThreadLocal() && (Wanted->is(Node::String) || IsEnumerator)) {
     // A thread's map with fixed keys is a set of thread-locals.
-    Cell &Slot = W.child(
-        Container,
-        All.Whole.fieldName("[]", static_cast<const char *>(Wanted->Subject)));
+    Cell &Slot =
+        W.child(Container,
+                All.Whole.fieldName(
+                    "[]", IsEnumerator
+                              ? All.Whole.intern(std::to_string(Wanted->Number))
+                              : static_cast<const char *>(Wanted->Subject)));
     W.child(Slot, Second, Mapped);
     if (Creates)
       write(Slot, {Make.One});

@@ -187,6 +187,7 @@ private:
   Cell &presenceOf(Cell &Entry);
 
   // Activations.cpp, Queues.cpp and Waiting.cpp
+  Event ownerCall(bool IsForThread) const;
   Activation &start(Activation::Kind What, const void *Which = nullptr);
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);

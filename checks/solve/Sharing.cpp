@@ -163,9 +163,13 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
       Parts.push_back(Mine);
     Found.Known = Make.fresh(Node::Shared, &Place, Parts);
   }
-  return markIfQueued(Place, Found,
-                      Others.Values && Others.Values->has(Node::HasAddress) &&
-                          Now.Locks > 0 && Self.What == Activation::Thread);
+  return markIfQueued(
+      Place, Found,
+      Others.Values && Others.Values->has(Node::HasAddress) &&
+          Self.What == Activation::Thread &&
+          (Now.Locks > 0 || any_of(Loops, [](const OpenLoop *Each) {
+             return Each->HasInnerWait;
+           })));
 }
 
 /// Once a flag has been seen set, it stays so in this thread's view.
