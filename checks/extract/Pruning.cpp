@@ -9,6 +9,7 @@
 #include "extract/Pruning.h"
 #include "extract/Names.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
 

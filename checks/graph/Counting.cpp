@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "graph/TaskGraph.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -147,6 +148,23 @@ private:
     return nullptr;
   }
 
+  /// How many of its pool's threads \p Task and its own children there keep,
+  /// at the least, while something below them counts.
+  int threadsTakenBy(const Activation &Task) {
+    int Fewest = INT_MAX;
+    for (const Activation *Child : Task.Children)
+      if (Involved.contains(Child))
+        Fewest =
+            std::min(Fewest, Child->On == Task.On && !Weights.contains(Child) &&
+                                     all_of(Child->Children,
+                                            [](const Activation *Work) {
+                                              return Work->JoinSite;
+                                            })
+                                 ? threadsTakenBy(*Child)
+                                 : 0);
+    return Fewest == INT_MAX ? 1 : Fewest + 1;
+  }
+
   Term copiesOf(const Activation &Child, const Context *Ends) {
     Term Count = Make.One;
     for (const Context *Step = Child.Submitted.Site;
@@ -177,10 +195,12 @@ private:
     if (Pool && Pool->canStarve() && !Weights.lookup(&Child).Amount &&
         all_of(Child.Children, [&](const Activation *Work) {
           return !Involved.contains(Work) || Work->JoinSite;
-        }))
-      return isAtLeast(Make, Pool->Threads.Count, Count)
-                 ? Count
-                 : Make.min(Count, Pool->Threads.Count);
+        })) {
+      Term Most = Make.max(
+          Make.divide(Pool->Threads.Count, Make.integer(threadsTakenBy(Child))),
+          Make.One);
+      return isAtLeast(Make, Most, Count) ? Count : Make.min(Count, Most);
+    }
     return Count;
   }
 

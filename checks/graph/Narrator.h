@@ -9,6 +9,7 @@
 #define POOLTIDY_GRAPH_NARRATOR_H
 
 #include "graph/Leases.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace pooltidy {

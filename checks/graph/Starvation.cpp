@@ -3,6 +3,7 @@
 #include "graph/Starvation.h"
 #include "models/Compiler.h"
 #include "solve/Solver.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;

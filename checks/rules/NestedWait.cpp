@@ -1,6 +1,7 @@
 //===- NestedWait.cpp - pool-nested-wait ----------------------------------===//
 
 #include "rules/Rules.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace llvm;

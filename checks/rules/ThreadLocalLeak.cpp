@@ -3,6 +3,7 @@
 #include "graph/ThreadState.h"
 #include "models/Compiler.h"
 #include "rules/Rules.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 

@@ -13,7 +13,8 @@ static std::string spellNeeded(const Narrator &Tell, const ResourcePool &Pool) {
   forEachSymbol(Pool.Needed, [&](Term Symbol) { Unknowns.insert(Symbol); });
   if (!Pool.MostHeld->is(Node::Integer))
     return "threads * (held - 1) + 1";
-  if (Unknowns.size() <= 1)
+  if (Unknowns.size() <= 1 && !(Pool.Needed->has(Node::HasUnknown) &&
+                                Pool.Needed->has(Node::HasCondition)))
     return Tell.spell(Pool.Needed, "threads");
   return Pool.MostHeld->equals(2)
              ? "threads + 1"

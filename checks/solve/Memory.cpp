@@ -234,7 +234,8 @@ void Interpreter::name(Cell &Pointee, const Type *PointerType, StringRef Name,
   if (Name.empty() || Pointee.Parent || Root.Kind != Object::Heap || !Held ||
       !Pointee.Holds || !Pointee.Holds->derivesFrom(Held->Name) ||
       (!Root.Name.empty() &&
-       (UserDepth >= Root.NamedAtDepth || Root.Maker != &Self ||
+       ((UserDepth >= Root.NamedAtDepth && !(By && By->isNamedField())) ||
+        (Root.Maker != &Self && !Initialising) ||
         (Root.NamedBy && Root.NamedBy->isNamedField()))))
     return;
   std::tie(Root.Name, Root.NamedBy, Root.NamedAtDepth) =

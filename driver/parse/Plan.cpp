@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Plan.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 

@@ -123,7 +123,8 @@ private:
 
 RecordingFileSystem::RecordingFileSystem(Snapshot &Files, StringRef Directory)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), Files(Files) {
-  getUnderlyingFS().setCurrentWorkingDirectory(Directory);
+  // If the folder is gone, the compiler names the file that it cannot find.
+  std::ignore = getUnderlyingFS().setCurrentWorkingDirectory(Directory);
 }
 
 void RecordingFileSystem::addFile(StringRef Path, StringRef Bytes) {
@@ -137,7 +138,7 @@ void RecordingFileSystem::addFile(StringRef Path, StringRef Bytes) {
 Snapshot::Node &RecordingFileSystem::lookUp(const Twine &Path) {
   SmallString<256> Absolute;
   Path.toVector(Absolute);
-  makeAbsolute(Absolute);
+  std::ignore = makeAbsolute(Absolute);
   sys::path::remove_dots(Absolute);
   if (auto Own = Added.find(Absolute); Own != Added.end())
     return Own->second;

@@ -28,7 +28,7 @@ public:
   /// if two threads ever share a connection.
   int execute(const char *sql) {
     const auto keep = [](void *result, int, char **row, char **) {
-      *static_cast<int *>(result) = std::atoi(row[0]);
+      *static_cast<int *>(result) = std::stoi(row[0]);
       return 0;
     };
     result_ = 0;
@@ -107,7 +107,7 @@ TEST(ResourcePool, RefusesImpossibleNumbers) {
   using pool = resource_pool<int>;
   static_assert(!std::is_move_constructible_v<pool::lease>);
   try {
-    pool(16, {.threads = 8, .held = 3}, make_resource);
+    const pool too_small(16, {.threads = 8, .held = 3}, make_resource);
     ADD_FAILURE() << "accepted";
   } catch (const std::invalid_argument &error) {
     EXPECT_STREQ(error.what(),

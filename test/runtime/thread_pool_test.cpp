@@ -119,7 +119,7 @@ TEST(ThreadPool, AFullQueueBlocksOrDeclines) {
   EXPECT_TRUE(pool.try_post([&] { ++ran; }));
   auto declined = [p = std::make_unique<int>()] { return p != nullptr; };
   EXPECT_FALSE(pool.try_post(std::move(declined)));
-  EXPECT_TRUE(declined());
+  EXPECT_TRUE(declined()); // NOLINT(bugprone-use-after-move): it was refused
   std::thread producer([&] {
     pool.post([&] { ++ran; });
     posted = true;

@@ -148,8 +148,8 @@ std::string plot(const workload &work, const sweep &results, double best,
 } // namespace
 
 int main(int argc, char **argv) {
-  const milliseconds compute(argc > 2 ? std::atof(argv[1]) : 0);
-  const milliseconds wait(argc > 2 ? std::atof(argv[2]) : 0);
+  const milliseconds compute(argc > 2 ? std::strtod(argv[1], nullptr) : 0);
+  const milliseconds wait(argc > 2 ? std::strtod(argv[2], nullptr) : 0);
   const std::size_t cores = std::thread::hardware_concurrency();
   const auto optimum =
       pooltidy::threads_for_mixed_work(cores, compute.count(), wait.count());

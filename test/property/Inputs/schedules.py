@@ -2,8 +2,7 @@
 
 usage: schedules.py SEED COUNT FOLDER
 
-A program must have a finding exactly when some schedule deadlocks, but for the
-false alarm that is_throttled() describes.
+A program must have a finding exactly when some schedule deadlocks.
 """
 
 import random
@@ -108,19 +107,6 @@ def can_deadlock(program):
     return False
 
 
-def is_throttled(program):
-    """Whether the threads that one pool's own waits leave free limit the tasks that nest on another.
-
-    The analyser does not see that limit, which is a known false alarm.
-    """
-    pool, steps = program.groups[0][1]
-    chain = [pool]
-    while steps and steps[0][0] == "submit":
-        pool, steps = steps[0][1]
-        chain.append(pool)
-    return chain in ([0, 0, 1, 1], [1, 1, 0, 0])
-
-
 def source(name, program):
     """The program as one line of C++, so that a finding's line names it."""
     calls = {"wait": "child.get();", "take": "db.take();", "give_back": "db.give_back();",
@@ -159,8 +145,6 @@ def main():
         deadlocks = can_deadlock(program)
         if checks == ({program.check} if deadlocks else set()):
             agreed[program.check, "deadlock" if deadlocks else "finish"] += 1
-        elif checks == {program.check} and is_throttled(program):
-            agreed[program.check, "known false alarms"] += 1
         else:
             print("missed:" if deadlocks else "false alarm:", line)
     for (check, outcome), number in sorted(agreed.items()):
