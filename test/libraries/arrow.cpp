@@ -1,5 +1,7 @@
 // Apache Arrow's thread pools, futures and task groups.
 // RUN: %check_pooltidy %s -- -I%S/Inputs
+// Only the command reports the faults that involve a global.
+// RUN: %exits 1 %pooltidy check %s -- -std=c++20 -w -I%S/Inputs -DGLOBALS | FileCheck %s --check-prefix=GLOBAL
 
 #include <arrow.h>
 
@@ -42,13 +44,15 @@ static arrow::Future<int> readAsync() {
   });
 }
 
-void ioTaskWaitsForARead(int files) {
-  for (int i = 0; i < files; ++i)
+#ifdef GLOBALS
+void ioTaskWaitsForARead() {
+  for (int i = 0; i < 8; ++i)
     (void)arrow::io::default_io_context().executor()->Spawn([] {
       (void)readAsync().result();
-      // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'io_thread_pool{{.*}} [pool-nested-wait]
+      // GLOBAL: :[[@LINE-1]]:{{.*}} warning: {{.*}}'io_thread_pool{{.*}} [pool-nested-wait]
     });
 }
+#endif
 
 void cpuTaskWaitsForARead(int files) {
   for (int i = 0; i < files; ++i)

@@ -1,5 +1,7 @@
 // folly's executors, futures, batons and thread-locals.
 // RUN: %check_pooltidy %s -- -I%S/Inputs
+// Only the command reports the faults that involve a global.
+// RUN: %exits 1 %pooltidy check %s -- -std=c++20 -w -I%S/Inputs -DGLOBALS | FileCheck %s --check-prefix=GLOBAL
 
 #include <folly.h>
 #include <future>
@@ -36,14 +38,16 @@ void ioPoolAtAnySize() {
   });
 }
 
-void globalExecutor(int requests) {
-  for (int i = 0; i < requests; ++i)
+#ifdef GLOBALS
+void globalExecutor() {
+  for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i)
     folly::getGlobalCPUExecutor()->add([] {
       auto child = folly::via(folly::getGlobalCPUExecutor(), one);
       std::move(child).get();
-      // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'global_cpu_executor{{.*}} [pool-nested-wait]
+      // GLOBAL: :[[@LINE-1]]:{{.*}} warning: {{.*}}'global_cpu_executor{{.*}} [pool-nested-wait]
     });
 }
+#endif
 
 void serialExecutor() {
   folly::CPUThreadPoolExecutor pool(8);
@@ -111,17 +115,19 @@ void joinsItself() {
   });
 }
 
-folly::ThreadLocal<int> user;
-folly::ThreadLocal<int, struct Totals> total;
+static folly::ThreadLocal<int> user;
+static folly::ThreadLocal<int, struct Totals> total;
 
+#ifdef GLOBALS
 void leavesAValue() {
   folly::CPUThreadPoolExecutor pool(2);
   pool.add([] {
     *user = 7;
-    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'user{{.*}} [pool-thread-local-leak]
+    // GLOBAL: :[[@LINE-1]]:{{.*}} warning: {{.*}}'user{{.*}} [pool-thread-local-leak]
   });
   pool.add([] { record(*user); });
 }
+#endif
 
 void keepsATotalOnPurpose() {
   folly::CPUThreadPoolExecutor pool(2);
