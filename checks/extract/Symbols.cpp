@@ -9,6 +9,7 @@
 #include "extract/Compat.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
@@ -219,6 +220,28 @@ static std::string fieldName(const FieldDecl *Field) {
                                     : Name.str();
 }
 
+/// Reads the template's own initialiser, which is there whether or not any code
+/// has asked for its instantiation.
+static int32_t defaultOf(const FieldDecl *Field) {
+  if (!Field->hasInClassInitializer())
+    return -1;
+  if (const CXXRecordDecl *Pattern = cast<CXXRecordDecl>(Field->getParent())
+                                         ->getTemplateInstantiationPattern())
+    Field = Pattern->lookup(Field->getDeclName()).find_first<FieldDecl>();
+  const Expr *Given = Field ? Field->getInClassInitializer() : nullptr;
+  if (const auto *Built = dyn_cast_or_null<CXXConstructExpr>(
+          Given ? Given->IgnoreImplicit() : nullptr);
+      Built && Built->getNumArgs() == 1 &&
+      Built->getConstructor()->getParent()->getName() == "atomic")
+    Given = Built->getArg(0);
+  Expr::EvalResult Result;
+  return Given && !Given->isInstantiationDependent() &&
+                 Given->EvaluateAsInt(Result, Field->getASTContext()) &&
+                 Result.Val.getInt().isIntN(31)
+             ? Result.Val.getInt().getZExtValue()
+             : -1;
+}
+
 Index Symbols::field(const FieldDecl *Field) {
   Field = Field->getCanonicalDecl();
   if (const Index Known = Entries.lookup(Field))
@@ -228,7 +251,7 @@ Index Symbols::field(const FieldDecl *Field) {
   const facts::Field Entry{Owner.Flags & facts::Type::Sealed ? 0 : Owner.Name,
                            Unit.intern(fieldName(Field)),
                            completeType(Field->getType()),
-                           location(Field->getLocation())};
+                           location(Field->getLocation()), defaultOf(Field)};
   const Index Result = Entries[Field] = Unit.Fields.size();
   Unit.Fields.push_back(Entry);
   annotate(Field, facts::Annotation::OnField, Result);

@@ -94,6 +94,8 @@ struct Field {
   Index Name = 0; ///< String. A capture has its variable's name, or "this".
   Index Type = 0;
   Location Loc;
+  /// What a constant member initialiser sets it to; negative if none does.
+  int32_t Default = -1;
 };
 
 enum class Passing : uint32_t {

@@ -160,6 +160,8 @@ Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
             any_of(writesTo(W, *Atom->cell()), [&](const Write &Each) {
               return Each.By == Worker.Parent && Each.Step &&
                      signOf(Each.Step) > 0 &&
+                     (!Worker.OwnerCall.Site ||
+                      Worker.OwnerCall.Site->contains(Each.Site)) &&
                      !areExclusive(Each.Assumed, Worker.Submitted.Assumed);
             }));
   };

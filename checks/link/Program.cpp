@@ -200,7 +200,7 @@ Field Module::field(Index Entry) {
   if (!Slot.Id) {
     const facts::Field &Own = Facts.Fields[Entry];
     Slot = {Whole.fieldName(Facts.string(Own.Owner), Facts.string(Own.Name)),
-            type(Own.Type)};
+            type(Own.Type), Own.Default};
   }
   return Slot;
 }

@@ -32,6 +32,7 @@ struct FieldName {
 struct Field {
   const FieldName *Id;
   Type *Holds;
+  int32_t Default;
 };
 
 struct Parameter {

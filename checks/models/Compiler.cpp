@@ -257,14 +257,28 @@ private:
     return {Result};
   }
 
+  struct BinaryOperator {
+    StringRef Name;
+    int Precedence = 0;
+    Op Does = Op::Equal;
+  };
+
+  static BinaryOperator operatorNamed(StringRef Name) {
+    static constexpr BinaryOperator All[] = {
+        {"==", 3, Op::Equal},     {"!=", 3, Op::Equal},
+        {"<", 3, Op::Less},       {">", 3, Op::Less},
+        {"<=", 3, Op::LessEqual}, {">=", 3, Op::LessEqual},
+        {"+", 4, Op::Add},        {"-", 4, Op::Subtract},
+        {"*", 5, Op::Multiply},   {"/", 5, Op::Divide}};
+    const auto *Found = find_if(
+        All, [&](const BinaryOperator &Each) { return Each.Name == Name; });
+    return Found == std::end(All) ? BinaryOperator{} : *Found;
+  }
+
   static int precedence(StringRef Operator) {
-    return StringSwitch<int>(Operator)
-        .Case("||", 1)
-        .Case("&&", 2)
-        .Cases({"==", "!=", "<", "<=", ">", ">="}, 3)
-        .Cases({"+", "-"}, 4)
-        .Cases({"*", "/"}, 5)
-        .Default(0);
+    return Operator == "||"   ? 1
+           : Operator == "&&" ? 2
+                              : operatorNamed(Operator).Precedence;
   }
 
   Expression binary(int Least) {
@@ -285,15 +299,7 @@ private:
       Operand Second = Right();
       if (Operator.starts_with(">"))
         std::swap(First, Second);
-      Left = {emit(StringSwitch<Op>(Operator)
-                       .Cases({"==", "!="}, Op::Equal)
-                       .Cases({"<", ">"}, Op::Less)
-                       .Cases({"<=", ">="}, Op::LessEqual)
-                       .Case("+", Op::Add)
-                       .Case("-", Op::Subtract)
-                       .Case("*", Op::Multiply)
-                       .Default(Op::Divide),
-                   {First, Second})};
+      Left = {emit(operatorNamed(Operator).Does, {First, Second})};
       if (Operator == "!=")
         Left = {emit(Op::Not, {Left.Value})};
     }

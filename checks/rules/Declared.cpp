@@ -11,10 +11,13 @@ namespace pooltidy {
 std::string mistakeIn(const Declaration &Given) {
   const StringRef Name = Given.name();
   const int Takes = StringSwitch<int>(Name)
-                        .Cases({"long_running", "per_thread"}, 0)
-                        .Cases({"threads", "capacity"}, 1)
+                        .Case("long_running", 0)
+                        .Case("per_thread", 0)
+                        .Case("threads", 1)
+                        .Case("capacity", 1)
                         .Case("demand", 2)
-                        .Cases({"workload", "bottleneck"}, 3)
+                        .Case("workload", 3)
+                        .Case("bottleneck", 3)
                         .Default(-1);
   const ArrayRef<facts::Operand> Arguments = Given.arguments();
   if (Takes < 0)

@@ -68,6 +68,8 @@ static void report(const Evidence &Known, const Stall &Stalled,
       addNote(Found, Waits, "waits here");
     const Executor *Target = Known.Graph.executorOf(*Step.For);
     Out.Faulty.push_back({Step.Waits->By, Target ? Target->Place : nullptr});
+    if (Stalled.Why == Stall::Itself)
+      Tell.addWiring(Found, Step.Waits->Route, *Pool.Place, Pool.Made);
     if (Step.For == &Task || !Step.For->Parent)
       continue;
     addNote(Found, Tell.submitOf(*Step.For),

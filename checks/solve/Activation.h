@@ -54,6 +54,8 @@ struct Wait : Event {
   Store PerThread = {};
   /// Where the number that it tests against comes from.
   const Trail *Origin = nullptr;
+  /// How the program came by the object that it waits on.
+  const Trail *Route = nullptr;
   Queue *Drained = nullptr;
   /// The loop does more than wait.
   bool Works = false;

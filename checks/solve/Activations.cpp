@@ -139,6 +139,14 @@ Event Interpreter::ownerCall(bool IsForThread) const {
   return {Owner->Entry, Owner->Began, Owner->AssumedOnEntry};
 }
 
+/// How the receiver of a call that is under way was reached.
+const Trail *Interpreter::routeTo(const Event &Call) const {
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
+    if (Outer->Entry == Call.Site)
+      return Outer->Route;
+  return nullptr;
+}
+
 Activation &Interpreter::start(Activation::Kind What, const void *Which) {
   Context &Site = site(Which);
   Activation &Started =

@@ -210,6 +210,14 @@ void Interpreter::fill(Cell &Container, Value Count) {
                             : nullptr)
     forEach(address(Slots),
             [&](Value Element) { call(*Default, {}, Element, {}); });
+  else if (Slots.ElementType)
+    // An implicit constructor that only the library calls is not in the facts.
+    for (const Field Each : Slots.ElementType->fields())
+      if (Each.Default >= 0)
+        forEach(address(Slots), [&](Value Element) {
+          store(field(Element, Each.Id, Each.Holds),
+                {Make.integer(Each.Default)});
+        });
   write(W.child(Container, All.Elements), Filled);
   write(W.child(Container, All.Size), Count);
 }

@@ -188,6 +188,7 @@ private:
 
   // Activations.cpp, Queues.cpp and Waiting.cpp
   Event ownerCall(bool IsForThread) const;
+  const Trail *routeTo(const Event &Call) const;
   Activation &start(Activation::Kind What, const void *Which = nullptr);
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);

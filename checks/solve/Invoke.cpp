@@ -152,19 +152,21 @@ Value Interpreter::invokePack(Cell &Pack, Value Place, Arguments Extra) {
 }
 
 /// The call operator whose parameters fit \p Given best.
-static Function *chooseOperator(const Type &Of, ArrayRef<Argument> Given) {
-  Function *Best = nullptr;
-  int Highest = INT_MIN;
+/// The call operator that fits best, and how well.
+static std::pair<Function *, int> chooseOperator(const Type &Of,
+                                                 ArrayRef<Argument> Given) {
+  std::pair<Function *, int> Best{nullptr, INT_MIN};
   for (Function *Each : Of.callOperators()) {
     const ArrayRef<Parameter> Wanted = Each->parameters();
     int Score = -4 * std::abs(int(Wanted.size()) - int(Given.size()));
     for (auto [Passed, Parameter] : zip(Given, Wanted))
       Score += Passed.Of == Parameter.Of;
-    if (Score > Highest)
-      std::tie(Best, Highest) = std::tie(Each, Score);
+    if (Score > Best.second)
+      Best = {Each, Score};
   }
-  for (const Type *Base : Of.bases())
-    Best = Best ? Best : chooseOperator(*Base, Given);
+  if (!Best.first)
+    for (const Type *Base : Of.bases())
+      Best = std::max(Best, chooseOperator(*Base, Given), less_second());
   return Best;
 }
 
@@ -189,7 +191,7 @@ Value Interpreter::invoke(Value Place, Arguments Given) {
       return ThroughPointer(Pointer);
     if (Function *Model = All.Whole.findModel(Of->Name, "operator()"))
       return runModel(*Model, Pointer, Given);
-    Function *Operator = chooseOperator(*Of, Given);
+    Function *Operator = chooseOperator(*Of, Given).first;
     return Operator ? adaptAndCall(*Operator, Pointer, Given)
                     : Value{unknown()};
   });

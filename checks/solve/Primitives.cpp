@@ -187,6 +187,19 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
     return address(allocate(
         &Step, Position < All.size() ? All[Position] : nullptr, Object::Heap));
   }
+  case Primitive::Alternative: {
+    const Type *Variant = typeAt(First);
+    Type *Wanted = F->Result.Of && F->Result.How == Passing::Value
+                       ? F->Result.Of->element()
+                       : F->Result.Of;
+    return fork(load(First), [&](Cell &Content, Value Pointer) {
+      // What was converted on its way in could have become any alternative.
+      return Content.Holds == Wanted ? Pointer
+             : Variant && is_contained(Variant->arguments(), Content.Holds)
+                 ? Value{Make.Zero}
+                 : Value{unknown()};
+    });
+  }
   case Primitive::Member:
     return gather(targets(First), [&](Cell &Whole) {
       auto Parts = make_filter_range(Whole.Children, [&](const Cell *Part) {
@@ -415,6 +428,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
       Wait Made{event()};
       Made.What = Wait::Drains;
       Made.Drained = Executor;
+      Made.Route = Pointer.From;
       recordWait(std::move(Made));
       return {};
     }

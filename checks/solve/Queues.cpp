@@ -25,9 +25,7 @@ void Interpreter::enqueue(Cell &Place, Value Item) {
   if (Started.On)
     return;
   Started.On = &Work;
-  for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
-    if (Outer->Entry == Started.OwnerCall.Site)
-      Started.Route = Outer->Route;
+  Started.Route = routeTo(Started.OwnerCall);
   Started.Pins.emplace_back(
       &Place,
       Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});

@@ -18,6 +18,8 @@ void Interpreter::recordWait(Wait Made) {
   Made.By = &Self;
   Made.Tested = Made.Tested ? Made.Tested : Made.Site;
   Made.Origin = LastOrigin;
+  if (!Made.Route)
+    Made.Route = routeTo(ownerCall(false));
   Made.Began = Made.Began ? Made.Began : Made.Time;
   for (Activation *Child : Self.Children)
     if (Child->JoinSite == Made.Site)

@@ -74,7 +74,8 @@ void lowerLimit(int Resource, rlim_t Most) {
       [](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
   lowerLimit(RLIMIT_CORE, 0);
   // A sanitizer's shadow memory alone is over the limit.
-  if (!LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD)
+  if (!is_contained({LLVM_ADDRESS_SANITIZER_BUILD, LLVM_THREAD_SANITIZER_BUILD},
+                    1))
     lowerLimit(RLIMIT_DATA, MemoryLimit);
   clang::noteBottomOfStack();
 

@@ -152,8 +152,6 @@ models:
   # These call their last argument with elements that are not followed.
   - calls: ["std::{sort,stable_sort,partial_sort,nth_element,count_if,remove_if,erase_if,copy_if,partition,min_element,max_element,lower_bound,upper_bound,unique,reduce}"]
     do: if (is_callable(arg(argc() - 1))) repeat(unknown()) { invoke(arg(argc() - 1)); }
-  - calls: ["std::visit"]
-    do: invoke(arg0)
   - calls: ["std::any_of"]
     do: 'for (each : *container_of(arg0)) if (invoke(arg2, each)) return 1; return 0'
   - calls: ["std::none_of"]

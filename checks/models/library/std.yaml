@@ -88,7 +88,12 @@ models:
   - calls: [std::make_tuple]
     do: return pack(0)
   - calls: [std::get]
-    do: if (is(arg0, "std::tuple")) return member(*arg0); return member(arg0)
+    do: >
+      if (is(arg0, "std::tuple")) return member(*arg0);
+      if (!is(arg0, "std::variant")) return member(arg0);
+      let held = alternative(arg0);
+      if (!held) throw;
+      return *held
   - calls: [std::apply]
     do: return apply(arg0, *arg1)
 
@@ -156,7 +161,7 @@ models:
   - calls: ["std::{unique_ptr,shared_ptr,__shared_ptr,optional,function}::swap"]
     do: swap(this, arg0)
 
-  # An optional and a function each point to a copy of what they hold.
+  # An optional, a variant and a function each point to a copy of what they hold.
   - define: hold(&holder)
     do: >
       if (argc() == 0 || is(arg0, "std::nullopt_t") || is(arg0, "boost::none_t")) holder = 0;
@@ -174,11 +179,11 @@ models:
     do: if (!this) throw; return *this
   - calls: ["{std,boost}::optional::value_or"]
     do: if (this) return *this; return arg0
-  - calls: ["{std,boost}::{optional,function}::(copy)"]
+  - calls: ["{std,boost}::{optional,function}::(copy)", "std::variant::(copy)"]
     do: 'this = arg0 ? clone(*arg0) : 0'
-  - calls: ["{std,boost}::{optional,function}::(move)", "std::move_only_function::(move)"]
+  - calls: ["{std,boost}::{optional,function}::(move)", "std::{move_only_function,variant}::(move)"]
     do: this = arg0; arg0 = 0
-  - calls: ["{std,boost}::{optional,function}::(destroy)", "std::move_only_function::(destroy)"]
+  - calls: ["{std,boost}::{optional,function}::(destroy)", "std::{move_only_function,variant}::(destroy)"]
     do: destroy(*this)
   - define: wrap()
     do: >
@@ -189,6 +194,21 @@ models:
     do: this = wrap()
   - calls: ["{std,boost}::function::operator=", "std::move_only_function::operator="]
     do: let old = this; this = wrap(); destroy(*old)
+  - define: choose(&variant)
+    do: >
+      if (argc() == 0) return template_argument(variant, 0);
+      if (argc() > 1 || is(arg0, "std::in_place_type_t") || is(arg0, "std::in_place_index_t")) return unknown();
+      return clone(arg0)
+  - calls: ["std::variant::(construct)"]
+    do: this = choose(this)
+  - calls: ["std::variant::operator="]
+    do: let old = this; this = choose(this); destroy(*old)
+  - calls: ["std::variant::emplace"]
+    do: destroy(*this); this = make(this); return *this
+  - calls: [std::get_if]
+    do: return alternative(*arg0)
+  - calls: [std::visit]
+    do: if (argc() == 2 && is(arg1, "std::variant")) return invoke(arg0, *arg1); invoke(arg0)
   - calls: ["std::{function,move_only_function,reference_wrapper,_Bind,_Bind_result,_Bind_front,__bind,__bind_front_t,_Mem_fn,_Mem_fn_base,__mem_fn}::{operator(),(callable)}",
             "boost::{function,function0,function1,function2,function3,function_n,_bi::bind_t,reference_wrapper}::{operator(),(callable)}"]
     do: return forward(*this)
