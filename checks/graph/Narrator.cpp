@@ -66,7 +66,9 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
     return true;
   const Function &Code = *Call->Callee;
   const Cell *Object = Call->Receiver;
-  if (Code.is(Callee::System) || Machines.contains(Object) ||
+  // An active object runs the methods that it is given pointers to.
+  const bool IsGiven = Call->At && Call->At->Code == facts::Op::CallPointer;
+  if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
       Code.takesCallable() || any_of(Code.parameters(), [&](Parameter Each) {
         // A C library's functions take the pool first.
         return !Object && Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&

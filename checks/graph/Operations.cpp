@@ -21,7 +21,8 @@ static const Context *operationOn(const Cell &Count, const Context *Site) {
     if (Site->What != Context::Call)
       continue;
     if (!Innermost && (!Site->Callee->IsModel ||
-                       (Site->Receiver && Site->Receiver->contains(&Count))))
+                       (Site->Receiver && Site->Receiver != &Count &&
+                        Site->Receiver->contains(&Count))))
       Found = Innermost = Site;
     else if (Innermost && Site->Receiver &&
              Site->Receiver == Innermost->Receiver)

@@ -46,6 +46,7 @@ private:
     bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
     /// Its text has a call that blocks, whether or not that is reached.
     bool MayBlock = false;
+    Store PausedWith = {};
   };
   struct LoopOutcome;
 

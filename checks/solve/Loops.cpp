@@ -334,6 +334,9 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
     return;
   }
   Made.What = Wait::Polls;
+  // It may give up a lock while it sleeps.
+  if (Loop.Open.Pauses && !Made.Works)
+    Made.PerThread = Loop.Open.PausedWith;
   // A loop that only moves a pointer along is a walk, not a wait.
   if (!Loop.Open.Pauses && !Made.HasInnerWait &&
       any_of(Loop.Changes, [](const LoopOutcome::Change &Each) {

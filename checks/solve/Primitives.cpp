@@ -108,6 +108,9 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
     return {Make.Zero};
   case Primitive::Certainly:
     return {Make.integer(condition(First) == Make.One)};
+  case Primitive::ReadFrom:
+    return {Make.integer(First.Known->is(Node::Shared) &&
+                         First.Known->cell() == onlyTarget(operand(Step, 1)))};
   case Primitive::Is:
     return TypeIs([&](const Type &Of) {
       return Of.derivesFrom(

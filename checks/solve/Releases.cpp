@@ -142,8 +142,18 @@ private:
       Added.Direction = Tested == Added.Read ? -1
                         : Range.Low > 0      ? -Up
                         : Range.High < 0     ? Up
-                                             : 0;
+                                             : onlyDirection(Added.cell());
     }
+  }
+
+  /// The sign that every step on \p Counter has, or zero.
+  int onlyDirection(Cell &Counter) {
+    bool Rises = false, Falls = false;
+    for (const Write &Each : W.trafficOf(Counter).Now) {
+      Rises |= Each.Step && signOf(Each.Step) >= 0;
+      Falls |= Each.Step && signOf(Each.Step) <= 0;
+    }
+    return Rises - Falls;
   }
 
   bool releases(const Write &Each, const Condition &Awaited) {

@@ -71,6 +71,7 @@ void Interpreter::pause(bool IsSleep) {
   for (OpenLoop *Open : Loops) {
     Open->Pauses = true;
     Open->Sleeps |= IsSleep;
+    Open->PausedWith = Now.PerThread;
   }
   Self.Pauses.push_back(event());
 }

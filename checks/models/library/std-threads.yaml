@@ -68,6 +68,7 @@ models:
 
   - calls: ["std::{atomic,__atomic_base,atomic_flag}::(construct)"]
     do: 'this = argc() > 0 ? arg0 : 0'
+  # An exchange that expects what was just read is retried until it succeeds.
   - calls: ["std::{atomic,__atomic_base,atomic_flag}::*"]
     do: >
       let old = this;
@@ -81,7 +82,7 @@ models:
       else if (calls("notify_one") || calls("notify_all")) signal();
       else if (calls("wait")) while (this == arg0) block();
       else if (calls("compare_exchange_strong") || calls("compare_exchange_weak")) {
-        if (old != arg0) { arg0 = old; return 0; }
+        if (!read_from(arg0, this) && old != arg0) { arg0 = old; return 0; }
         this = arg1; return 1;
       } else if (!calls("load") && !calls("test") && !calls("operator T") && !calls("operator bool")) this = unknown(old);
       if (calls("operator++") && argc() == 0) return old + 1;
