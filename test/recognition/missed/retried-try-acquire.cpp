@@ -1,0 +1,25 @@
+// Two threads each hold one of two slots and poll for another. This is missed.
+// A loop around an acquire that does not block is not seen as one that does.
+// RUN: %check_pooltidy %s
+// RUN: %hangs %s
+#include <latch>
+#include <semaphore>
+#include <thread>
+
+std::counting_semaphore<> slots(2);
+
+void take() {
+  while (!slots.try_acquire())
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+int main() {
+  std::latch both_hold_one(2);
+  auto work = [&] {
+    take();
+    both_hold_one.arrive_and_wait();
+    take();
+    slots.release(2);
+  };
+  std::jthread first(work), second(work);
+}
