@@ -94,7 +94,8 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
           ? (IsClosure ? (Source.Ends & Cell::Consumed) != 0
                        : Now.TookFrom == &Source && Now.TookAt >= Mark->Time &&
                              !hasAddedTo(Source))
-          : Loop != nullptr;
+          // What a worker calls around an item from elsewhere is a hook.
+          : Loop && !(Now.TookFrom && Now.TookAt > Loop->Began);
   if (!Source.Work && (!CanBeWorker || !IsConsumed || Source.IsRecycled))
     return false;
   Queue &Work = W.queueAt(Source);

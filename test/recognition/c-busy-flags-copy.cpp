@@ -25,7 +25,7 @@ static void handle_put(int i) {
 }
 static void copy_object(void *) {
   int src = handle_get();
-  usleep(30000);
+  usleep(300000);
   int dst = handle_get();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'busy' has 2 connections, but 2 threads holding 2 each need 3 [pool-undersized-connections]
   handle_put(dst);

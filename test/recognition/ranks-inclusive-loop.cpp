@@ -2,9 +2,10 @@
 // RUN: %check_pooltidy %s
 // RUN: %hangs %s
 #include "Inputs/monitor_pool.h"
+#include <cstdlib>
 
-int main(int argc, char **) {
-  const int workers = argc + 1;
+int main() {
+  const int workers = std::atoi("2");
   Monitor<int> arrived;
   MonitorPool pool({.threads = workers});
   for (int rank = 0; rank <= workers; ++rank)

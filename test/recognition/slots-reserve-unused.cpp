@@ -11,7 +11,7 @@ static void subquery(Slots &slots) {
 }
 static void query(Slots &slots) {
   slots.enter(false);
-  pauseMs(20);
+  pauseMs(300);
   subquery(slots);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'slots' has 3 connections, but 2 threads holding 3 each need 5 [pool-undersized-connections]
   slots.leave();

@@ -21,7 +21,7 @@ public:
     slots_[slot].busy = false;
     vacated_.notify_one();
   }
-  void search(int slot) { ++slots_[slot].searches; std::this_thread::sleep_for(std::chrono::milliseconds(40)); }
+  void search(int slot) { ++slots_[slot].searches; std::this_thread::sleep_for(std::chrono::milliseconds(300)); }
 
 private:
   struct Slot { bool busy = false; int searches = 0; };

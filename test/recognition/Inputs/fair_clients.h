@@ -6,7 +6,7 @@
 #include <vector>
 #include <thread>
 
-struct CacheClient { int get(int key) { std::this_thread::sleep_for(std::chrono::milliseconds(40)); return key; } };
+struct CacheClient { int get(int key) { std::this_thread::sleep_for(std::chrono::milliseconds(300)); return key; } };
 
 class FairClients {
   struct Waiter { std::condition_variable served; CacheClient *client = nullptr; };

@@ -24,7 +24,7 @@ public:
   explicit Seat(Seats &seats) : seats_(seats) { seats_.take(); }
   Seat(const Seat &) = delete;
   ~Seat() { seats_.give(); }
-  void use() const { std::this_thread::sleep_for(std::chrono::milliseconds(40)); }
+  void use() const { std::this_thread::sleep_for(std::chrono::milliseconds(300)); }
 
 private:
   Seats &seats_;

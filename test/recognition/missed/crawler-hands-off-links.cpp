@@ -7,7 +7,7 @@
 #include <thread>
 
 static void crawl(HandoffPool &pool, int depth) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
   if (depth == 0) return;
   for (int link = 0; link < 3; ++link)
     pool.defer([&pool, depth] { crawl(pool, depth - 1); });

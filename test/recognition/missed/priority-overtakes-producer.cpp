@@ -9,7 +9,7 @@ int main() {
   PrioPool pool({.threads = 1});
   lite::Promise<int> index;
   Semaphore finished;
-  pool.post([] { pauseMs(100); }, 9);
+  pool.post([] { pauseMs(500); }, 9);
   pool.post([index] { index.resolve(3); }, 0);
   pool.post([&, ready = index.future()] {
     ready.wait();
