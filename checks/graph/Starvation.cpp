@@ -370,8 +370,13 @@ private:
              auto [Read, Times] = Part;
              if (!Read->is(Node::Shared) || !Read->cell()->IsCounter ||
                  Read->cell()->Field == W.All.Size ||
-                 none_of(writesTo(W, *Read->cell()), [&](const Write &Each) {
-                   return Graph.runsOn(*Each.By, Pool);
+                 none_of(writesTo(W, *Read->cell()),
+                         [&](const Write &Each) {
+                           return Graph.runsOn(*Each.By, Pool);
+                         }) ||
+                 // What only ever rises is a cursor, not a count of workers.
+                 none_of(writesTo(W, *Read->cell()), [](const Write &Each) {
+                   return !Each.Step || signOf(Each.Step) <= 0;
                  }))
                return false;
              // Fewer are busy than there are threads, or some are idle.

@@ -2,9 +2,6 @@
 # told not to open its own holds one from its first command.
 sealed: [sw::redis]
 models:
-  # Only whether a timeout is zero is kept, since that needs no unit.
-  - calls: ["std::chrono::duration::(construct)"]
-    do: 'this = argc() > 0 && certainly(arg0 == 0) ? 0 : unknown()'
   - calls: ["sw::redis::ConnectionPoolOptions::(construct)"]
     do: this.size = 1; this.wait_timeout = 0
   - calls: ["sw::redis::Redis::(construct)"]

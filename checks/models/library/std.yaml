@@ -15,6 +15,9 @@ models:
       return operand
   - calls: ["{std,__gnu_cxx}::operator<"]
     do: return arg0 < arg1
+  # Only whether a timeout is zero is kept, since that needs no unit.
+  - calls: ["std::chrono::duration::(construct)"]
+    do: 'this = argc() > 0 && certainly(arg0 == 0) ? 0 : unknown()'
   - calls: std::min
     do: if (argc() == 2 && is_number(arg0)) return min(arg0, arg1)
   - calls: std::max
