@@ -87,6 +87,25 @@ static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
          });
 }
 
+/// Whether \p Place is part of a container that the task frees on finding it
+/// empty, so that it lives only as long as the scopes that fill it.
+static bool isFreedWhenEmpty(const TaskGraph &Graph, const Activation &Task,
+                             const Cell &Place) {
+  return (Place.Field == Graph.W.All.Elements ||
+          Place.Field == Graph.W.All.Size) &&
+         any_of(eventsOf(Task, ThreadLocalEvent::Written),
+                [&](const ThreadLocalEvent &Each) {
+                  return Each.Place->Root == variableOf(Place) &&
+                         Each.Place->Root != Place.Root &&
+                         Each.Stored == Graph.Make.Zero &&
+                         any_of(
+                             factsSince(Each.Assumed, Task.Submitted.Assumed),
+                             [](Term Fact) {
+                               return Fact->has(Node::HasInherited);
+                             });
+                });
+}
+
 const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                                      const Activation &Task,
                                      const Cell &Place) {
@@ -97,7 +116,7 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
     return Once;
   const ThreadLocalEvent *Left =
       firstEvent(Task, ThreadLocalEvent::Left, &Place);
-  if (!Left)
+  if (!Left || isFreedWhenEmpty(Graph, Task, Place))
     return nullptr;
   const ThreadLocalEvent *Set = nullptr;
   bool MeansToUndo = false;
@@ -119,10 +138,6 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                            Theirs.Site->Parent->At == Set->Site->Parent->At;
                   });
   });
-  if (MeansToUndo)
-    return Set;
-  if (isSelfUpdate(Graph, Place, Left->Stored))
-    return nullptr;
 
   // A write that depends on what was there fills a cache. Only a cache that
   // has no key, and takes one task's data, is wrong for the next.
@@ -133,6 +148,13 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
       IsFill = true;
       IsKeyed |= !Test->is(Node::IsZero) || !(*Test)[0]->is(Node::Inherited);
     }
+  // Storage that is made when first needed may be freed only once it is idle.
+  const bool IsLazyStorage = IsFill && Set->Stored->is(Node::Address) &&
+                             Set->Stored->cell()->Root->Kind == Object::Heap;
+  if (MeansToUndo && !IsLazyStorage)
+    return Set;
+  if (isSelfUpdate(Graph, Place, Left->Stored))
+    return nullptr;
   if (IsFill)
     return !IsKeyed && differsByTask(Graph, Task, *Set) ? Set : nullptr;
   // So does one that a test of a size leads up to, as in a batch.
