@@ -170,6 +170,12 @@ bool Interpreter::isWorthFollowing(Function &Target) {
                          : TrivialCall) &&
       W.Steps < LastStep + 5000)
     return true;
+  // Stepping over a move would leave two owners of one lease.
+  if (Type *Class = Target.owner();
+      HasTime && Class &&
+      Class->member(&facts::Type::MoveConstructor) == &Target &&
+      Class->member(&facts::Type::Destructor))
+    return true;
   if (W.IsSelective) {
     // What matters lies along a corridor of calls, which is wider for a task.
     const bool IsTask = Self.What == Activation::Task;

@@ -52,12 +52,10 @@ models:
   - define: wait_for_zero(&count)
     do: while (count > 0) block()
 
-  # A shared pointer's value is the pointer; its block counts the owners. What
-  # comes with a deleter is taken to exist, unless it is known to be null.
+  # A shared pointer's value is the pointer; its block counts the owners.
   - define: own(&holder, pointer, deleter)
     do: >
-      holder = deleter && !certainly(!pointer) && !pointer ? new() : pointer;
-      holder.block = 0;
+      holder = pointer; holder.block = 0;
       if (pointer || deleter) {
         let block = new(); block->owners = 1; block->object = pointer; block->deleter = deleter;
         holder.block = block; pointer->block = block;

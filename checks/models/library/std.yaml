@@ -139,8 +139,9 @@ models:
       else if (is(arg0, "std::unique_ptr")) { own(holder, arg0, arg0.deleter); arg0 = 0; }
       else if (!is_pointer(arg0) && !is_number(arg0)) share(holder, argc() > 1 ? arg1 : arg0, arg0.block);
       else own(holder, arg0, argc() > 1 ? clone(arg1) : 0)
+  # What comes with a deleter is taken to exist, unless it is known to be null.
   - calls: ["{std,boost}::shared_ptr::(construct)"]
-    do: adopt(this)
+    do: adopt(this); if (argc() > 1 && is_pointer(arg0) && !certainly(!arg0) && !this) this = new()
   - calls: ["{std,boost}::shared_ptr::(copy)"]
     do: share(this, arg0, arg0.block)
   - calls: ["{std,boost}::shared_ptr::(move)"]
