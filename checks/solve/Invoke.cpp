@@ -151,8 +151,7 @@ Value Interpreter::invokePack(Cell &Pack, Value Place, Arguments Extra) {
   return invoke(placeOf(Given.front(), &Pack), ArrayRef(Given).drop_front());
 }
 
-/// The call operator whose parameters fit \p Given best.
-/// The call operator that fits best, and how well.
+/// The call operator whose parameters fit \p Given best, and how well.
 static std::pair<Function *, int> chooseOperator(const Type &Of,
                                                  ArrayRef<Argument> Given) {
   std::pair<Function *, int> Best{nullptr, INT_MIN};
