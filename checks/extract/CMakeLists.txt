@@ -2,11 +2,14 @@
 add_library(pooltidyExtract STATIC
   Extract.cpp
   Forwarding.cpp
+  LowerCalls.cpp
   LowerObjects.cpp
+  LowerOperators.cpp
   LowerStatements.cpp
   LowerValues.cpp
   Names.cpp
   Pruning.cpp
   Symbols.cpp
+  Types.cpp
 )
 target_link_libraries(pooltidyExtract PUBLIC pooltidyFacts pooltidyAnalysis)

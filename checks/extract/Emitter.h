@@ -23,6 +23,8 @@ inline Operand number(int32_t Value) { return {Operand::Integer, Value}; }
 inline Operand inRegister(Index Register) {
   return {Operand::Register, int32_t(Register)};
 }
+inline Operand self() { return inRegister(facts::Function::This); }
+inline bool isInteger(Operand Value) { return Value.What == Operand::Integer; }
 
 class Emitter {
 protected:
@@ -61,7 +63,27 @@ protected:
     Unit.Instructions[Position].Result = Register.Value;
   }
 
-  /// Makes what \p Children emits the children of the last instruction.
+  Operand negate(Operand Value, clang::SourceLocation Loc) {
+    return compute(Op::Subtract, Loc, {number(0), Value});
+  }
+
+  Operand differ(Operand Left, Operand Right, clang::SourceLocation Loc) {
+    return compute(Op::Not, Loc, compute(Op::Equal, Loc, {Left, Right}));
+  }
+
+  void storeFirst(Operand Place, Operand Value, clang::SourceLocation Loc) {
+    emit(Op::Store, Loc, {Place, Value}, 0, Instruction::Initialise);
+  }
+
+  void zero(Operand Place, clang::QualType T, clang::SourceLocation Loc) {
+    emit(Op::Zero, Loc, Place, Table.completeType(T));
+  }
+
+  Operand globalPlace(const clang::VarDecl *Variable) {
+    return {Operand::Global, int32_t(Table.global(Variable))};
+  }
+
+  /// Makes what \p Children emits the children of \p Parent, just emitted.
   void nest(size_t Parent, Steps Children) {
     Children();
     Unit.Instructions[Parent].Size = Unit.Instructions.size() - Parent;

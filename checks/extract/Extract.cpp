@@ -69,12 +69,14 @@ private:
     if (D->isImplicit() || D->isTemplated() || !Table.isIncluded(D))
       return false;
     const bool InSource = Table.isInSource(D->getLocation());
-    if (const auto *Variable = dyn_cast<VarDecl>(D))
-      return Variable->isFileVarDecl() &&
-             Variable->isThisDeclarationADefinition() &&
-             (InSource || (!isTemplateInstantiation(
-                               Variable->getTemplateSpecializationKind()) &&
-                           Table.Context.DeclMustBeEmitted(D)));
+    if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+      if (!Variable->isFileVarDecl() ||
+          !Variable->isThisDeclarationADefinition())
+        return false;
+      const bool IsInstance =
+          isTemplateInstantiation(Variable->getTemplateSpecializationKind());
+      return InSource || (!IsInstance && Table.Context.DeclMustBeEmitted(D));
+    }
     const auto *Function = cast<FunctionDecl>(D);
     if (!Function->doesThisDeclarationHaveABody() ||
         (Function->isDefaulted() && !Function->isUserProvided()))

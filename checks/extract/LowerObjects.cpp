@@ -1,13 +1,11 @@
-//===- LowerObjects.cpp - Initialisation and calls ------------------------===//
+//===- LowerObjects.cpp - Initialisation ----------------------------------===//
 //
 // An object is built directly in the place where it will live. Whoever makes
 // that place also arranges its cleanup.
 //
 //===----------------------------------------------------------------------===//
 
-#include "extract/Compat.h"
 #include "extract/Lowering.h"
-#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -18,8 +16,8 @@ void Lowering::initialise(Operand Place, QualType T, const Expr *Init) {
     return build(Place, Init);
   // A default member initialiser is reported where it is written.
   const auto *Default = dyn_cast<CXXDefaultInitExpr>(Init);
-  emit(Op::Store, (Default ? Default->getExpr() : Init)->getExprLoc(),
-       {Place, value(Init)}, 0, Instruction::Initialise);
+  storeFirst(Place, value(Init),
+             (Default ? Default->getExpr() : Init)->getExprLoc());
 }
 
 Operand Lowering::temporary(const Expr *E, StorageDuration Lifetime) {
@@ -80,8 +78,7 @@ void Lowering::build(Operand Place, const Expr *E) {
     return CopyFrom(compute(Op::Opaque, Loc));
   if (isa<StringLiteral>(E)) {
     const Operand First = compute(Op::Element, Loc, {Place, number(0)});
-    emit(Op::Store, Loc, {First, evaluate(E)}, 0, Instruction::Initialise);
-    return;
+    return storeFirst(First, evaluate(E), Loc);
   }
   if (Computed.contains(E) || (E->isGLValue() && !isa<FullExpr>(E)))
     return CopyFrom(value(E));
@@ -112,13 +109,12 @@ void Lowering::build(Operand Place, const Expr *E) {
     else
       aggregate(Place, E);
   } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(E)) {
-    emit(Op::Zero, Loc, Place, Table.completeType(T));
+    zero(Place, T, Loc);
   } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E)) {
     const llvm::SaveAndRestore This(DefaultsThis, Aggregate);
     build(Place, Default->getExpr());
   } else if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {
-    emit(Op::Store, Loc, {Place, value(List->getSubExpr())}, 0,
-         Instruction::Initialise);
+    storeFirst(Place, value(List->getSubExpr()), Loc);
   } else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E)) {
     choose(Choice, BuildHere);
   } else if (const auto *Statements = dyn_cast<StmtExpr>(E)) {
@@ -149,47 +145,6 @@ void Lowering::forEach(Operand Place, QualType T, SourceLocation Loc,
   const size_t Loop = emit(Op::ForEach, Loc, Place, Table.completeType(T));
   const Operand Element = resultOf(Loop);
   nest(Loop, [&] { block([&] { Body(Element); }); });
-}
-
-bool Lowering::isPlainCopy(const CXXMethodDecl *Method) {
-  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
-  const bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
-                                  : Method->isCopyAssignmentOperator() ||
-                                        Method->isMoveAssignmentOperator();
-  return Copies && (!Method->isUserProvided() || Table.isSealed(Method));
-}
-
-static uint8_t moveFlag(const CXXMethodDecl *Copy) {
-  return Copy->parameters().front()->getType()->isLValueReferenceType()
-             ? 0
-             : Instruction::Move;
-}
-
-void Lowering::construct(Operand Place, const CXXConstructExpr *E) {
-  const CXXConstructorDecl *Constructor = E->getConstructor();
-  const SourceLocation Loc = E->getExprLoc();
-  if (isPlainCopy(Constructor)) {
-    const Operand Source = value(E->getArg(0));
-    emit(Op::CopyObject, Loc, {Place, Source}, Table.completeType(E->getType()),
-         moveFlag(Constructor));
-    return;
-  }
-  if (E->requiresZeroInitialization())
-    emit(Op::Zero, Loc, Place, Table.completeType(E->getType()));
-  if (Constructor->isTrivial() && !Table.isSealed(Constructor))
-    return;
-
-  const auto Fill = [&](const auto &Self, Operand Object, QualType T) -> void {
-    if (const ArrayType *Array = Context.getAsArrayType(T))
-      return forEach(Object, T, Loc, [&](Operand Element) {
-        Self(Self, Element, Array->getElementType());
-      });
-    SmallVector<Operand> Inputs{Operand(), Object};
-    for (const Expr *Argument : E->arguments())
-      Inputs.push_back(value(Argument));
-    emit(Op::Call, Loc, Inputs, Table.callee(Constructor));
-  };
-  Fill(Fill, Place, E->getType());
 }
 
 namespace {
@@ -239,8 +194,7 @@ void Lowering::aggregate(Operand Place, const Expr *List) {
     else if (isa<InitListExpr, CXXParenListInitExpr>(Init))
       elements(Place, List->getType(), Init);
     else
-      emit(Op::Zero, List->getExprLoc(), Place,
-           Table.completeType(List->getType()));
+      zero(Place, List->getType(), List->getExprLoc());
   }
 }
 
@@ -259,12 +213,11 @@ void Lowering::elements(Operand Place, QualType Holder, const Expr *List) {
 
   if (Parts.Inits.size() > MaxNumbers && Element->isArithmeticType())
     return forEach(Place, Holder, Loc, [&](Operand Each) {
-      emit(Op::Store, Loc, {Each, compute(Op::Opaque, Loc)}, 0,
-           Instruction::Initialise);
+      storeFirst(Each, compute(Op::Opaque, Loc), Loc);
     });
   const bool ZeroFilled = isa_and_nonnull<ImplicitValueInitExpr>(Parts.Filler);
   if (ZeroFilled)
-    emit(Op::Zero, Loc, Place, Type);
+    zero(Place, Holder, Loc);
   for (const auto [Position, Init] : llvm::enumerate(Parts.Inits))
     if (Init)
       Add(Position, Init);
@@ -297,136 +250,12 @@ Operand Lowering::newExpression(const CXXNewExpr *New) {
   return Place;
 }
 
-Operand Lowering::atomic(StringRef Name, const Expr *Whole,
-                         ArrayRef<const Expr *> Written) {
-  const SourceLocation Loc = Whole->getExprLoc();
-  SmallVector<Operand> Inputs;
-  for (const Expr *Argument : Written)
-    Inputs.push_back(value(Argument));
-  if (Inputs.size() == 1 && Name.contains("_load"))
-    return compute(Op::Load, Loc, Inputs);
-  if (Inputs.size() != 2)
-    return compute(Op::Opaque, Loc, Inputs);
-  if (Name.ends_with("_store_n") || Name == "__c11_atomic_store") {
-    emit(Op::Store, Loc, Inputs);
-    return {};
-  }
-  if (!Name.contains("_fetch"))
-    return compute(Op::Opaque, Loc, Inputs);
-  Op Code = Op::Opaque;
-  if (Name.contains("_add") || Name.contains("_sub"))
-    Code = Name.contains("_add") ? Op::Add : Op::Subtract;
-  const bool GivesNew = Name.ends_with("_fetch") || Name.contains("_and_fetch");
-  return compute(Op::Update, Loc, Inputs, Index(Code),
-                 GivesNew ? 0 : Instruction::Postfix);
-}
-
-/// The call operator behind a lambda's conversion to a function pointer.
-static const FunctionDecl *convertedLambda(const FunctionDecl *Function) {
-  const auto *Conversion = dyn_cast<CXXConversionDecl>(Function);
-  if (!Conversion || !Conversion->getParent()->isLambda())
-    return nullptr;
-  const CXXMethodDecl *Call = Conversion->getParent()->getLambdaCallOperator();
-  FunctionTemplateDecl *Generic = Call->getDescribedFunctionTemplate();
-  if (!Generic)
-    return Call;
-  void *Position = nullptr;
-  return Generic->findSpecialization(
-      Conversion->getTemplateSpecializationArgs()->asArray(), Position);
-}
-
-std::optional<Operand> Lowering::intrinsic(const CallExpr *Call,
-                                           const FunctionDecl *Function) {
-  if (const FunctionDecl *Lambda = convertedLambda(Function))
-    return Operand{Operand::Function, int32_t(Table.invoker(Lambda))};
-  const bool IsMember = isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call);
-  if (IsMember || !Function->getIdentifier())
-    return std::nullopt;
-  if (Call->getNumArgs() == 0)
-    return Function->isConstexpr() || Function->getBuiltinID() ? constant(Call)
-                                                               : std::nullopt;
-  if (!Table.isSealed(Function))
-    return std::nullopt;
-
-  const StringRef Name = Function->getName();
-  if (Name.starts_with("__builtin_expect"))
-    return value(Call->getArg(0));
-  if (Call->isUnevaluatedBuiltinCall(Context) || Name == "__builtin_assume")
-    return Operand();
-  if (Name.starts_with("__sync_"))
-    return atomic(Name, Call, {Call->getArgs(), Call->getNumArgs()});
-  static constexpr llvm::StringLiteral Identities[] = {
-      "move",     "move_if_noexcept", "forward",     "sp_forward",
-      "as_const", "addressof",        "__addressof", "__builtin_addressof",
-      "launder",  "__builtin_launder"};
-  if (Call->getNumArgs() == 1 && llvm::is_contained(Identities, Name) &&
-      (Call->isGLValue() || Call->getType()->isPointerType()))
-    return value(Call->getArg(0));
-  return std::nullopt;
-}
-
-Operand Lowering::call(const CallExpr *Call, Operand ResultPlace) {
-  const Expr *Target = Call->getCallee()->IgnoreParens();
-  const SourceLocation Loc = isa<CXXOperatorCallExpr>(Call)
-                                 ? Call->getExprLoc()
-                                 : Target->IgnoreParenImpCasts()->getExprLoc();
-  if (const auto *Pseudo = dyn_cast<CXXPseudoDestructorExpr>(Target)) {
-    value(Pseudo->getBase());
-    return {};
-  }
-  const FunctionDecl *Function = Call->getDirectCallee();
-  if (Function && Function->isInvalidDecl())
-    return compute(Op::Opaque, Loc);
-  if (Function)
-    if (const std::optional<Operand> Result = intrinsic(Call, Function))
-      return *Result;
-
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
-  const auto *Member = dyn_cast<MemberExpr>(Target->IgnoreImpCasts());
-  const auto *Indirect = dyn_cast<BinaryOperator>(Target);
-  ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
-  Operand Object, Pointer;
-  if (Indirect && Indirect->isPtrMemOp()) {
-    Object = value(Indirect->getLHS());
-    Pointer = value(Indirect->getRHS());
-    Function = Method = nullptr;
-  } else if (!Function) {
-    Pointer = value(Target);
-  } else if (Method && Member) {
-    Object = value(Member->getBase());
-  } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
-             !Method->isExplicitObjectMemberFunction()) {
-    Object = value(Written.front());
-    Written = Written.drop_front();
-  }
-  if (Method && Method->isStatic())
-    Object = {};
-
-  SmallVector<Operand> Inputs{ResultPlace, Object};
-  for (const Expr *Argument : Written)
-    Inputs.push_back(value(Argument));
-  if (isa_and_nonnull<CXXDestructorDecl>(Method)) {
-    emit(Op::Destroy, Loc, Object,
-         Table.completeType(typeOf(Method->getParent())));
-    return {};
-  }
-  if (Method && Written.size() == 1 && isPlainCopy(Method)) {
-    emit(Op::CopyObject, Loc, {Object, Inputs.back()},
-         Table.completeType(typeOf(Method->getParent())),
-         Instruction::Assign | moveFlag(Method));
-    return Object;
-  }
-
-  const bool Virtual =
-      Method && Method->isVirtual() && !(Member && Member->hasQualifier());
-  if (!Function)
-    Inputs.push_back(Pointer);
-  const size_t Position = emit(Function ? Op::Call : Op::CallPointer, Loc,
-                               Inputs, Function ? Table.callee(Function) : 0,
-                               Virtual ? Instruction::Virtual : 0);
-  if (ResultPlace.What != Operand::None || Call->getType()->isVoidType())
-    return {};
-  return resultOf(Position);
+void Lowering::deleteExpression(const CXXDeleteExpr *Delete) {
+  QualType T = Delete->getDestroyedType();
+  if (Delete->isArrayForm() && !T.isNull())
+    T = Context.getIncompleteArrayType(T, ArraySizeModifier::Normal, 0);
+  const Operand Object = value(Delete->getArgument());
+  emit(Op::Destroy, Delete->getExprLoc(), Object, Table.completeType(T));
 }
 
 } // namespace pooltidy::extraction

@@ -5,15 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "extract/Compat.h"
 #include "extract/Lowering.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace pooltidy::extraction {
-
-static Operand self() { return inRegister(facts::Function::This); }
 
 void Lowering::lower(const PendingBody &Body) {
   if (const auto *Function = std::get_if<const FunctionDecl *>(&Body.Source)) {
@@ -53,8 +50,7 @@ void Lowering::bindParameters(ArrayRef<ParmVarDecl *> Parameters) {
       Places[Parameter] = Passed;
       Table.annotate(Parameter, facts::Annotation::OnOther, 0);
     } else if (Parameter->getIdentifier()) {
-      emit(Op::Store, Parameter->getLocation(), {allocate(Parameter), Passed},
-           0, Instruction::Initialise);
+      storeFirst(allocate(Parameter), Passed, Parameter->getLocation());
     }
   }
 }
@@ -167,8 +163,7 @@ Operand Lowering::allocate(const VarDecl *Variable) {
 }
 
 void Lowering::initialiseGlobal(const VarDecl *Variable) {
-  initialise({Operand::Global, int32_t(Table.global(Variable))},
-             Variable->getType(), Variable->getInit());
+  initialise(globalPlace(Variable), Variable->getType(), Variable->getInit());
 }
 
 void Lowering::declare(const VarDecl *Variable) {
@@ -177,7 +172,7 @@ void Lowering::declare(const VarDecl *Variable) {
   const QualType T = Variable->getType();
   const Expr *Init = Variable->getInit();
   if (Variable->hasGlobalStorage()) {
-    const Operand Place{Operand::Global, int32_t(Table.global(Variable))};
+    const Operand Place = globalPlace(Variable);
     if (isInitialisedOnFirstPass(Variable))
       nest(emit(Op::Once, Variable->getLocation(), Place),
            [&] { initialiseGlobal(Variable); });
@@ -283,7 +278,7 @@ void Lowering::loop(const Stmt *Whole, const DeclStmt *Declared,
         return;
       statement(Declared);
       Operand Test = value(Condition);
-      if (Test.What == Operand::Integer && Test.Value)
+      if (isInteger(Test) && Test.Value)
         return;
       if (Test.What != Operand::Register)
         Test = compute(Op::Copy, Loc, Test);

@@ -1,7 +1,7 @@
 //===- LowerValues.cpp - Expressions that give a scalar or an address -----===//
 //
-// Names, conversions and operators. Constants are folded from the leaves up,
-// so Clang's evaluator only sees expressions that it can evaluate.
+// Picks the way to lower each kind of expression, and does names and
+// conversions itself.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,8 +10,6 @@
 using namespace clang;
 
 namespace pooltidy::extraction {
-
-static bool isInteger(Operand Value) { return Value.What == Operand::Integer; }
 
 Operand Lowering::value(const Expr *E) {
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
@@ -65,17 +63,8 @@ Operand Lowering::evaluate(const Expr *E) {
   switch (E->getStmtClass()) {
   case Stmt::DeclRefExprClass:
     return named(cast<DeclRefExpr>(E)->getDecl(), E);
-  case Stmt::MemberExprClass: {
-    const auto *Member = cast<MemberExpr>(E);
-    const Operand Object = value(Member->getBase());
-    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
-    if (!Field)
-      return named(Member->getMemberDecl(), E);
-    const SourceLocation Loc = E->getExprLoc();
-    const Operand Place =
-        referent(fieldPlace(Object, Field, Loc), Field->getType(), Loc);
-    return E->isPRValue() ? compute(Op::Load, Loc, Place) : Place;
-  }
+  case Stmt::MemberExprClass:
+    return member(cast<MemberExpr>(E));
   case Stmt::CXXThisExprClass:
     return thisPointer(E->getExprLoc());
   case Stmt::UnaryOperatorClass:
@@ -144,23 +133,11 @@ Operand Lowering::evaluate(const Expr *E) {
   }
   case Stmt::CXXNewExprClass:
     return newExpression(cast<CXXNewExpr>(E));
-  case Stmt::CXXDeleteExprClass: {
-    const auto *Delete = cast<CXXDeleteExpr>(E);
-    QualType T = Delete->getDestroyedType();
-    if (Delete->isArrayForm() && !T.isNull())
-      T = Context.getIncompleteArrayType(T, ArraySizeModifier::Normal, 0);
-    emit(Op::Destroy, E->getExprLoc(), value(Delete->getArgument()),
-         Table.completeType(T));
+  case Stmt::CXXDeleteExprClass:
+    deleteExpression(cast<CXXDeleteExpr>(E));
     return {};
-  }
   case Stmt::CXXThrowExprClass:
-    if (const Expr *Thrown = cast<CXXThrowExpr>(E)->getSubExpr()) {
-      const Operand Exception = value(Thrown);
-      emit(Op::Throw, E->getExprLoc(), Exception,
-           Table.completeType(Thrown->getType()));
-    } else {
-      emit(Op::Throw, E->getExprLoc());
-    }
+    throwExpression(cast<CXXThrowExpr>(E));
     return {};
   case Stmt::CoawaitExprClass:
   case Stmt::CoyieldExprClass:
@@ -187,6 +164,17 @@ Operand Lowering::evaluate(const Expr *E) {
   }
 }
 
+Operand Lowering::member(const MemberExpr *E) {
+  const Operand Object = value(E->getBase());
+  const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
+  if (!Field)
+    return named(E->getMemberDecl(), E);
+  const SourceLocation Loc = E->getExprLoc();
+  const Operand Place =
+      referent(fieldPlace(Object, Field, Loc), Field->getType(), Loc);
+  return E->isPRValue() ? compute(Op::Load, Loc, Place) : Place;
+}
+
 Operand Lowering::fieldPlace(Operand Object, const FieldDecl *Field,
                              SourceLocation Loc) {
   return compute(Op::Field, Loc, Object, Table.field(Field));
@@ -199,10 +187,9 @@ Operand Lowering::referent(Operand Place, QualType T, SourceLocation Loc) {
 Operand Lowering::thisPointer(SourceLocation Loc) {
   if (DefaultsThis.What != Operand::None)
     return DefaultsThis;
-  const Operand This = inRegister(facts::Function::This);
   if (!CapturedThis)
-    return This;
-  const Operand Place = fieldPlace(This, CapturedThis, Loc);
+    return self();
+  const Operand Place = fieldPlace(self(), CapturedThis, Loc);
   return isObject(CapturedThis->getType()) ? Place
                                            : compute(Op::Load, Loc, Place);
 }
@@ -214,8 +201,7 @@ Operand Lowering::named(const ValueDecl *D, const Expr *Use) {
   if (auto Known = Places.find(D); Known != Places.end())
     return Known->second;
   if (const FieldDecl *Capture = Captures.lookup(D))
-    return referent(fieldPlace(inRegister(facts::Function::This), Capture, Loc),
-                    Capture->getType(), Loc);
+    return referent(fieldPlace(self(), Capture, Loc), Capture->getType(), Loc);
   if (const auto *Function = dyn_cast<FunctionDecl>(D))
     return {Operand::Function, int32_t(Table.callee(Function))};
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
@@ -226,20 +212,13 @@ Operand Lowering::named(const ValueDecl *D, const Expr *Use) {
   if (!Variable)
     return {};
   if (Variable->hasGlobalStorage())
-    return referent({Operand::Global, int32_t(Table.global(Variable))},
-                    Variable->getType(), Loc);
+    return referent(globalPlace(Variable), Variable->getType(), Loc);
   // A lambda may read its function's constants without capturing them.
   if (!Variable->isUsableInConstantExpressions(Context))
     return {};
   return Variable->getType()->isReferenceType()
              ? value(Variable->getInit())
              : temporary(Variable->getInit(), SD_FullExpression);
-}
-
-Operand Lowering::isNonZero(Operand Value, SourceLocation Loc) {
-  if (isInteger(Value))
-    return number(Value.Value != 0);
-  return compute(Op::Not, Loc, compute(Op::Equal, Loc, {Value, number(0)}));
 }
 
 static bool namesConstant(const Expr *E, const ASTContext &Context) {
@@ -270,7 +249,10 @@ Operand Lowering::conversion(const CastExpr *Cast) {
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
   case CK_MemberPointerToBoolean:
-    return Inner->isKnownToHaveBooleanValue() ? Value : isNonZero(Value, Loc);
+    if (Inner->isKnownToHaveBooleanValue())
+      return Value;
+    return isInteger(Value) ? number(Value.Value != 0)
+                            : differ(Value, number(0), Loc);
   case CK_IntegralCast:
     return isInteger(Value) ? constant(Cast).value_or(Value) : Value;
   case CK_IntegralToFloating:
@@ -291,161 +273,14 @@ Operand Lowering::conversion(const CastExpr *Cast) {
   }
 }
 
-Operand Lowering::advance(const Expr *Whole, Operand Pointer, Operand Distance,
-                          bool Postfix) {
-  const SourceLocation Loc = Whole->getExprLoc();
-  const Operand Old = compute(Op::Load, Loc, Pointer);
-  const Operand New = compute(Op::Element, Loc, {Old, Distance});
-  emit(Op::Store, Loc, {Pointer, New});
-  if (Whole->isGLValue())
-    return Pointer;
-  return Postfix ? Old : New;
-}
-
-Operand Lowering::unary(const UnaryOperator *E) {
-  const SourceLocation Loc = E->getExprLoc();
-  const Operand Value = value(E->getSubExpr());
-  if (E->isIncrementDecrementOp()) {
-    if (E->getType()->isPointerType())
-      return advance(E, Value, number(E->isIncrementOp() ? 1 : -1),
-                     E->isPostfix());
-    const Operand Result =
-        compute(Op::Update, Loc, {Value, number(1)},
-                Index(E->isIncrementOp() ? Op::Add : Op::Subtract),
-                E->isPostfix() ? Instruction::Postfix : 0);
-    return E->isGLValue() ? Value : Result;
+void Lowering::throwExpression(const CXXThrowExpr *E) {
+  if (const Expr *Thrown = E->getSubExpr()) {
+    const Operand Exception = value(Thrown);
+    emit(Op::Throw, E->getExprLoc(), Exception,
+         Table.completeType(Thrown->getType()));
+  } else {
+    emit(Op::Throw, E->getExprLoc());
   }
-  if (isInteger(Value))
-    if (const std::optional<Operand> Folded = constant(E))
-      return *Folded;
-  switch (E->getOpcode()) {
-  case UO_AddrOf:
-  case UO_Deref:
-  case UO_Plus:
-    return Value;
-  case UO_LNot:
-    return compute(Op::Not, Loc, Value);
-  case UO_Minus:
-    return compute(Op::Subtract, Loc, {number(0), Value});
-  default:
-    return compute(Op::Opaque, Loc, Value);
-  }
-}
-
-/// The operation for \p Kind; a shift by a constant changes \p Right to suit.
-static Op arithmetic(BinaryOperatorKind Kind, Operand &Right) {
-  switch (Kind) {
-  case BO_Add:
-    return Op::Add;
-  case BO_Sub:
-    return Op::Subtract;
-  case BO_Mul:
-    return Op::Multiply;
-  case BO_Div:
-    return Op::Divide;
-  case BO_Rem:
-    return Op::Remainder;
-  case BO_Shl:
-  case BO_Shr:
-    if (!isInteger(Right) || Right.Value < 0 || Right.Value > 30)
-      return Op::Opaque;
-    Right.Value = 1 << Right.Value;
-    return Kind == BO_Shl ? Op::Multiply : Op::Divide;
-  default:
-    return Op::Opaque;
-  }
-}
-
-Operand Lowering::assignment(const BinaryOperator *E) {
-  const SourceLocation Loc = E->getExprLoc();
-  Operand Right = value(E->getRHS());
-  const Operand Place = value(E->getLHS());
-  if (E->getOpcode() == BO_Assign) {
-    emit(Op::Store, Loc, {Place, Right});
-    return E->isGLValue() ? Place : Right;
-  }
-  const Op Code = arithmetic(
-      BinaryOperator::getOpForCompoundAssignment(E->getOpcode()), Right);
-  if (E->getType()->isPointerType())
-    return advance(E, Place,
-                   Code == Op::Add ? Right
-                                   : compute(Code, Loc, {number(0), Right}),
-                   /*Postfix=*/false);
-  const Operand Result = compute(Op::Update, Loc, {Place, Right}, Index(Code));
-  return E->isGLValue() ? Place : Result;
-}
-
-Operand Lowering::logical(const BinaryOperator *E) {
-  const SourceLocation Loc = E->getExprLoc();
-  const bool Decisive = E->getOpcode() == BO_LOr;
-  const Operand Left = value(E->getLHS());
-  if (isInteger(Left))
-    return bool(Left.Value) == Decisive ? number(Decisive) : value(E->getRHS());
-  const Operand Result = newRegister();
-  const auto Stop = [&] { copy(Result, number(Decisive), Loc); };
-  const auto GoOn = [&] { copy(Result, value(E->getRHS()), Loc); };
-  if (Decisive)
-    branch(Left, Loc, Stop, GoOn);
-  else
-    branch(Left, Loc, GoOn, Stop);
-  return Result;
-}
-
-Operand Lowering::binary(const BinaryOperator *E) {
-  if (E->isAssignmentOp())
-    return assignment(E);
-  if (E->isLogicalOp())
-    return logical(E);
-  const SourceLocation Loc = E->getExprLoc();
-  const Operand Left = value(E->getLHS());
-  Operand Right = value(E->getRHS());
-  if (isInteger(Left) && isInteger(Right))
-    if (const std::optional<Operand> Folded = constant(E))
-      return *Folded;
-
-  switch (E->getOpcode()) {
-  case BO_Comma:
-    return Right;
-  case BO_EQ:
-    return compute(Op::Equal, Loc, {Left, Right});
-  case BO_NE:
-    return compute(Op::Not, Loc, compute(Op::Equal, Loc, {Left, Right}));
-  case BO_LT:
-    return compute(Op::Less, Loc, {Left, Right});
-  case BO_GT:
-    return compute(Op::Less, Loc, {Right, Left});
-  case BO_LE:
-    return compute(Op::LessEqual, Loc, {Left, Right});
-  case BO_GE:
-    return compute(Op::LessEqual, Loc, {Right, Left});
-  default:
-    break;
-  }
-  const Op Code = arithmetic(E->getOpcode(), Right);
-  if (!E->isAdditiveOp() || !E->getType()->isPointerType())
-    return compute(E->getLHS()->getType()->isIntegralOrEnumerationType()
-                       ? Code
-                       : Op::Opaque,
-                   Loc, {Left, Right});
-  if (E->getRHS()->getType()->isPointerType())
-    return compute(Op::Element, Loc, {Right, Left});
-  if (Code == Op::Subtract)
-    Right = compute(Code, Loc, {number(0), Right});
-  return compute(Op::Element, Loc, {Left, Right});
-}
-
-void Lowering::choose(const AbstractConditionalOperator *E,
-                      llvm::function_ref<void(const Expr *)> Arm) {
-  if (const auto *Elided = dyn_cast<BinaryConditionalOperator>(E)) {
-    const Operand Common = value(Elided->getCommon());
-    Computed[Elided->getOpaqueValue()] = Common;
-  }
-  const Operand Condition = value(E->getCond());
-  if (isInteger(Condition))
-    return Arm(Condition.Value ? E->getTrueExpr() : E->getFalseExpr());
-  branch(
-      Condition, E->getQuestionLoc(), [&] { Arm(E->getTrueExpr()); },
-      [&] { Arm(E->getFalseExpr()); });
 }
 
 void Lowering::statementExpression(

@@ -46,39 +46,47 @@ private:
   Operand opaque(const clang::Expr *E);
   std::optional<Operand> constant(const clang::Expr *E);
   Operand named(const clang::ValueDecl *D, const clang::Expr *Use);
+  Operand member(const clang::MemberExpr *E);
   Operand fieldPlace(Operand Object, const clang::FieldDecl *Field,
                      clang::SourceLocation Loc);
   Operand referent(Operand Place, clang::QualType T, clang::SourceLocation Loc);
   Operand thisPointer(clang::SourceLocation Loc);
-  Operand isNonZero(Operand Value, clang::SourceLocation Loc);
   Operand conversion(const clang::CastExpr *Cast);
+  void throwExpression(const clang::CXXThrowExpr *E);
+  void statementExpression(const clang::StmtExpr *E,
+                           llvm::function_ref<void(const clang::Expr *)> Last);
+
+  // Built-in operators: LowerOperators.cpp.
   Operand unary(const clang::UnaryOperator *E);
   Operand binary(const clang::BinaryOperator *E);
   Operand logical(const clang::BinaryOperator *E);
   Operand assignment(const clang::BinaryOperator *E);
   Operand advance(const clang::Expr *Whole, Operand Pointer, Operand Distance,
                   bool Postfix);
-  Operand atomic(llvm::StringRef Name, const clang::Expr *Whole,
-                 llvm::ArrayRef<const clang::Expr *> Arguments);
   void choose(const clang::AbstractConditionalOperator *E,
               llvm::function_ref<void(const clang::Expr *)> Arm);
-  void statementExpression(const clang::StmtExpr *E,
-                           llvm::function_ref<void(const clang::Expr *)> Last);
 
-  // Expressions that make objects, and calls: LowerObjects.cpp.
+  // Expressions that make objects: LowerObjects.cpp.
   /// Gives the place, of type \p T, its first value.
   void initialise(Operand Place, clang::QualType T, const clang::Expr *Init);
   void build(Operand Place, const clang::Expr *E);
   Operand temporary(const clang::Expr *E, clang::StorageDuration Lifetime);
-  void construct(Operand Place, const clang::CXXConstructExpr *E);
   void aggregate(Operand Place, const clang::Expr *List);
   void elements(Operand Place, clang::QualType Holder, const clang::Expr *List);
   void forEach(Operand Place, clang::QualType T, clang::SourceLocation Loc,
                llvm::function_ref<void(Operand)> Body);
   Operand newExpression(const clang::CXXNewExpr *New);
+  void deleteExpression(const clang::CXXDeleteExpr *Delete);
+
+  // Calls: LowerCalls.cpp.
+  void construct(Operand Place, const clang::CXXConstructExpr *E);
+  void constructEach(Operand Place, clang::QualType T,
+                     const clang::CXXConstructExpr *E);
   Operand call(const clang::CallExpr *Call, Operand ResultPlace);
   std::optional<Operand> intrinsic(const clang::CallExpr *Call,
                                    const clang::FunctionDecl *Function);
+  Operand atomic(llvm::StringRef Name, const clang::Expr *Whole,
+                 llvm::ArrayRef<const clang::Expr *> Arguments);
   bool isPlainCopy(const clang::CXXMethodDecl *Method);
 
   /// Code nested deeper than this is left opaque, to keep within the stack.

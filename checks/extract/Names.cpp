@@ -22,8 +22,7 @@ Names::Names(ASTContext &Context, facts::UnitBuilder &Unit)
   for (const std::string &Scope : models::sealedScopes())
     SealedScopes.insert(Scope);
   Unit.MainFile = file(Sources.getMainFileID()).Name;
-  const facts::Range Main = Unit.Strings[Unit.MainFile];
-  UnitSuffix = "@" + std::string(Unit.Text.data() + Main.Begin, Main.Size);
+  UnitSuffix = ("@" + Unit.string(Unit.MainFile)).str();
 }
 
 Names::File Names::file(FileID ID) {

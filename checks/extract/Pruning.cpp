@@ -22,19 +22,27 @@ class Pruner : public ASTConsumer {
   }
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
-    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-    if (!Pattern || !Pattern->isThisDeclarationADefinition() ||
-        Function->isDefined() || Function->isConstexpr() ||
-        Function->getReturnType()->isUndeducedType() ||
-        !Table->isSealed(Function) ||
-        (!Pattern->param_empty() &&
-         Pattern->parameters().back()->isParameterPack()))
+    if (!isCandidate(Function))
       return;
     Seen.clear();
     if (dependsOnUser(Function))
       return;
     Settled.insert(Seen.begin(), Seen.end());
     Function->setHasSkippedBody();
+  }
+
+  /// Whether this is sealed code that neither Clang nor the search for a
+  /// forwarded construction has to read.
+  bool isCandidate(const FunctionDecl *Function) {
+    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+    if (!Pattern || !Pattern->isThisDeclarationADefinition() ||
+        Function->isDefined())
+      return false;
+    const bool ClangNeedsBody =
+        Function->isConstexpr() || Function->getReturnType()->isUndeducedType();
+    const bool Forwards = !Pattern->param_empty() &&
+                          Pattern->parameters().back()->isParameterPack();
+    return !ClangNeedsBody && !Forwards && Table->isSealed(Function);
   }
 
   /// Looks at the template arguments of \p Scope and of all that encloses it.

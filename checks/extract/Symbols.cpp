@@ -1,15 +1,14 @@
 //===- Symbols.cpp - The tables that bodies refer to ----------------------===//
 //
-// Entries for types, fields, functions, globals and annotations. Making one
-// can make others, so each is built aside and only then put in its table.
+// Entries for functions, globals and annotations. Making one can make others,
+// so each is built aside and only then put in its table.
 //
 //===----------------------------------------------------------------------===//
 
 #include "extract/Symbols.h"
 #include "extract/Compat.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExprCXX.h"
+#include "clang/AST/DeclCXX.h"
 
 using namespace clang;
 
@@ -27,235 +26,6 @@ facts::Operand integer(const llvm::APSInt &Value) {
 bool isInitialisedOnFirstPass(const VarDecl *Variable) {
   return Variable->isStaticLocal() && Variable->hasInit() &&
          !Variable->hasConstantInitialization();
-}
-
-static uint32_t flag(bool IsSet, uint32_t Flag) { return IsSet ? Flag : 0; }
-
-Index Symbols::addType(StringRef Key, facts::Type Entry) {
-  Entry.Key = Unit.intern(Key);
-  auto [Known, IsNew] = TypesByKey.try_emplace(Entry.Key, Unit.Types.size());
-  if (IsNew)
-    Unit.Types.push_back(Entry);
-  return Known->second;
-}
-
-Index Symbols::type(QualType Written) {
-  if (Written.isNull() || Written->isDependentType() ||
-      Written->isUndeducedType() || Written->isPlaceholderType() ||
-      Written->isVoidType())
-    return 0;
-  const Type *T = Written.getCanonicalType().getTypePtr();
-  if (auto Known = Types.find(T); Known != Types.end())
-    return Known->second;
-
-  using facts::TypeKind;
-  facts::Type Entry;
-  std::string Key;
-  const auto WrapElement = [&](QualType Element, const Twine &Prefix) {
-    Entry.Element = type(Element);
-    const facts::Range Text = Unit.Strings[Unit.Types[Entry.Element].Key];
-    Key = (Prefix + StringRef(Unit.Text.data() + Text.Begin, Text.Size)).str();
-  };
-  if (!isObject(Written))
-    Entry.Flags = facts::Type::Complete | facts::Type::TrivialDestructor |
-                  facts::Type::TrivialCopy;
-  if (T->isPointerType() || T->isReferenceType() ||
-      T->isMemberFunctionPointerType()) {
-    Entry.Kind = TypeKind::Pointer;
-    Entry.Flags |= flag(T->getPointeeType()->isFunctionType(),
-                        facts::Type::FunctionPointer);
-    WrapElement(T->getPointeeType(), T->isMemberPointerType() ? "M" : "P");
-  } else if (const auto *Array = dyn_cast<ArrayType>(T)) {
-    Entry.Kind = TypeKind::Array;
-    if (const auto *Sized = dyn_cast<ConstantArrayType>(Array))
-      Entry.Count = Sized->getSize().getLimitedValue(INT32_MAX);
-    WrapElement(Array->getElementType(), "A" + Twine(Entry.Count) + "_");
-  } else {
-    Key = key(QualType(T, 0));
-    const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-    if (Class && Class->isLambda()) {
-      Entry.Kind = TypeKind::Closure;
-    } else if (const TagDecl *Tag = T->getAsTagDecl()) {
-      Entry.Kind = isa<RecordDecl>(Tag) ? TypeKind::Record : TypeKind::Scalar;
-      Entry.Name = Unit.intern(qualified(Tag));
-    } else if (T->isBooleanType()) {
-      Entry.Name = Unit.intern("bool");
-    }
-    Entry.Flags |= flag(Class && isSealed(Class), facts::Type::Sealed);
-  }
-  return Types[T] = addType(Key, Entry);
-}
-
-/// The definition in the source that \p Record is, or is instantiated from.
-static const RecordDecl *writtenAs(const RecordDecl *Record) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  const RecordDecl *Pattern =
-      Class ? Class->getTemplateInstantiationPattern() : nullptr;
-  return Pattern ? Pattern : Record;
-}
-
-Index Symbols::completeType(QualType T) {
-  const Index Result = type(T);
-  if (!Result || Unit.Types[Result].Flags & facts::Type::Complete)
-    return Result;
-  uint32_t Flags = facts::Type::Complete;
-  if (const ArrayType *Array = Context.getAsArrayType(T)) {
-    const Index Element = completeType(Array->getElementType());
-    Flags = Unit.Types[Element].Flags &
-            (facts::Type::Complete | facts::Type::TrivialDestructor |
-             facts::Type::TrivialCopy);
-  } else {
-    const RecordDecl *Record = T->getAsRecordDecl()->getDefinition();
-    if (!Record || Record->isInvalidDecl() || !isIncluded(writtenAs(Record)))
-      return Result;
-    const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-    Flags |=
-        flag(!Class || Class->hasTrivialDestructor(),
-             facts::Type::TrivialDestructor) |
-        flag(!Class || Class->isTriviallyCopyable(), facts::Type::TrivialCopy) |
-        flag(Class && Class->isAbstract(), facts::Type::Abstract);
-    PendingRecords.emplace_back(Result, Record);
-  }
-  Unit.Types[Result].Flags |= Flags;
-  return Result;
-}
-
-void Symbols::addTemplateArguments(ArrayRef<TemplateArgument> Arguments,
-                                   facts::Type &Entry,
-                                   std::vector<Index> &Listed) {
-  for (const TemplateArgument &Argument : Arguments) {
-    if (Argument.getKind() == TemplateArgument::Pack)
-      addTemplateArguments(Argument.pack_elements(), Entry, Listed);
-    else if (Argument.getKind() == TemplateArgument::Type)
-      // Sealed code copies and destroys these where nothing shows it.
-      Listed.push_back(Entry.Flags & facts::Type::Sealed
-                           ? completeType(Argument.getAsType())
-                           : type(Argument.getAsType()));
-    else if (Argument.getKind() == TemplateArgument::Integral && !Entry.Count)
-      Entry.Count = std::max(0, integer(Argument.getAsIntegral()).Value);
-  }
-}
-
-void Symbols::addMethods(const CXXRecordDecl *Class, facts::Type &Entry) {
-  std::vector<Index> CallOperators, Overrides;
-  for (const Decl *Member : Class->decls()) {
-    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
-        Template &&
-        Template->getTemplatedDecl()->getOverloadedOperator() == OO_Call)
-      for (const FunctionDecl *Instance : Template->specializations())
-        if (Instance->isDefined() && !Instance->isInvalidDecl())
-          CallOperators.push_back(callee(Instance));
-
-    const auto *Method = dyn_cast<CXXMethodDecl>(Member);
-    if (!Method || Method->isInvalidDecl() || Method->isDeleted() ||
-        Method->isIneligibleOrNotSelected())
-      continue;
-    if (Method->getOverloadedOperator() == OO_Call)
-      CallOperators.push_back(callee(Method));
-    if (Method->isVirtual() && !isa<CXXDestructorDecl>(Method)) {
-      SmallVector<const CXXMethodDecl *> Overridden{Method};
-      while (!Overridden.empty()) {
-        const CXXMethodDecl *Next = Overridden.pop_back_val();
-        llvm::append_range(Overridden, Next->overridden_methods());
-        Overrides.insert(Overrides.end(), {callee(Next), callee(Method)});
-      }
-    }
-    if (!Method->isUserProvided())
-      continue;
-    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
-    if (isa<CXXDestructorDecl>(Method))
-      Entry.Destructor = callee(Method);
-    else if (Constructor && Constructor->isCopyConstructor())
-      Entry.CopyConstructor = callee(Method);
-    else if (Constructor && Constructor->isMoveConstructor())
-      Entry.MoveConstructor = callee(Method);
-    else if (Method->isCopyAssignmentOperator())
-      Entry.CopyAssignment = callee(Method);
-    else if (Method->isMoveAssignmentOperator())
-      Entry.MoveAssignment = callee(Method);
-  }
-  Entry.CallOperators = UnitBuilder::append(Unit.Lists, CallOperators);
-  Entry.Overrides = UnitBuilder::append(Unit.Lists, Overrides);
-}
-
-void Symbols::fillRecord(Index Type, const RecordDecl *Record) {
-  facts::Type Entry = Unit.Types[Type];
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  std::vector<Index> Arguments, Bases, Fields;
-  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
-    addTemplateArguments(Instance->getTemplateArgs().asArray(), Entry,
-                         Arguments);
-  if (Class)
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Bases.push_back(completeType(Base.getType()));
-  if (!(Entry.Flags & facts::Type::Sealed)) {
-    for (const FieldDecl *Field : Record->fields())
-      Fields.push_back(field(Field));
-    if (Class)
-      addMethods(Class, Entry);
-  }
-  Entry.Arguments = UnitBuilder::append(Unit.Lists, Arguments);
-  Entry.Bases = UnitBuilder::append(Unit.Lists, Bases);
-  Entry.Fields = UnitBuilder::append(Unit.Lists, Fields);
-  Unit.Types[Type] = Entry;
-}
-
-/// Fields with no name of their own, or a shared one, get their position too.
-static std::string fieldName(const FieldDecl *Field) {
-  const unsigned Position = Field->getFieldIndex();
-  StringRef Name = Field->getName();
-  const auto *Class = dyn_cast<CXXRecordDecl>(Field->getParent());
-  bool IsRepeated = false;
-  if (Class && Class->isLambda() && Position < Class->capture_size()) {
-    const auto NameOf = [](const LambdaCapture &Capture) -> StringRef {
-      if (Capture.capturesVariable())
-        return Capture.getCapturedVar()->getName();
-      return Capture.capturesThis() ? "this" : "";
-    };
-    const LambdaCapture *Capture = Class->captures_begin() + Position;
-    Name = NameOf(*Capture);
-    IsRepeated = Position > 0 && NameOf(Capture[-1]) == Name;
-  }
-  return Name.empty() || IsRepeated ? (Name + "#" + Twine(Position)).str()
-                                    : Name.str();
-}
-
-/// Reads the template's own initialiser, which is there whether or not any code
-/// has asked for its instantiation.
-static int32_t defaultOf(const FieldDecl *Field) {
-  if (!Field->hasInClassInitializer())
-    return -1;
-  if (const CXXRecordDecl *Pattern = cast<CXXRecordDecl>(Field->getParent())
-                                         ->getTemplateInstantiationPattern())
-    Field = Pattern->lookup(Field->getDeclName()).find_first<FieldDecl>();
-  const Expr *Given = Field ? Field->getInClassInitializer() : nullptr;
-  if (const auto *Built = dyn_cast_or_null<CXXConstructExpr>(
-          Given ? Given->IgnoreImplicit() : nullptr);
-      Built && Built->getNumArgs() == 1 &&
-      Built->getConstructor()->getParent()->getName() == "atomic")
-    Given = Built->getArg(0);
-  Expr::EvalResult Result;
-  return Given && !Given->isInstantiationDependent() &&
-                 Given->EvaluateAsInt(Result, Field->getASTContext()) &&
-                 Result.Val.getInt().isIntN(31)
-             ? Result.Val.getInt().getZExtValue()
-             : -1;
-}
-
-Index Symbols::field(const FieldDecl *Field) {
-  Field = Field->getCanonicalDecl();
-  if (const Index Known = Entries.lookup(Field))
-    return Known;
-  const Index OwnerType = type(typeOf(Field->getParent()));
-  const facts::Type Owner = Unit.Types[OwnerType];
-  const facts::Field Entry{Owner.Flags & facts::Type::Sealed ? 0 : Owner.Name,
-                           Unit.intern(fieldName(Field)),
-                           completeType(Field->getType()),
-                           location(Field->getLocation()), defaultOf(Field)};
-  const Index Result = Entries[Field] = Unit.Fields.size();
-  Unit.Fields.push_back(Entry);
-  annotate(Field, facts::Annotation::OnField, Result);
-  return Result;
 }
 
 facts::Parameter Symbols::parameter(QualType T, bool OfSealed) {
@@ -380,8 +150,24 @@ Index Symbols::forwarded(const FunctionDecl *Function) {
   return Result;
 }
 
-Index Symbols::global(const VarDecl *Variable) {
+Index Symbols::initialiser(const VarDecl *Variable, const facts::Global &Of) {
   using facts::Callee;
+  const bool ManyUnitsDefine =
+      Variable->isInline() || Variable->isStaticLocal() ||
+      !Variable->isThisDeclarationADefinition() ||
+      isTemplateInstantiation(Variable->getTemplateSpecializationKind());
+  Callee Entry;
+  Entry.Key = Unit.intern(("initialise:" + Unit.string(Of.Key)).str());
+  Entry.Name = Of.Name;
+  Entry.Flags = Callee::Synthetic |
+                flag(!Variable->isExternallyVisible(), Callee::Internal) |
+                flag(ManyUnitsDefine, Callee::Inline);
+  const Index Result = addCallee(Entry);
+  PendingBodies.push_back({Result, Variable});
+  return Result;
+}
+
+Index Symbols::global(const VarDecl *Variable) {
   using facts::Global;
   const VarDecl *First = Variable->getCanonicalDecl();
   if (const Index Known = Entries.lookup(First))
@@ -393,11 +179,9 @@ Index Symbols::global(const VarDecl *Variable) {
     Definition = nullptr;
   Variable = Definition ? Definition : First;
   const bool Defined = Definition && !isSealed(Definition);
-  const bool Internal = !Variable->isExternallyVisible();
-  const std::string Key = key(Variable);
 
   Global Entry;
-  Entry.Key = Unit.intern(Key);
+  Entry.Key = Unit.intern(key(Variable));
   Entry.Name =
       Unit.intern(Variable->isStaticLocal() ? Variable->getNameAsString()
                                             : qualified(Variable).str());
@@ -405,22 +189,11 @@ Index Symbols::global(const VarDecl *Variable) {
   Entry.Flags = flag(Variable->getTLSKind(), Global::ThreadLocal) |
                 flag(Defined, Global::Defined) |
                 flag(Variable->getType().isConstant(Context), Global::Const) |
-                flag(Internal, Global::Internal) |
+                flag(!Variable->isExternallyVisible(), Global::Internal) |
                 flag(isInSystemHeader(First), Global::System);
   Entry.Loc = location(Variable->getLocation());
-  if (Defined && Variable->hasInit() && !isInitialisedOnFirstPass(Variable)) {
-    const bool Shared =
-        Variable->isInline() || Variable->isStaticLocal() ||
-        !Variable->isThisDeclarationADefinition() ||
-        isTemplateInstantiation(Variable->getTemplateSpecializationKind());
-    Callee Initialiser;
-    Initialiser.Key = Unit.intern("initialise:" + Key);
-    Initialiser.Name = Entry.Name;
-    Initialiser.Flags = Callee::Synthetic | flag(Internal, Callee::Internal) |
-                        flag(Shared, Callee::Inline);
-    Entry.Initialiser = addCallee(Initialiser);
-    PendingBodies.push_back({Entry.Initialiser, Variable});
-  }
+  if (Defined && Variable->hasInit() && !isInitialisedOnFirstPass(Variable))
+    Entry.Initialiser = initialiser(Variable, Entry);
   const Index Result = Entries[First] = Unit.Globals.size();
   Unit.Globals.push_back(Entry);
   annotate(First->getMostRecentDecl(), facts::Annotation::OnGlobal, Result);

@@ -23,6 +23,8 @@ inline bool isObject(clang::QualType T) {
   return T->isRecordType() || T->isArrayType();
 }
 
+inline uint32_t flag(bool IsSet, uint32_t Flag) { return IsSet ? Flag : 0; }
+
 facts::Operand integer(const llvm::APSInt &Value);
 
 /// Whether a variable is set when control first passes its declaration.
@@ -67,18 +69,21 @@ public:
   facts::UnitBuilder &Unit;
 
 private:
+  // Types and fields: Types.cpp.
   Index addType(llvm::StringRef Key, facts::Type Entry);
   void fillRecord(Index Type, const clang::RecordDecl *Record);
   void addTemplateArguments(llvm::ArrayRef<clang::TemplateArgument> Arguments,
-                            facts::Type &Entry, std::vector<Index> &Types);
+                            facts::Type &Entry, std::vector<Index> &Listed);
   void addMethods(const clang::CXXRecordDecl *Class, facts::Type &Entry);
 
+  // Functions and globals: Symbols.cpp.
   facts::Parameter parameter(clang::QualType T, bool OfSealed);
   facts::Range parameters(llvm::ArrayRef<clang::ParmVarDecl *> Declared,
                           bool OfSealed);
   const clang::FunctionDecl *bodyOf(const clang::FunctionDecl *Function) const;
   Index addCallee(const facts::Callee &Entry);
   Index forwarded(const clang::FunctionDecl *Function);
+  Index initialiser(const clang::VarDecl *Variable, const facts::Global &Of);
 
   const Precompiled &Shared;
   llvm::DenseMap<const clang::Type *, Index> Types;

@@ -38,6 +38,11 @@ struct UnitBuilder {
     return Entry->second;
   }
 
+  /// Valid until the next string is interned.
+  llvm::StringRef string(Index String) const {
+    return {Text.data() + Strings[String].Begin, Strings[String].Size};
+  }
+
   template <class T, class Items>
   static Range append(std::vector<T> &Table, const Items &Added) {
     const Range Run{Index(Table.size()), Index(std::size(Added))};
