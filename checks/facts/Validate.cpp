@@ -138,7 +138,7 @@ private:
   }
 
   bool check(const Function &F) const {
-    if (!has(U.Callees, F.Callee) || !has(U.Strings, F.Loc.File) ||
+    if (!F.Callee || !has(U.Callees, F.Callee) || !has(U.Strings, F.Loc.File) ||
         !has(U.Locals, F.Locals) || !has(U.Instructions, F.Instructions) ||
         !F.Instructions.Size)
       return false;
