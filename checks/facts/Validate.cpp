@@ -186,6 +186,9 @@ private:
         I.Operands.Size < Expected.MinOperands ||
         I.Operands.Size > Expected.MaxOperands || !operands(I.Operands, F))
       return false;
+    if (I.Code == Op::ListElement &&
+        I.Operands.of(U.Operands)[1].What != Operand::Integer)
+      return false;
     uint32_t Children = 0;
     for (uint32_t Offset = 1; Offset < I.Size; ++Children) {
       const Instruction &Child = (&I)[Offset];

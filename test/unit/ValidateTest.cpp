@@ -1,0 +1,40 @@
+//===- ValidateTest.cpp - Facts that would crash a later stage ------------===//
+
+#include "facts/Validate.h"
+#include "facts/UnitBuilder.h"
+#include "gtest/gtest.h"
+
+namespace pooltidy::facts {
+namespace {
+
+/// One function, which adds an element to a local array.
+UnitBuilder sound() {
+  UnitBuilder Made;
+  Made.Callees.emplace_back();
+  Made.Locals.emplace_back();
+  Made.Operands = {{Operand::Local, 0}, {Operand::Integer, 0}};
+  Made.Instructions.resize(2);
+  Made.Instructions[0].Code = Op::Scope;
+  Made.Instructions[0].Size = 2;
+  Made.Instructions[1].Code = Op::ListElement;
+  Made.Instructions[1].Operands = {0, 2};
+  Made.Functions = {{1, Function::FirstArgument, {0, 1}, {0, 2}, {}}};
+  return Made;
+}
+
+TEST(Validate, AcceptsSoundFacts) { EXPECT_TRUE(isValid(sound().finish())); }
+
+TEST(Validate, RejectsABodyOfNoFunction) {
+  UnitBuilder Made = sound();
+  Made.Functions[0].Callee = 0;
+  EXPECT_FALSE(isValid(std::move(Made).finish()));
+}
+
+TEST(Validate, RejectsAListPositionThatIsNoConstant) {
+  UnitBuilder Made = sound();
+  Made.Operands[1].What = Operand::Register;
+  EXPECT_FALSE(isValid(std::move(Made).finish()));
+}
+
+} // namespace
+} // namespace pooltidy::facts
