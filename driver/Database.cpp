@@ -6,6 +6,7 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -79,9 +80,17 @@ Expected<std::string> databaseAt(StringRef Path) {
   std::string File = sys::fs::is_regular_file(Path)
                          ? absolutePath(Path)
                          : absolutePath(DatabaseName, Path);
-  if (!sys::fs::exists(File))
-    return noDatabase("in", absolutePath(Path));
-  return File;
+  // Reading it will say why a file that may be there is out of reach.
+  if (const std::error_code Failed =
+          sys::fs::access(File, sys::fs::AccessMode::Exist);
+      !Failed || Failed == std::errc::permission_denied)
+    return File;
+  if (sys::fs::exists(Path + "/CMakeCache.txt"))
+    return createStringError(
+        "no " + DatabaseName + " in '" + absolutePath(Path) +
+        "'; make one with\n    cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON '" +
+        Path + "'");
+  return noDatabase("in", absolutePath(Path));
 }
 
 static CompileCommands prepareEachOnce(const CompileCommands &Commands) {
@@ -100,10 +109,19 @@ static CompileCommands prepareEachOnce(const CompileCommands &Commands) {
 }
 
 Expected<CompileCommands> readDatabase(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/true,
+                                          /*IsVolatile=*/true);
+  if (!File)
+    return createFileError(displayPath(Path), File.getError());
+  const StringRef Text = (*File)->getBuffer();
+  if (Text.contains('\0'))
+    return createStringError(displayPath(Path) +
+                             ": not UTF-8 text; save it as UTF-8");
   std::string Problem;
   std::unique_ptr<CompilationDatabase> Database =
-      JSONCompilationDatabase::loadFromFile(Path, Problem,
-                                            JSONCommandLineSyntax::AutoDetect);
+      JSONCompilationDatabase::loadFromBuffer(
+          Text, Problem, JSONCommandLineSyntax::AutoDetect);
   if (!Database)
     return createStringError(displayPath(Path) +
                              ": not a compile database in JSON: " + Problem);

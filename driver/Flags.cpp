@@ -57,7 +57,7 @@ void includeOriginal(const CompileCommand &Header, CompileCommand &User) {
     }
 }
 
-static bool isDropped(const opt::Option &Flag) {
+static bool isDropped(const opt::Arg &Argument) {
   static constexpr ID Dropped[] = {
       // What to read, do and write.
       OPT_INPUT, OPT__DASH_DASH, OPT_Action_Group, OPT_o, OPT_M_Group,
@@ -65,10 +65,14 @@ static bool isDropped(const opt::Option &Flag) {
       OPT_ftime_trace_EQ, OPT_fplugin_EQ,
       // What only shapes diagnostics or object code.
       OPT_UNKNOWN, OPT_W_Group, OPT_pedantic_Group, OPT_DebugInfo_Group,
-      OPT_flto_EQ, OPT_mtune_EQ, OPT_fdiagnostics_format_EQ,
+      OPT_flto_EQ, OPT_mtune_EQ, OPT_mfpmath_EQ, OPT_fdiagnostics_format_EQ,
       OPT_fprofile_use_EQ, OPT_fprofile_instr_use_EQ,
       // A precompiled header suits only the compiler that made it.
       OPT_include_pch};
+  const opt::Option &Flag = Argument.getOption();
+  // This spelling of -MD would overwrite the build's own dependency file.
+  if (Flag.matches(OPT_Wp_COMMA) && Argument.getNumValues() != 0)
+    return StringRef(Argument.getValue()).starts_with("-M");
   return Flag.hasFlag(Unsupported) ||
          any_of(Dropped, [&](ID Id) { return Flag.matches(Id); });
 }
@@ -91,7 +95,7 @@ CompileCommand prepareCommand(const CompileCommand &Command) {
       ToDrop = droppedFrontendValues(Argument->getValue());
     if (Flag.matches(OPT_Xclang) && ToDrop != 0)
       --ToDrop;
-    else if (!isDropped(Flag))
+    else if (!isDropped(*Argument))
       Argument->render(Arguments, Kept);
   }
 

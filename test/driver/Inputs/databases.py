@@ -43,14 +43,17 @@ twin = copy("twin")
 DATABASES = {
     "GCC's flags": program("-fno-gnu-unique -fconcepts-diagnostics-depth=2 -Werror -Wlogical-op -flto=4 "
                            "-fno-tree-vrp --param max-inline-insns-auto=9 -specs=absent -pedantic-errors"),
-    "values that Clang rejects": program("-fsanitize=bounds-strict -fdiagnostics-format=json -mtune=intel"),
+    "values that Clang rejects": program("-fsanitize=bounds-strict -fdiagnostics-format=json -mtune=intel "
+                                         "-mfpmath=both"),
     "module mapper": program("-std=gnu++20 -MD -MT x.o -MF absent/x.d -fmodules-ts -fmodule-mapper=x.modmap "
                              "-fdeps-format=p1689r5 -x c++"),
     "Clang's module map": program("-std=c++20 @absent.modmap", compiler="clang++"),
     "plugins": program("-fplugin=absent.so -Xclang -load -Xclang absent.so -Xclang -add-plugin -Xclang absent"),
     "ccache": program(compiler="/usr/bin/ccache /usr/bin/c++"),
+    "other launchers": program(compiler="env CCACHE_CPP2=1 ccache distcc g++"),
     "response file": program("@flags.rsp -include needs.h"),
     "flags for the preprocessor": program("-Wp,-DGIVEN -include needs.h"),
+    "dependency file through the preprocessor": program("-Wp,-MD,absent/x.d"),
     "relative paths": [entry(f"../{file}", directory=SHOP / "build") for file in SOURCES],
     "relative directory": program(directory="."),
     "symbolic link": program(directory=SHOP / "link"),
