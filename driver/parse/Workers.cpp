@@ -106,8 +106,11 @@ public:
       if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
         return createStringError("could not start: " + sys::StrError());
       Process = fork();
-      if (Process == 0)
+      if (Process == 0) {
+        // If the parent is dead already, the socket must read as closed.
+        close(Ends[0]);
         serve(Ends[1], Seconds, Work);
+      }
       const std::string Reason = sys::StrError();
       close(Ends[1]);
       if (Process < 0) {
