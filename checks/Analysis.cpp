@@ -3,6 +3,7 @@
 #include "Analysis.h"
 #include "graph/Dump.h"
 #include "rules/Rules.h"
+#include "solve/Footprint.h"
 #include "solve/Solver.h"
 #include "llvm/Support/thread.h"
 
@@ -86,8 +87,21 @@ static Error checkSizesMatch(const Universe &All) {
   return Error::success();
 }
 
+static Report solveAndJudge(Universe &All, const Roots &Start, Dumps To) {
+  All.Trace = To.Calls;
+  Report Result;
+  // The solver's stack follows the program's calls.
+  constexpr unsigned StackSize = 256 << 20;
+  thread(std::optional(StackSize), [&] {
+    solve(All, Start, [&](World &Solved) { judge(Solved, Result, To.Tasks); });
+  }).join();
+  Result.Limits.assign(All.Limits.begin(), All.Limits.end());
+  tidy(Result);
+  return Result;
+}
+
 Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
-                         Dumps To) {
+                         Dumps To, Precedent *Last) {
   Expected<std::unique_ptr<Program>> Whole =
       Program::link(Inputs, Options.Models);
   if (!Whole)
@@ -95,16 +109,16 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
   Universe All(**Whole, Options);
   if (Error Unmatched = checkSizesMatch(All))
     return Unmatched;
-  All.Trace = To.Calls;
-  Report Result;
-  // The solver's stack follows the program's calls.
-  constexpr unsigned StackSize = 256 << 20;
-  thread(std::optional(StackSize), [&] {
-    solve(All, [&](World &Solved) { judge(Solved, Result, To.Tasks); });
-  }).join();
-  Result.Limits.assign(All.Limits.begin(), All.Limits.end());
-  tidy(Result);
-  return Result;
+  const Roots Start(All);
+  if (!Last)
+    return solveAndJudge(All, Start, To);
+  if (std::optional<Report> Same = replay(*Last, All, Start)) {
+    Same->IsReplayed = true;
+    return Last->Result = std::move(*Same);
+  }
+  Last->Result = solveAndJudge(All, Start, To);
+  Last->Read = footprintOf(Last->Result, All, Start);
+  return Last->Result;
 }
 
 } // namespace pooltidy

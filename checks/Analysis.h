@@ -37,10 +37,27 @@ struct Dumps {
   llvm::raw_ostream *Tasks = nullptr;
 };
 
+/// What a report rests on; see solve/Footprint.h.
+struct Footprint {
+  uint64_t Digest = 0; ///< Zero for none.
+  /// For each function that the solver could reach, whether it went in.
+  std::string Entered;
+  /// For each position in the report, how many that it could reach come before.
+  std::vector<uint32_t> Ranks;
+};
+
+/// An earlier answer, for the same options.
+struct Precedent {
+  Report Result;
+  Footprint Read;
+};
+
 /// Fails if a model is malformed, or if the program is whole and a name in
 /// Sizes matches nothing. The result depends on the order of \p Inputs only.
+/// \p Last may spare the solving, and is brought up to date.
 llvm::Expected<Report> analyse(llvm::ArrayRef<Input> Inputs,
-                               const AnalysisOptions &Options, Dumps To = {});
+                               const AnalysisOptions &Options, Dumps To = {},
+                               Precedent *Last = nullptr);
 
 struct CheckInfo {
   llvm::StringLiteral Name;

@@ -74,6 +74,8 @@ struct Report {
   std::vector<Position> UnresolvedWaits;
   /// Each place where a bound on the analysis left something out, and which.
   std::vector<Remark> Limits;
+  /// An earlier report still held, so nothing was solved.
+  bool IsReplayed = false;
 };
 
 } // namespace pooltidy

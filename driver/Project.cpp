@@ -74,34 +74,49 @@ std::string Project::buildDirectory() const {
                           : sys::path::parent_path(realPath(Database)).str();
 }
 
+namespace {
+/// The last answer that this build of the program gave, and the question.
+struct Answered {
+  store::Hash Options = 0, Facts = 0;
+  StringRef Result; ///< A Report.
+  Footprint Read;
+};
+} // namespace
+
 Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
   const AnalysisOptions &Options = Config.analysis();
-  const auto &[Partial, Models, Sizes] = Options;
-  store::Writer Question;
-  Question(Partial, Models, std::vector(Sizes.begin(), Sizes.end()));
   std::vector<Input> Inputs;
+  store::Writer Facts;
   for (const auto &[Command, File] : zip_equal(Commands, Files))
     if (File.Facts) {
       Inputs.push_back(
           {*File.Facts, sys::path::parent_path(Command.Output).str()});
-      Question(File.Digest, Inputs.back().ObjectDirectory);
+      Facts(File.Digest, Inputs.back().ObjectDirectory);
     }
   parse::Cache Store(Parsing);
   if (!Store.isEnabled() || To.Calls || To.Tasks)
     return pooltidy::analyse(Inputs, Options, To);
 
-  // Each build of this program keeps its last answer, and the question.
+  const auto &[Partial, Models, Sizes] = Options;
+  const store::Hash OptionsNow = store::hash(
+      store::encode(Partial, Models, std::vector(Sizes.begin(), Sizes.end())));
+  const store::Hash FactsNow = store::hash(Facts.Bytes);
   static const store::Hash Key = store::FileHash::of(executablePath()).Contents;
-  using Answered = std::pair<StringRef, StringRef>;
+  Precedent Last;
   if (const std::optional<store::Blob> Stored = Store.read(Key))
-    if (const auto Last = store::decode<Answered>(Stored->Bytes);
-        Last && Last->first == Question.Bytes)
-      if (std::optional<Report> Result = store::decodeReport(Last->second))
-        return std::move(*Result);
-  Expected<Report> Result = pooltidy::analyse(Inputs, Options);
+    if (auto Then = store::decode<Answered>(Stored->Bytes);
+        Then && Then->Options == OptionsNow)
+      if (std::optional<Report> Result = store::decodeReport(Then->Result)) {
+        Result->IsReplayed = true;
+        if (Then->Facts == FactsNow)
+          return std::move(*Result);
+        Last = {std::move(*Result), std::move(Then->Read)};
+      }
+  Expected<Report> Result = pooltidy::analyse(Inputs, Options, {}, &Last);
   if (Result)
-    Store.write(Key,
-                store::encode(Question.Bytes, store::encodeReport(*Result)));
+    Store.write(
+        Key, store::encode(Answered{OptionsNow, FactsNow,
+                                    store::encodeReport(*Result), Last.Read}));
   return Result;
 }
 

@@ -40,7 +40,7 @@ struct Project {
   /// Where the database really is; empty if there is none.
   std::string buildDirectory() const;
 
-  /// Analyses the files that parsed, unless the cache has the very report.
+  /// Analyses the files that parsed, unless the cache's report still holds.
   /// \p Files answer to Commands.
   llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files,
                                  Dumps To = {}) const;

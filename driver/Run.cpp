@@ -92,6 +92,8 @@ void Run::summarise(StringRef Outcome) const {
     if (!Program.Config.path().empty())
       OS << "pooltidy: settings from " << displayPath(Program.Config.path())
          << '\n';
+    OS << (Result.IsReplayed ? "pooltidy: the last report still holds\n"
+                             : "pooltidy: solved afresh\n");
     for (const Position &Wait : Result.UnresolvedWaits)
       OS << spell(Wait) << ": remark: nothing was found that ends this wait\n";
     for (const Remark &Limit : Result.Limits)

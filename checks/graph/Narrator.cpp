@@ -89,14 +89,7 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
             Machinery->Parent->Holds)))
     return true;
   // So does a lambda or a class that is written inside such code.
-  if (Generic.empty())
-    for (const Function *Each : Graph.W.All.Whole.definitions())
-      if (Each->takesCallable())
-        Generic.insert(Each->Name);
-  for (StringRef Outer = Code.Name; Outer.contains("::");)
-    if (Generic.contains(Outer = Outer.rsplit("::").first))
-      return true;
-  return false;
+  return Graph.W.All.Whole.isWithinGenericCode(Code);
 }
 
 Position Narrator::place(const Context *Site, const Context *Other,

@@ -64,8 +64,6 @@ private:
   llvm::SmallSetVector<const Cell *, 8> Pools;
   /// The objects whose methods are generic.
   llvm::SmallPtrSet<const Cell *, 8> Machines;
-  /// The names of the functions that take work; filled when first needed.
-  mutable llvm::DenseSet<llvm::StringRef> Generic;
 };
 
 /// Adds a note, unless it has no place or says again what the last one did.

@@ -9,6 +9,9 @@ using pooltidy::facts::Op;
 
 namespace pooltidy {
 
+/// The most instructions for each Effort but the last.
+constexpr std::array<unsigned, 3> MostSteps = {100, 250, 20'000};
+constexpr unsigned ShortBody = 400;
 constexpr unsigned HighestCost = 1 << 24;
 constexpr unsigned DeepestCosting = 400;
 
@@ -27,7 +30,8 @@ CallGraph::CallGraph(Program &Whole) {
     scan(*Next);
   }
   for (unsigned Number = 1; Number < Vertices.size(); ++Number)
-    costOf(Number, 0);
+    Vertices[Number].Cost =
+        Effort(lower_bound(MostSteps, stepsOf(Number, 0)) - MostSteps.begin());
   propagate();
   findConstructors(Whole);
 }
@@ -50,7 +54,8 @@ void CallGraph::findConstructors(Program &Whole) {
     if (Defined->Declared->Parameters.Size == 0)
       DefaultConstructors[Class] = Defined;
     Function *&Best = Constructors[Class];
-    if (!Best || (*this)[*Defined].Cost > (*this)[*Best].Cost)
+    if (!Best ||
+        Vertices[vertexOf(*Defined)].Steps > Vertices[vertexOf(*Best)].Steps)
       Best = Defined;
   }
   measure(&Summary::ToWiring);
@@ -134,7 +139,8 @@ static void noteReassigned(Function &Code) {
 void CallGraph::scan(Function &Caller) {
   Vertex &From = Vertices[vertexOf(Caller)];
   Module &Home = *Caller.Home;
-  From.Cost = Caller.Body->Instructions.Size;
+  From.Steps = Caller.Body->Instructions.Size;
+  From.IsShort = From.Steps <= ShortBody;
   for (const facts::Local &Each : Caller.Body->Locals.of(Home.Facts.Locals))
     if (Home.Facts.Types[Each.Type].CallOperators.Size)
       for (Function *Operator : Home.type(Each.Type)->callOperators())
@@ -181,15 +187,15 @@ void CallGraph::scan(Function &Caller) {
   }
 }
 
-unsigned CallGraph::costOf(unsigned Number, unsigned Depth) {
+unsigned CallGraph::stepsOf(unsigned Number, unsigned Depth) {
   Vertex &Of = Vertices[Number];
   if (Of.IsCosted || Depth > DeepestCosting)
-    return Of.Cost;
+    return Of.Steps;
   Of.IsCosted = true;
-  unsigned Total = Of.Cost;
+  unsigned Total = Of.Steps;
   for (const unsigned Callee : Of.Callees)
-    Total = std::min(HighestCost, Total + costOf(Callee, Depth + 1));
-  return Of.Cost = Total;
+    Total = std::min(HighestCost, Total + stepsOf(Callee, Depth + 1));
+  return Of.Steps = Total;
 }
 
 /// Counts the calls from each function to the nearest that has a count of 0.

@@ -16,9 +16,11 @@ class CallGraph {
 public:
   static constexpr unsigned Far = 1000;
 
+  /// How much is run if every direct call is followed.
+  enum Effort : uint8_t { Trivial, Cheap, Costly, Huge };
+
   struct Summary {
-    /// Instructions run if every direct call is followed, saturating.
-    unsigned Cost = 0;
+    Effort Cost = Trivial;
     /// Calls from here to a thread, a wait or a signal; Far if there is none.
     unsigned Distance = Far;
     /// The same for a thread-local.
@@ -29,6 +31,8 @@ public:
     unsigned ToStart = Far;
     /// The same for the constructor of a class that waits or signals.
     unsigned ToWiring = Far;
+    /// Its own body is short enough to be there only to store a callback.
+    bool IsShort = false;
     bool IsCalled = false;
     bool IsReachedByMain = false;
 
@@ -57,6 +61,8 @@ private:
     llvm::SmallVector<unsigned, 2> Callees, Callers;
     /// What it may call through a base class or hand on as a callback.
     llvm::SmallVector<unsigned, 0> Indirect;
+    /// The instructions behind Cost, saturating.
+    unsigned Steps = 0;
     bool IsCosted = false;
   };
 
@@ -65,7 +71,7 @@ private:
   unsigned destructionOf(Type &Destroyed);
   void scan(Function &Caller);
   void addOverriders(Module &Source);
-  unsigned costOf(unsigned Number, unsigned Depth);
+  unsigned stepsOf(unsigned Number, unsigned Depth);
   void propagate();
   void findConstructors(Program &Whole);
   void measure(unsigned Summary::*Calls);

@@ -271,6 +271,19 @@ Program::link(ArrayRef<Input> Inputs, ArrayRef<models::Model> OwnModels) {
   return Whole;
 }
 
+bool Program::isWithinGenericCode(const Function &Code) {
+  if (!GenericNames) {
+    GenericNames.emplace();
+    for (const Function *Each : Definitions)
+      if (Each->takesCallable())
+        GenericNames->insert(Each->Name);
+  }
+  for (StringRef Outer = Code.Name; Outer.contains("::");)
+    if (GenericNames->contains(Outer = Outer.rsplit("::").first))
+      return true;
+  return false;
+}
+
 const FieldName *Program::fieldName(StringRef Owner, StringRef Name) {
   return &FieldNames.try_emplace({Owner, Name}, FieldName{Owner, Name})
               .first->second;

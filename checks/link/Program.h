@@ -11,6 +11,7 @@
 
 #include "Analysis.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -134,6 +135,8 @@ public:
   const FieldName *fieldName(llvm::StringRef Owner, llvm::StringRef Name);
   /// The model of \p Member of \p Class, or the class's default one.
   Function *findModel(llvm::StringRef Class, llvm::StringRef Member);
+  /// Whether \p Code is written inside a function that takes a callable.
+  bool isWithinGenericCode(const Function &Code);
   /// A text's identity.
   const char *intern(llvm::StringRef Text) {
     return Texts.insert(Text).first->getKeyData();
@@ -172,6 +175,7 @@ private:
   llvm::StringMap<const models::Model *> Models;
   llvm::DenseMap<const models::Model *, Function *> CompiledModels;
   llvm::StringSet<> Texts;
+  std::optional<llvm::DenseSet<llvm::StringRef>> GenericNames;
 };
 
 /// "b" for "a::b".

@@ -12,17 +12,12 @@ using pooltidy::facts::Passing;
 namespace pooltidy {
 
 constexpr unsigned DeepestCall = 200;
-/// Calls up to these costs are always followed, which covers accessors and
-/// wiring. The lower is for those that cannot reach anything of interest.
-constexpr unsigned CheapCall = 250, TrivialCall = 100;
 /// In a large program, how many calls deep a thread, a wait or a signal may lie
 /// below a task, main or anything else, and a thread-local below a call.
 constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
                    ThreadLocalReach = 4;
 /// The same for a factory of something that waits or signals.
 constexpr unsigned WiringReach = 3;
-/// The longest body that may be there only to store a callback.
-constexpr unsigned Registration = 400;
 /// How often one activation follows a costlier function.
 constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
 
@@ -165,9 +160,10 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
 bool Interpreter::isWorthFollowing(Function &Target) {
   const CallGraph::Summary &Known = All.Calls[Target];
   const bool HasTime = W.Steps < LastStep;
+  // These cover accessors and wiring.
   if (Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
-                         ? CheapCall
-                         : TrivialCall) &&
+                         ? CallGraph::Cheap
+                         : CallGraph::Trivial) &&
       W.Steps < LastStep + 5000)
     return true;
   // Stepping over a move would leave two owners of one lease.
@@ -190,13 +186,13 @@ bool Interpreter::isWorthFollowing(Function &Target) {
         (Initialising || F->Code->is(Callee::Constructor) ||
          UserDepth + Known.ToWiring <= Reach);
     // Storing a callback is wiring too.
-    const bool Registers = Target.takesCallable() && UserDepth <= 2 &&
-                           Target.Body->Instructions.Size <= Registration;
+    const bool Registers =
+        Target.takesCallable() && UserDepth <= 2 && Known.IsShort;
     if (!IsWiring && !Registers &&
         (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
         Known.ToThreadLocal > (IsTask ? ThreadLocalReach : 1))
       return false;
-  } else if (!Known.isRelevant() && Known.Cost > Universe::SmallProgram) {
+  } else if (!Known.isRelevant() && Known.Cost == CallGraph::Huge) {
     return false;
   }
   if (HasTime &&
@@ -260,8 +256,7 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
     return {unknown()};
   W.Steps += 2;
   trace(Called ? Called->Name : Code.Name, This);
-  Plan &Layout = All.planOf(Code);
-  Layout.VisitedInPass = W.Pass;
+  const Plan &Layout = All.planOf(Code);
   Frame Inner{.Caller = F,
               .Code = &Code,
               .Called = Called,

@@ -5,7 +5,6 @@
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
-using pooltidy::facts::Callee;
 
 namespace pooltidy {
 namespace {
@@ -15,21 +14,11 @@ constexpr unsigned MostPasses = 10;
 constexpr uint64_t StepsForMain = 400'000, StepsForEntry = 30'000,
                    StepsForTask = 60'000, StepsForPass = 1'000'000,
                    StepsForWorld = 1'500'000;
-/// In a large library, the entry points that matter lie this few calls from a
-/// thread, a wait or a signal.
-constexpr unsigned NearEntry = 4;
 
 class Solver {
 public:
-  explicit Solver(Universe &All) : All(All), W(All) {
-    for (Module *Home : All.Whole.modules())
-      for (auto [Entry, Variable] : enumerate(Home->Facts.Globals))
-        if (Variable.Initialiser &&
-            !(Variable.Flags & facts::Global::ThreadLocal) &&
-            Home->global(Entry)->Facts == &Variable &&
-            startsSomething(*Home->function(Variable.Initialiser)))
-          Statics.push_back(Home->global(Entry));
-  }
+  Solver(Universe &All, ArrayRef<Global *> Statics)
+      : All(All), W(All), Statics(Statics) {}
 
   World &run(std::vector<Function *> Roots, bool AreEntries) {
     W.IsSelective = !All.isSmall();
@@ -126,22 +115,10 @@ private:
              [&](const Function *Entry) { return !Involved.contains(Entry); });
   }
 
-  /// Other statics are initialised when they are first named.
-  bool startsSomething(Function &Initialiser) const {
-    return Initialiser.Body &&
-           (All.Calls[Initialiser].Distance != CallGraph::Far ||
-            any_of(Initialiser.instructions(),
-                   [&](const facts::Instruction &Step) {
-                     return Step.Code == facts::Op::Call && All.isSmall() &&
-                            Step.Subject &&
-                            Initialiser.Home->function(Step.Subject)->Body;
-                   }));
-  }
-
   void runPass(std::vector<Function *> &Roots, bool AreEntries) {
     // An entry point that an earlier one has called needs no run of its own.
     erase_if(Roots, [&](Function *Entry) {
-      if (AreEntries && !HasChosen && All.planOf(*Entry).VisitedInPass)
+      if (AreEntries && !HasChosen && All.wasEntered(*Entry))
         return true;
       if (W.Steps > StepsForPass) {
         All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
@@ -206,50 +183,23 @@ private:
 
   Universe &All;
   World W;
-  std::vector<Global *> Statics;
+  ArrayRef<Global *> Statics;
   bool HasChosen = false;
 };
 
-/// What code outside the program may call, callers before their callees.
-std::vector<Function *> entryPoints(Universe &All) {
-  std::vector<Function *> Entries;
-  for (Function *Each : All.Whole.definitions()) {
-    const CallGraph::Summary &Known = All.Calls[*Each];
-    // An override is reached through its base, whatever its own linkage.
-    const bool IsHidden = Each->is(Callee::Internal | Callee::Inline) &&
-                          !(Each->is(Callee::Virtual) &&
-                            Each->is(Callee::Internal) && !All.Options.Partial);
-    if (IsHidden || Each->is(Callee::Synthetic | Callee::Destructor) ||
-        Each->Model || is_contained(All.Calls.mains(), Each) ||
-        Known.Distance == CallGraph::Far)
-      continue;
-    if (Known.IsReachedByMain && !(All.LostTrack && !All.isSmall()))
-      continue;
-    if (All.isSmall() ? !Each->is(Callee::Private) || Each->is(Callee::Virtual)
-                      : Known.Distance <= NearEntry)
-      Entries.push_back(Each);
-  }
-  stable_sort(Entries, [&](const Function *Left, const Function *Right) {
-    auto Rank = [&](const Function *Entry) {
-      const CallGraph::Summary &Known = All.Calls[*Entry];
-      // Those that start work go first, in case there is no time for all.
-      return std::tuple(Known.ToStart <= NearEntry && !All.isSmall(),
-                        !Known.IsCalled, Known.Distance);
-    };
-    return Rank(Left) > Rank(Right);
-  });
-  return Entries;
-}
-
 } // namespace
 
-void solve(Universe &All, function_ref<void(World &)> Judge) {
-  for (Function *Main : All.Calls.mains())
-    if (All.isSmall() || All.Calls[*Main].Distance != CallGraph::Far)
-      Judge(Solver(All).run({Main}, false));
-  if (const std::vector<Function *> Entries = entryPoints(All);
-      !Entries.empty())
-    Judge(Solver(All).run(Entries, true));
+void solve(Universe &All, const Roots &Start,
+           function_ref<void(World &)> Judge) {
+  for (Function *Main : Start.Mains)
+    Judge(Solver(All, Start.Statics).run({Main}, false));
+  std::vector<Function *> Entries = Start.Entries;
+  if (!All.LostTrack || All.isSmall())
+    erase_if(Entries, [&](const Function *Entry) {
+      return All.Calls[*Entry].IsReachedByMain;
+    });
+  if (!Entries.empty())
+    Judge(Solver(All, Start.Statics).run(Entries, true));
 }
 
 } // namespace pooltidy

@@ -8,13 +8,14 @@
 #ifndef POOLTIDY_SOLVE_SOLVER_H
 #define POOLTIDY_SOLVE_SOLVER_H
 
-#include "solve/World.h"
+#include "solve/Roots.h"
 
 namespace pooltidy {
 
 /// Calls \p Judge on the solved world of each main function, then on that of
 /// the entry points that no main reaches.
-void solve(Universe &All, llvm::function_ref<void(World &)> Judge);
+void solve(Universe &All, const Roots &Start,
+           llvm::function_ref<void(World &)> Judge);
 
 /// Works out what each wait of this pass depends on, and so which tasks are
 /// over when it ends.

@@ -45,7 +45,6 @@ struct Plan {
   /// For each local, the register that holds it, or 0 if it needs a cell.
   std::vector<facts::Index> RegisterOf;
   unsigned Registers = 0;
-  unsigned VisitedInPass = 0;
 };
 
 /// A state on its way out of a block.
@@ -71,7 +70,7 @@ struct Frame {
   Function *Code = nullptr;
   /// The library function that a model stands in for.
   Function *Called = nullptr;
-  Plan *Layout = nullptr;
+  const Plan *Layout = nullptr;
   Context *Entry = nullptr;
   Context *Where = nullptr; ///< Entry, or a loop inside it.
   const facts::Instruction *At = nullptr;

@@ -51,7 +51,7 @@ std::optional<int> Universe::settingFor(const Twine &QualifiedName) const {
   return std::nullopt;
 }
 
-Plan &Universe::planOf(Function &Code) {
+const Plan &Universe::planOf(Function &Code) {
   std::unique_ptr<Plan> &Slot = Plans[&Code];
   if (Slot)
     return *Slot;

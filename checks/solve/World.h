@@ -34,7 +34,9 @@ struct Universe {
   static constexpr size_t SmallProgram = 20000;
   bool isSmall() const { return Calls.size() <= SmallProgram; }
 
-  Plan &planOf(Function &Code);
+  /// For a function that is about to be entered.
+  const Plan &planOf(Function &Code);
+  bool wasEntered(const Function &Code) const { return Plans.contains(&Code); }
   /// The number that the user gave for a field or a variable.
   std::optional<int> settingFor(const llvm::Twine &QualifiedName) const;
 

@@ -1,0 +1,25 @@
+//===- Footprint.h - All that the solver read of a program ------*- C++ -*-===//
+//
+// The solver enters few of a large program's functions. Two programs that agree
+// in those, and in the declarations that those lead to, get the same report
+// wherever their lines have moved. So most edits need no solving.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_FOOTPRINT_H
+#define POOLTIDY_SOLVE_FOOTPRINT_H
+
+#include "solve/Roots.h"
+
+namespace pooltidy {
+
+/// What \p Result rests on, once \p All is solved.
+Footprint footprintOf(Report Result, Universe &All, const Roots &Start);
+
+/// The report that solving \p All would give, if \p Last shows it.
+std::optional<Report> replay(const Precedent &Last, Universe &All,
+                             const Roots &Start);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_FOOTPRINT_H

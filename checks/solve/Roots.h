@@ -1,0 +1,26 @@
+//===- Roots.h - Where the solver starts ------------------------*- C++ -*-===//
+//
+// All that the solver reads of a program, it reaches from here.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_ROOTS_H
+#define POOLTIDY_SOLVE_ROOTS_H
+
+#include "solve/World.h"
+
+namespace pooltidy {
+
+struct Roots {
+  explicit Roots(const Universe &All);
+
+  std::vector<Function *> Mains;
+  /// What code outside the program may call, callers before their callees.
+  std::vector<Function *> Entries;
+  /// The variables to initialise first. Others wait until they are named.
+  std::vector<Global *> Statics;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_ROOTS_H
