@@ -15,7 +15,8 @@ class Cost:
     cpu: float  # Seconds, with those of its child processes.
     wall: float
     megabytes: float  # The peak of the whole process tree.
-    output: bytes
+    output: bytes = b""
+    errors: bytes = b""
 
 
 def resident_megabytes(pid):
@@ -51,4 +52,4 @@ def measure(*command, statuses=(0, 1)):
             sys.stderr.buffer.write(output.read() + errors.read())
             sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
         peak = max(*samples, usage.ru_maxrss / 1024)
-        return Cost(usage.ru_utime + usage.ru_stime, wall, peak, output.read())
+        return Cost(usage.ru_utime + usage.ru_stime, wall, peak, output.read(), errors.read())

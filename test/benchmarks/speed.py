@@ -2,8 +2,8 @@
 """Compares pooltidy with clang-tidy on a configured build directory.
 
 Ratios are of processor time, from one run. The project and its build directory
-are only read: a changed file is a stand-in that includes the real one and adds
-a function.
+are only read: an edited copy of a file is mounted over it, in a namespace that
+only this run sees.
 """
 
 import argparse
@@ -11,14 +11,18 @@ import json
 import os
 import pathlib
 import random
-import shlex
+import re
 import statistics
+import subprocess
+import sys
 import tempfile
 
 from measure import Cost, measure
 
 BASELINE_CHECKS = "-*,concurrency-*"
 PARSE = ("index", "--shard=1/1")
+IN_NAMESPACE = "POOLTIDY_BENCHMARK_NAMESPACE"
+STATEMENT = re.compile(rb"[;{]\s*\n(?=[ \t]*(return\b|(if|for|while) ?\())")
 
 
 def read_options():
@@ -34,20 +38,22 @@ def read_options():
 
 
 def read_database(build):
-    """One entry for each file, which is named by its absolute path."""
+    """One entry for each file, by its absolute path."""
     entries = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path = os.path.normpath(os.path.join(entry["directory"], entry["file"]))
-        arguments = entry.get("arguments") or shlex.split(entry["command"])
-        arguments = [path if a == entry["file"] else a for a in arguments]
-        entries.setdefault(path, {"directory": entry["directory"], "file": path, "arguments": arguments})
-    return list(entries.values())
+        if re.search(r"\.(c|cc|cpp|cxx|c\+\+|C)$", path):
+            entries.setdefault(path, entry)
+    return entries
 
 
-def stand_in(entry, path):
-    path.write_text(f'#include "{entry["file"]}"\n')
-    arguments = [str(path) if a == entry["file"] else a for a in entry["arguments"]]
-    return {**entry, "file": str(path), "arguments": arguments}
+def edited(text, chance):
+    """Adds a line before a random statement, or a function if there is none."""
+    places = [match.end() for match in STATEMENT.finditer(text)]
+    if not places:
+        return text + b"\nvoid added_%d(void) {}\n" % chance.randrange(10**9)
+    place = chance.choice(places)
+    return text[:place] + b"{ int added = 1; ++added; }\n" + text[place:]
 
 
 def row(name, cost, ratio=""):
@@ -56,63 +62,65 @@ def row(name, cost, ratio=""):
 
 class Benchmark:
     def __init__(self, options, work):
-        self.options, self.work = options, work
-        self.entries = read_database(options.build)
-        self.use(self.entries)
-        count = len(self.entries)
-        chosen = random.Random(1).sample(range(count), min(options.sample or count, count))
-        self.baseline = {i: self.tidy(i, f"--checks={BASELINE_CHECKS}") for i in chosen}
-        self.whole = statistics.mean(self.baseline.values()) * count
-
-    def use(self, entries):
-        (self.work / "compile_commands.json").write_text(json.dumps(entries))
+        self.options, self.work, self.chance = options, work, random.Random(1)
+        entries = read_database(options.build)
+        (work / "compile_commands.json").write_text(json.dumps(list(entries.values())))
+        self.count = len(entries)
+        chosen = self.chance.sample(sorted(entries), min(options.sample or self.count, self.count))
+        self.baseline = {file: self.tidy(file) for file in chosen}
+        self.whole = statistics.mean(self.baseline.values()) * self.count
 
     def pooltidy(self, *arguments):
         return measure(self.options.pooltidy, *arguments, "-p", self.work, f"-j{self.options.jobs}")
 
-    def tidy(self, index, *arguments):
-        quiet = ["--config={}", "--extra-arg=-w"]
-        file = self.entries[index]["file"]
+    def tidy(self, file, *arguments, checks=BASELINE_CHECKS):
+        quiet = ["--config={}", "--extra-arg=-w", f"--checks={checks}"]
         return measure(self.options.clang_tidy, "-p", self.work, *quiet, *arguments, file, statuses=[0]).cpu
 
     def whole_run(self, name, cost):
         row(name, cost, f"{self.whole / cost.cpu:.1f}× as fast")
 
     def changes(self, name, *arguments):
+        """Each edit stays, so that a run finds just one file changed."""
         costs = {}
-        for i in self.baseline:
-            path = self.work / pathlib.Path(self.entries[i]["file"]).name
-            self.use([*self.entries[:i], stand_in(self.entries[i], path), *self.entries[i + 1 :]])
-            with path.open("a") as source:
-                source.write(f"void added_for_{arguments[0]}_{i}(void) {{}}\n")
-            costs[i] = self.pooltidy(*arguments)
-        self.use(self.entries)
+        for number, file in enumerate(self.baseline):
+            copy = self.work / f"edited-{number}"
+            copy.write_bytes(edited(pathlib.Path(file).read_bytes(), self.chance))
+            subprocess.run(["mount", "--bind", copy, file], check=True)
+            costs[file] = self.pooltidy(*arguments, "--verbose")
+        self.report_changes(name, costs)
+        solved = {file: cost for file, cost in costs.items() if b"solved afresh" in cost.errors}
+        if solved:
+            self.report_changes(f"the {len(solved)} of {len(costs)} that needed solving", solved)
+
+    def report_changes(self, name, costs):
         middle = sorted(costs.values(), key=lambda cost: cost.cpu)[len(costs) // 2]
-        ratio = statistics.median(self.baseline[i] / cost.cpu for i, cost in costs.items())
+        ratio = statistics.median(self.baseline[file] / cost.cpu for file, cost in costs.items())
         row(name, middle, f"{ratio:.1f}× as fast as on that file")
 
     def plugin(self):
-        path = measure(self.options.pooltidy, "plugin-path").output.decode().strip()
-        loaded = sum(self.tidy(i, f"--checks={BASELINE_CHECKS},pool-*", f"--load={path}") for i in self.baseline)
-        print(f"| plugin, with the index | | | | {loaded / sum(self.baseline.values()) - 1:+.1%} |")
+        """The runs alternate, so that a change in the machine's load hits both."""
+        load = "--load=" + measure(self.options.pooltidy, "plugin-path").output.decode().strip()
+        pairs = [(self.tidy(file), self.tidy(file, load, checks=f"{BASELINE_CHECKS},pool-*")) for file in self.baseline]
+        plain, loaded = map(sum, zip(*pairs))
+        print(f"| plugin, with the index | | | | {loaded / plain - 1:+.1%} |")
 
     def run(self):
         print(
-            f"{len(self.entries)} files, {self.options.jobs} jobs. clang-tidy takes {self.whole:.0f} s "
+            f"{self.count} files, {self.options.jobs} jobs. clang-tidy takes {self.whole:.0f} s "
             f"of processor time, going by {len(self.baseline)} of them.\n\n"
             "| Run | Processor | Clock | Peak memory | Against clang-tidy |\n|---|---|---|---|---|"
         )
         parsing = self.pooltidy(*PARSE)
         self.whole_run("parsing, cold", parsing)
         self.whole_run("parsing, nothing changed", self.pooltidy(*PARSE))
-        self.changes("parsing, one file changed", *PARSE)
         if self.options.parse_only:
-            return
+            return self.changes("parsing, one file changed", *PARSE)
 
         solving, warm = self.pooltidy("check"), self.pooltidy("check")
         assert solving.output == warm.output, "the cache changed the findings"
         peak = max(parsing.megabytes, solving.megabytes)
-        self.whole_run("check, cold", Cost(parsing.cpu + solving.cpu, parsing.wall + solving.wall, peak, b""))
+        self.whole_run("check, cold", Cost(parsing.cpu + solving.cpu, parsing.wall + solving.wall, peak))
         self.whole_run("check, nothing changed", warm)
         for subcommand in ("pools", "index"):
             self.whole_run(f"{subcommand}, nothing changed", self.pooltidy(subcommand))
@@ -121,5 +129,9 @@ class Benchmark:
 
 
 if __name__ == "__main__":
+    chosen_options = read_options()
+    if IN_NAMESPACE not in os.environ:
+        os.environ[IN_NAMESPACE] = "1"
+        os.execvp("unshare", ["unshare", "--map-root-user", "--mount", sys.executable, *sys.argv])
     with tempfile.TemporaryDirectory() as folder:
-        Benchmark(read_options(), pathlib.Path(folder)).run()
+        Benchmark(chosen_options, pathlib.Path(folder)).run()
