@@ -8,10 +8,23 @@
 #include "extract/Compat.h"
 #include "extract/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace pooltidy::extraction {
+
+/// The line that a log or an assertion is given is left unknown, so that a
+/// function's facts stay the same when it moves.
+Operand Lowering::argument(const Expr *E) {
+  const auto *Literal = dyn_cast<IntegerLiteral>(E->IgnoreParenImpCasts());
+  if (Literal && E->isPRValue() && Literal->getLocation().isMacroID() &&
+      Lexer::getImmediateMacroName(Literal->getLocation(),
+                                   Context.getSourceManager(),
+                                   Context.getLangOpts()) == "__LINE__")
+    return compute(Op::Opaque, E->getExprLoc());
+  return value(E);
+}
 
 bool Lowering::isPlainCopy(const CXXMethodDecl *Method) {
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
@@ -62,7 +75,7 @@ Operand Lowering::atomic(StringRef Name, const Expr *Whole,
   const SourceLocation Loc = Whole->getExprLoc();
   SmallVector<Operand> Inputs;
   for (const Expr *Argument : Written)
-    Inputs.push_back(value(Argument));
+    Inputs.push_back(argument(Argument));
   if (Inputs.size() == 1 && Name.contains("_load"))
     return compute(Op::Load, Loc, Inputs);
   if (Inputs.size() != 2)
@@ -166,7 +179,7 @@ Operand Lowering::call(const CallExpr *Call, Operand ResultPlace) {
 
   SmallVector<Operand> Inputs{ResultPlace, Object};
   for (const Expr *Argument : Written)
-    Inputs.push_back(value(Argument));
+    Inputs.push_back(argument(Argument));
   if (isa_and_nonnull<CXXDestructorDecl>(Method)) {
     emit(Op::Destroy, Loc, Object,
          Table.completeType(typeOf(Method->getParent())));

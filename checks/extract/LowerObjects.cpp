@@ -74,7 +74,7 @@ void Lowering::build(Operand Place, const Expr *E) {
   const auto CopyFrom = [&](Operand Source) {
     emit(Op::CopyObject, Loc, {Place, Source}, Table.completeType(T));
   };
-  if (Depth > MaxDepth || E->isValueDependent() || E->containsErrors())
+  if (isTooDeep() || E->isValueDependent() || E->containsErrors())
     return CopyFrom(compute(Op::Opaque, Loc));
   if (isa<StringLiteral>(E)) {
     const Operand First = compute(Op::Element, Loc, {Place, number(0)});
@@ -198,6 +198,31 @@ void Lowering::aggregate(Operand Place, const Expr *List) {
   }
 }
 
+/// Whether \p Type is a number, or a plain array or structure of numbers.
+static bool holdsOnlyNumbers(QualType Type) {
+  Type = QualType(Type->getBaseElementTypeUnsafe(), 0);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class)
+    return Type->isArithmeticType();
+  return Class->isAggregate() && Class->isCLike() &&
+         llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
+           return holdsOnlyNumbers(Field->getType());
+         });
+}
+
+void Lowering::unknownNumbers(Operand Place, QualType Type,
+                              SourceLocation Loc) {
+  if (const ArrayType *Array = Context.getAsArrayType(Type))
+    forEach(Place, Type, Loc, [&](Operand Each) {
+      unknownNumbers(Each, Array->getElementType(), Loc);
+    });
+  else if (const RecordDecl *Record = Type->getAsRecordDecl())
+    for (const FieldDecl *Field : Record->fields())
+      unknownNumbers(fieldPlace(Place, Field, Loc), Field->getType(), Loc);
+  else
+    storeFirst(Place, compute(Op::Opaque, Loc), Loc);
+}
+
 void Lowering::elements(Operand Place, QualType Holder, const Expr *List) {
   // Past these, a table of numbers is unknown and a filler is not repeated.
   constexpr size_t MaxNumbers = 64, MaxFilled = 16;
@@ -211,10 +236,9 @@ void Lowering::elements(Operand Place, QualType Holder, const Expr *List) {
                Element, Init);
   };
 
-  if (Parts.Inits.size() > MaxNumbers && Element->isArithmeticType())
-    return forEach(Place, Holder, Loc, [&](Operand Each) {
-      storeFirst(Each, compute(Op::Opaque, Loc), Loc);
-    });
+  if (Parts.Inits.size() > MaxNumbers && holdsOnlyNumbers(Element))
+    return forEach(Place, Holder, Loc,
+                   [&](Operand Each) { unknownNumbers(Each, Element, Loc); });
   const bool ZeroFilled = isa_and_nonnull<ImplicitValueInitExpr>(Parts.Filler);
   if (ZeroFilled)
     zero(Place, Holder, Loc);

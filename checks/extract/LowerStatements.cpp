@@ -27,6 +27,8 @@ void Lowering::lower(const PendingBody &Body) {
     });
     finish(Body.Callee, {});
   }
+  if (IsAbridged)
+    Unit.Callees[Body.Callee].Flags |= facts::Callee::Abridged;
 }
 
 void Lowering::function(const FunctionDecl *Function) {
@@ -83,7 +85,7 @@ void Lowering::statement(const Stmt *S) {
     const auto *Case = dyn_cast<SwitchCase>(S);
     S = Case ? Case->getSubStmt() : cast<LabelStmt>(S)->getSubStmt();
   }
-  if (!S || Depth > MaxDepth)
+  if (!S || isTooDeep())
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {
     value(E);

@@ -13,7 +13,7 @@ namespace pooltidy::extraction {
 
 Operand Lowering::value(const Expr *E) {
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (!E || Depth > MaxDepth || E->isValueDependent() || E->containsErrors())
+  if (!E || isTooDeep() || E->isValueDependent() || E->containsErrors())
     return compute(Op::Opaque, E ? E->getExprLoc() : SourceLocation());
   if (auto Known = Computed.find(E); Known != Computed.end())
     return Known->second;

@@ -44,6 +44,7 @@ private:
   Operand value(const clang::Expr *E);
   Operand evaluate(const clang::Expr *E);
   Operand opaque(const clang::Expr *E);
+  Operand argument(const clang::Expr *E);
   std::optional<Operand> constant(const clang::Expr *E);
   Operand named(const clang::ValueDecl *D, const clang::Expr *Use);
   Operand member(const clang::MemberExpr *E);
@@ -72,6 +73,8 @@ private:
   void build(Operand Place, const clang::Expr *E);
   Operand temporary(const clang::Expr *E, clang::StorageDuration Lifetime);
   void aggregate(Operand Place, const clang::Expr *List);
+  void unknownNumbers(Operand Place, clang::QualType Type,
+                      clang::SourceLocation Loc);
   void elements(Operand Place, clang::QualType Holder, const clang::Expr *List);
   void forEach(Operand Place, clang::QualType T, clang::SourceLocation Loc,
                llvm::function_ref<void(Operand)> Body);
@@ -91,7 +94,12 @@ private:
 
   /// Code nested deeper than this is left opaque, to keep within the stack.
   static constexpr unsigned MaxDepth = 1024;
+  bool isTooDeep() {
+    IsAbridged |= Depth > MaxDepth;
+    return Depth > MaxDepth;
+  }
   unsigned Depth = 0;
+  bool IsAbridged = false;
 
   llvm::SmallVector<Operand> Arguments;
   /// The address of each variable, or of what a reference refers to.

@@ -132,7 +132,7 @@ private:
     if (C.Key)
       Out << " [" << Facts.string(C.Key) << ']';
     flags(C.Flags, "method constructor destructor const virtual no-return "
-                   "sealed system internal inline private synthetic");
+                   "sealed system internal inline private synthetic abridged");
     if (C.Forwarded)
       Out << " forwards to " << type(Facts.Callees[C.Forwarded].Class);
     Out << '\n';

@@ -132,6 +132,8 @@ struct Callee {
     Private = 1 << 10,
     /// Made by the extractor and never shown to the user.
     Synthetic = 1 << 11,
+    /// Part of this unit's body for it was nested too deeply to extract.
+    Abridged = 1 << 12,
   };
 
   /// String: the mangled name, made unique to the unit if Internal. Every
