@@ -21,13 +21,21 @@ static opt::InputArgList parseArguments(const CompileCommand &Command) {
   SmallVector<const char *> Arguments;
   for (const std::string &Argument : drop_begin(Command.CommandLine))
     Arguments.push_back(Argument.c_str());
+  // The source is dropped anyway, and a path is tried against every option.
+  if (!Arguments.empty() && Arguments.back() == Command.Filename)
+    Arguments.pop_back();
   unsigned MissingIndex = 0, MissingCount = 0;
   return getDriverOptTable().ParseArgs(Arguments, MissingIndex, MissingCount,
                                        opt::Visibility(ClangOption));
 }
 
 SourceKind classify(const CompileCommand &Command) {
-  const opt::InputArgList Arguments = parseArguments(Command);
+  // Parsing is slow, and few commands name a language.
+  const bool MayNameOne = any_of(Command.CommandLine, [](StringRef Argument) {
+    return Argument.starts_with("-x") || Argument.starts_with("--language");
+  });
+  const opt::InputArgList Arguments =
+      MayNameOne ? parseArguments(Command) : opt::InputArgList();
   const opt::Arg *Language = Arguments.getLastArg(OPT_x);
   switch (Language && Language->getValue() != StringRef("none")
               ? types::lookupTypeForTypeSpecifier(Language->getValue())

@@ -9,6 +9,7 @@
 #include "Run.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
+#include "llvm/ADT/DenseSet.h"
 #include <ranges>
 #include <set>
 
@@ -36,12 +37,14 @@ static std::vector<store::FileHash> foundations(const Run &Done) {
   std::set<store::FileHash> Files{store::FileHash::of(Program.Database)};
   if (!Program.Config.path().empty())
     Files.insert(store::FileHash::of(Program.Config.path()));
+  DenseSet<const store::FileHash *> Seen;
   // The plugin reads all of these for each file, so the system's are left out.
   for (const auto &[Command, File] : zip(Program.Commands, Done.Files)) {
     const std::string Checkout = Program.Parsing.checkoutOf(Command.Filename);
-    for (const auto &[Path, Contents] : zip(File.Reads, File.ReadHashes))
-      if (Checkout.empty() || isWithin(Path, Checkout))
-        Files.insert({Path, Contents});
+    for (const auto &Read : File.Reads)
+      if ((Checkout.empty() || isWithin(Read->Path, Checkout)) &&
+          Seen.insert(Read.get()).second)
+        Files.insert(*Read);
   }
   return {Files.begin(), Files.end()};
 }
@@ -58,11 +61,13 @@ static std::vector<store::SourceShare> shareOut(const Run &Done) {
     const std::string &Home = Found.Warning.Where.File;
     auto Fitness = [&](size_t I) {
       const std::string &Source = Commands[I].Filename;
-      return std::tuple(Done.Files[I].Facts.has_value(), Source == Home,
-                        is_contained(Done.Files[I].Reads, Home),
-                        any_of(Found.Notes, [&](const Remark &Note) {
-                          return Note.Where.File == Source;
-                        }));
+      return std::tuple(
+          Done.Files[I].Facts.has_value(), Source == Home,
+          any_of(Done.Files[I].Reads,
+                 [&](const auto &Read) { return Read->Path == Home; }),
+          any_of(Found.Notes, [&](const Remark &Note) {
+            return Note.Where.File == Source;
+          }));
     };
     Shares[std::ranges::max(std::views::iota(size_t(0), Shares.size()), {},
                             Fitness)]

@@ -21,7 +21,10 @@ static std::string installed(const Twine &Path) {
 
 std::string pluginPath() { return installed("lib/pooltidy/pooltidy.so"); }
 
-std::string includeDirectory() { return installed("lib/pooltidy/include"); }
+std::string includeDirectory() {
+  static const std::string Found = installed("lib/pooltidy/include");
+  return Found;
+}
 
 std::string pagePath(StringRef Check) {
   return installed("share/doc/pooltidy/checks/" + Check + ".md");

@@ -12,7 +12,6 @@
 #include "parse/Workers.h"
 #include "settings/Paths.h"
 #include "store/Archive.h"
-#include "store/Index.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -101,8 +100,7 @@ private:
     for (const auto [I, Command] : enumerate(Commands)) {
       const std::optional<store::Blob> Stored = Store.read(Store.key(Command));
       std::optional<ParsedFile> File =
-          Stored ? restore(*Stored, Store.anchors(Command), &Files)
-                 : std::nullopt;
+          Stored ? Store.restore(*Stored, Command, &Files) : std::nullopt;
       if (!File) {
         Missing.push_back(I);
         continue;
@@ -190,43 +188,44 @@ private:
   }
 
   /// The plain scan says what the facts depend on: they are what it would give.
-  Expected<facts::Unit> tryShared(size_t I, Entry &Result) {
+  Expected<facts::Unit> tryShared(size_t I,
+                                  std::vector<Dependency> &Dependencies) {
     if (!Scans[I])
       Scans[I] = scanFile(I);
     std::optional<Scan> Own = store::decode<Scan>(*Scans[I]);
     if (!Own)
       return createStringError("it has preprocessor errors");
-    if (!Files.holds(Own->Dependencies))
-      return createStringError("it changed during the run");
-    Result.Dependencies = std::move(Own->Dependencies);
     Frontend Clang(Commands[I], Files);
-    return parseShared(Clang, Own->Read, *Headers[I]);
+    Expected<facts::Unit> Facts = parseShared(Clang, Own->Read, *Headers[I]);
+    if (Facts && !(Files.holds(Own->Dependencies) &&
+                   Files.holds(Headers[I]->Dependencies)))
+      return createStringError("it changed during the run");
+    Dependencies = std::move(Own->Dependencies);
+    return Facts;
   }
 
   /// An encoded Answer.
   std::string parseFile(size_t I) {
-    Entry Result;
+    std::vector<Dependency> Dependencies;
     Answer Said;
     std::optional<facts::Unit> Facts;
     std::string Errors;
     if (Headers[I])
-      Said.Doubt = toString(tryShared(I, Result).moveInto(Facts));
+      Said.Doubt = toString(tryShared(I, Dependencies).moveInto(Facts));
     Said.IsShared = Facts.has_value();
     if (!Facts) {
       Frontend Clang(Commands[I], Files);
       Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
-      Result.Dependencies = Clang.dependencies();
       Errors = std::move(Clang.Errors);
+      // GCC lets more pass in a template that is never instantiated.
+      if (!Facts && Clang.delayTemplates())
+        Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
+      Dependencies = Clang.dependencies();
     }
-    const std::string Encoded = Facts ? store::encodeUnit(*Facts) : "";
-    Result.Where = Store.anchors(Commands[I]);
-    Result.SealedScopes = models::sealedScopes();
-    Result.Errors = Errors;
-    Result.Facts = Encoded;
-    Result.Digest = store::hash(Encoded);
-    const std::string Stored = store::encode(Result);
+    const std::string Stored =
+        Store.describe(Commands[I], Dependencies, Facts, Facts ? "" : Errors);
     Said.Stored = Stored;
-    Said.ReadsUnsaved = Files.readsUnsaved(Result.Dependencies);
+    Said.ReadsUnsaved = Files.readsUnsaved(Dependencies);
     Scans[I].reset();
     return store::encode(Said);
   }
@@ -237,8 +236,8 @@ private:
     const store::Blob Whole = store::Blob::own(std::move(*Bytes));
     const std::optional<Answer> Said = store::decode<Answer>(Whole.Bytes);
     std::optional<ParsedFile> File =
-        Said ? restore({Said->Stored, Whole.Owner}, Store.anchors(Commands[I]),
-                       /*Files=*/nullptr)
+        Said ? Store.restore({Said->Stored, Whole.Owner}, Commands[I],
+                             /*Files=*/nullptr)
              : std::nullopt;
     if (!File)
       return createStringError("gave invalid facts");
@@ -265,8 +264,8 @@ private:
           ParsedFile File;
           File.Errors =
               Commands[I].Filename + ": error: the parser " + Failure + "\n";
-          File.Reads = {Commands[I].Filename};
-          File.ReadHashes = {0};
+          File.Reads = {std::make_shared<store::FileHash>(
+              store::FileHash{Commands[I].Filename})};
           finished(I, std::move(File));
         });
     return Again;

@@ -9,6 +9,7 @@
 #define POOLTIDY_DRIVER_PARSE_H
 
 #include "facts/Facts.h"
+#include "store/Index.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -57,11 +58,9 @@ struct ParsedFile {
   std::optional<facts::Unit> Facts;
   /// Why not, in Clang's format.
   std::string Errors;
-  /// The absolute paths of the file and of every header that it includes, even
-  /// if it did not parse.
-  std::vector<std::string> Reads;
-  std::vector<uint64_t> ReadHashes; ///< One for each of Reads.
-  uint64_t Digest = 0;              ///< Changes whenever Facts do.
+  /// The file and every header that it includes, even if it did not parse.
+  std::vector<std::shared_ptr<const store::FileHash>> Reads;
+  uint64_t Digest = 0; ///< Changes whenever Facts do.
   Route Came = Alone;
   /// Why the shared header was not used, if there was one.
   std::string Doubt;

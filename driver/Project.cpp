@@ -74,15 +74,6 @@ std::string Project::buildDirectory() const {
                           : sys::path::parent_path(realPath(Database)).str();
 }
 
-namespace {
-/// The last answer that this build of the program gave, and the question.
-struct Answered {
-  store::Hash Options = 0, Facts = 0;
-  StringRef Result; ///< A Report.
-  Footprint Read;
-};
-} // namespace
-
 Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
   const AnalysisOptions &Options = Config.analysis();
   std::vector<Input> Inputs;
@@ -104,7 +95,7 @@ Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
   static const store::Hash Key = store::FileHash::of(executablePath()).Contents;
   Precedent Last;
   if (const std::optional<store::Blob> Stored = Store.read(Key))
-    if (auto Then = store::decode<Answered>(Stored->Bytes);
+    if (auto Then = store::decode<parse::LastAnswer>(Stored->Bytes);
         Then && Then->Options == OptionsNow)
       if (std::optional<Report> Result = store::decodeReport(Then->Result)) {
         Result->IsReplayed = true;
@@ -114,9 +105,9 @@ Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
       }
   Expected<Report> Result = pooltidy::analyse(Inputs, Options, {}, &Last);
   if (Result)
-    Store.write(
-        Key, store::encode(Answered{OptionsNow, FactsNow,
-                                    store::encodeReport(*Result), Last.Read}));
+    Store.write(Key, store::encode(parse::LastAnswer{
+                         OptionsNow, FactsNow, store::encodeReport(*Result),
+                         Last.Read}));
   return Result;
 }
 

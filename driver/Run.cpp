@@ -26,13 +26,15 @@ static void explainFailure(StringRef Path, const ParsedFile &File,
   const bool Exists = sys::fs::exists(Path);
   if (Exists)
     errs() << File.Errors;
-  const bool MayBeGenerated = FromDatabase && (!Exists || lacksHeader(File));
+  const StringRef Advice =
+      !FromDatabase ? ""
+      : !Exists || lacksHeader(File)
+          ? "; if the build generates the missing file, build first"
+          : "; if the build does not need it, list it under 'exclude' in "
+            ".pooltidy.yaml";
   printError("'" + displayPath(Path) + "' " +
              (Exists ? "did not parse" : "does not exist") +
-             ", so it was left out" +
-             (MayBeGenerated ? "; if the build generates the missing file, "
-                               "build first"
-                             : ""));
+             ", so it was left out" + Advice);
 }
 
 static void explainRoutes(const Run &Done) {

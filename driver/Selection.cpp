@@ -75,9 +75,9 @@ std::vector<std::string> Selection::unread(ArrayRef<ParsedFile> Files) const {
   std::vector<std::string> Result = RealPaths;
   StringSet<> Seen;
   for (const ParsedFile &File : Files)
-    for (const std::string &Read : File.Reads)
-      if (!Result.empty() && Seen.insert(Read).second)
-        erase_if(Result, [Real = realPath(Read)](StringRef Path) {
+    for (const auto &Read : File.Reads)
+      if (!Result.empty() && Seen.insert(Read->Path).second)
+        erase_if(Result, [Real = realPath(Read->Path)](StringRef Path) {
           return isWithin(Real, Path);
         });
   return Result;

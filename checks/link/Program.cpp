@@ -157,7 +157,7 @@ Function *Module::function(Index Callee) {
     return Slot;
   if (!Facts.Callees[Callee].Key)
     return Slot = Whole.makeFunction(*this, Callee);
-  auto &Known = Whole.FunctionTable[Facts.string(Facts.Callees[Callee].Key)];
+  auto &Known = Whole.FunctionTable[key(Facts.Callees[Callee].Key)];
   if (Known.empty())
     Known.push_back({this, Callee, {}});
   auto *Meant = Bodies[Callee]
@@ -180,7 +180,7 @@ Type *Module::type(Index Entry) {
   if (Slot || !Entry)
     return Slot;
   const facts::Type &Own = Facts.Types[Entry];
-  auto &Known = Whole.TypeTable[Facts.string(Own.Key)];
+  auto &Known = Whole.TypeTable[key(Own.Key)];
   if (Known.empty())
     Known.push_back({this, Entry, {}});
   auto *Meant = Own.Flags & facts::Type::Complete
@@ -210,7 +210,7 @@ Global *Module::global(Index Entry) {
   if (Slot)
     return Slot;
   const facts::Global &Own = Facts.Globals[Entry];
-  auto &Known = Whole.GlobalTable[Facts.string(Own.Key)];
+  auto &Known = Whole.GlobalTable[key(Own.Key)];
   if (Known.empty())
     Known.push_back({this, Entry, Own.Loc});
   auto *Meant = Own.Flags & facts::Global::Defined
@@ -232,7 +232,7 @@ Global *Module::global(Index Entry) {
 void Program::add(Module &Added) {
   const facts::Unit &Facts = Added.Facts;
   auto Define = [&](auto &Table, Index Key, size_t Entry, facts::Location Loc) {
-    auto &Known = Table[Facts.string(Key)];
+    auto &Known = Table[Added.key(Key)];
     if (!definedAt(Known, Added, Loc))
       Known.push_back({&Added, Index(Entry), Loc});
   };
@@ -285,8 +285,10 @@ bool Program::isWithinGenericCode(const Function &Code) {
 }
 
 const FieldName *Program::fieldName(StringRef Owner, StringRef Name) {
-  return &FieldNames.try_emplace({Owner, Name}, FieldName{Owner, Name})
-              .first->second;
+  FieldName *&Known = FieldNames[{Owner, Name}];
+  if (!Known)
+    Known = &AllFieldNames.emplace_back(FieldName{Owner, Name});
+  return Known;
 }
 
 Function *Program::modelNamed(const Twine &Name) {

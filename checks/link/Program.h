@@ -10,6 +10,7 @@
 #define POOLTIDY_LINK_PROGRAM_H
 
 #include "Analysis.h"
+#include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
@@ -115,6 +116,10 @@ public:
 private:
   friend class Program;
 
+  llvm::CachedHashStringRef key(facts::Index String) const {
+    return llvm::CachedHashStringRef(Facts.string(String));
+  }
+
   Program &Whole;
   llvm::StringRef ObjectDirectory;
   std::vector<const facts::Function *> Bodies;
@@ -154,8 +159,8 @@ private:
     T *Made = nullptr;
   };
   template <class T>
-  using SymbolTable =
-      llvm::DenseMap<llvm::StringRef, llvm::SmallVector<Definition<T>, 1>>;
+  using SymbolTable = llvm::DenseMap<llvm::CachedHashStringRef,
+                                     llvm::SmallVector<Definition<T>, 1>>;
 
   void add(Module &Added);
   Function *makeFunction(Module &Home, facts::Index Callee);
@@ -171,7 +176,9 @@ private:
   SymbolTable<Function> FunctionTable;
   SymbolTable<Type> TypeTable;
   SymbolTable<Global> GlobalTable;
-  std::map<std::pair<llvm::StringRef, llvm::StringRef>, FieldName> FieldNames;
+  std::deque<FieldName> AllFieldNames;
+  llvm::DenseMap<std::pair<llvm::StringRef, llvm::StringRef>, FieldName *>
+      FieldNames;
   llvm::StringMap<const models::Model *> Models;
   llvm::DenseMap<const models::Model *, Function *> CompiledModels;
   llvm::StringSet<> Texts;

@@ -1,22 +1,28 @@
 //===- Paths.cpp - File names as they are compared and shown --------------===//
 
 #include "settings/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include <filesystem>
 
 namespace fs = std::filesystem;
+namespace path = llvm::sys::path;
 using llvm::StringRef;
 
 namespace pooltidy {
 
 std::string absolutePath(StringRef Path, StringRef Base) {
-  std::error_code Ignored;
-  const fs::path Full = fs::current_path(Ignored) / Base.str() / Path.str();
-  const fs::path Normal = Full.lexically_normal();
+  llvm::SmallString<256> Full(Path);
+  if (!Base.empty() && !path::is_absolute(Full))
+    Full = Base.str() + "/" + Path.str();
+  std::ignore = llvm::sys::fs::make_absolute(Full);
+  llvm::SmallString<256> Normal = Full;
+  path::remove_dots(Normal, /*remove_dot_dot=*/true);
   // Dropping "link/.." would name another file.
-  const bool Changed =
-      fs::exists(Full, Ignored) && !fs::equivalent(Full, Normal, Ignored);
-  const fs::path Result = Changed ? fs::canonical(Full, Ignored) : Normal;
-  return Result.has_filename() ? Result : Result.parent_path();
+  if (Full.str().contains("..") && llvm::sys::fs::exists(Full) &&
+      !llvm::sys::fs::equivalent(Full, Normal))
+    std::ignore = llvm::sys::fs::real_path(Full, Normal);
+  return Normal.str().str();
 }
 
 std::string realPath(StringRef Path) {

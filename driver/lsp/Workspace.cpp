@@ -27,10 +27,10 @@ const Workspace::DiskFile &Workspace::lookAt(StringRef Path) {
 uint64_t Workspace::hashInputs(const ParsedFile &File,
                                const ParseOptions &Options) {
   hash_code Result(0);
-  for (const std::string &Path : File.Reads) {
-    const auto [Entry, IsNew] = Hashes.try_emplace(Path);
+  for (const auto &Read : File.Reads) {
+    const auto [Entry, IsNew] = Hashes.try_emplace(Read->Path);
     if (IsNew) {
-      const DiskFile &Saved = lookAt(Path);
+      const DiskFile &Saved = lookAt(Read->Path);
       const auto Edited = Options.Unsaved.find(Saved.RealPath);
       Entry->second = Edited == Options.Unsaved.end()
                           ? Saved.Hash
@@ -103,12 +103,13 @@ void Workspace::parse(ParseOptions Options, bool RetryMissing) {
       continue;
     if (!Parsed) {
       // It may have stopped short of some headers, or never have begun.
-      StringSet<> Reads;
-      Reads.insert(Program->Commands[I].Filename);
-      for (const std::string &Path :
-           concat<std::string>(Result.Reads, Files[I].Reads))
-        Reads.insert(Path);
-      Result.Reads.assign(Reads.keys().begin(), Reads.keys().end());
+      Result.Reads.push_back(std::make_shared<store::FileHash>(
+          store::FileHash{Program->Commands[I].Filename}));
+      append_range(Result.Reads, Files[I].Reads);
+      StringSet<> Seen;
+      erase_if(Result.Reads, [&](const auto &Read) {
+        return !Seen.insert(Read->Path).second;
+      });
       Result.Facts = std::move(Files[I].Facts);
       Result.Digest = Files[I].Digest;
     }
@@ -132,8 +133,9 @@ Workspace::Coverage Workspace::coverage(StringRef RealPath) const {
 
   Coverage Best = Coverage::NotInProgram;
   for (const auto [File, Last] : zip_equal(Files, Attempts)) {
-    if (none_of(File.Reads,
-                [&](StringRef Path) { return Spellings.contains(Path); }))
+    if (none_of(File.Reads, [&](const auto &Read) {
+          return Spellings.contains(Read->Path);
+        }))
       continue;
     if (Last.Parsed)
       return Coverage::Current;

@@ -42,8 +42,7 @@ Cache::Cache(const ParseOptions &Options)
     : Options(Options), Folder(Options.cacheFolder()) {}
 
 Anchors Cache::anchors(const CompileCommand &Command) const {
-  static const std::string OwnHeaders = includeDirectory();
-  return {Options.checkoutOf(Command.Filename), OwnHeaders};
+  return {Options.checkoutOf(Command.Filename), includeDirectory()};
 }
 
 static Hash identify(const CompileCommand &Command, const Anchors &Here,
@@ -123,12 +122,18 @@ static void relocate(facts::Unit &Facts, const Anchors &From,
   Facts.Storage = New;
 }
 
+static StringRef encodedScopes() {
+  static const std::string Bytes = store::encode(models::sealedScopes().vec());
+  return Bytes;
+}
+
 /// A model that has come or gone matters only to the users of its library.
-static bool isSealedAlike(const facts::Unit &Facts,
-                          ArrayRef<std::string> Then) {
-  const ArrayRef<std::string> Now = models::sealedScopes();
-  if (Then == Now)
+static bool isSealedAlike(const facts::Unit &Facts, StringRef Encoded) {
+  if (Encoded == encodedScopes())
     return true;
+  const ArrayRef<std::string> Now = models::sealedScopes();
+  const auto Then = store::decode<std::vector<std::string>>(Encoded).value_or(
+      std::vector<std::string>());
   for (const std::string &Scope : concat<const std::string>(Then, Now))
     if (is_contained(Then, Scope) != is_contained(Now, Scope))
       for (facts::Index I = 0; I < Facts.Strings.size(); ++I)
@@ -138,35 +143,50 @@ static bool isSealedAlike(const facts::Unit &Facts,
   return true;
 }
 
-/// This asks the file system, and most files list the same system headers.
-static std::string withoutDots(StringRef Path) {
-  if (!Path.contains("/.."))
-    return Path.str();
-  thread_local StringMap<std::string> Known;
-  const auto [Found, IsNew] = Known.try_emplace(Path);
-  if (IsNew)
-    Found->second = absolutePath(Path);
-  return Found->second;
+std::string Cache::describe(const CompileCommand &Command,
+                            ArrayRef<Dependency> Dependencies,
+                            const std::optional<facts::Unit> &Facts,
+                            StringRef Errors) const {
+  std::vector<Entry::Row> Table;
+  std::string Paths;
+  for (const Dependency &Each : Dependencies) {
+    Table.push_back({store::hash(store::encode(Each)), Each.Answer,
+                     uint32_t(Paths.size()), uint16_t(Each.Path.size()),
+                     Each.Asked});
+    Paths += Each.Path;
+  }
+  const std::string Encoded = Facts ? store::encodeUnit(*Facts) : "";
+  return store::encode(Entry{anchors(Command), encodedScopes(), Table, Paths,
+                             Errors, Encoded, store::hash(Encoded)});
 }
 
-std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
-                                  Snapshot *Files) {
+std::optional<ParsedFile> Cache::restore(const store::Blob &Stored,
+                                         const CompileCommand &Command,
+                                         Snapshot *Files) {
+  const Anchors Now = anchors(Command);
   const std::optional<Entry> Found = store::decode<Entry>(Stored.Bytes);
   // Errors are free text, so their paths cannot be translated.
   if (!Found || (Found->Facts.empty() && Found->Where != Now))
     return std::nullopt;
-
+  const Hash Move =
+      Found->Where == Now ? 0 : store::hash(store::encode(Found->Where, Now));
   ParsedFile File;
-  for (Dependency Each : Found->Dependencies) {
-    const std::optional<std::string> Path = moved(Each.Path, Found->Where, Now);
-    if (Path)
-      Each.Path = *Path;
-    if (Files && !Files->holds(Each))
-      return std::nullopt;
-    if (Each.Asked == Dependency::Contents) {
-      File.Reads.push_back(withoutDots(Each.Path));
-      File.ReadHashes.push_back(Each.Answer);
+  for (const Entry::Row &Row : Found->Dependencies) {
+    Seen &Known = Rows[Row.Identity ^ Move];
+    if (!Known.Holds) {
+      const StringRef Then = Found->Paths.substr(Row.PathBegin, Row.PathSize);
+      const std::string Path =
+          moved(Then, Found->Where, Now).value_or(Then.str());
+      const Dependency Each{Path, Dependency::Question(Row.Asked), Row.Answer};
+      Known.Holds = Files && Files->holds(Each);
+      if (Files && !Known.Holds)
+        return std::nullopt;
+      if (Each.Asked == Dependency::Contents && !Known.Read)
+        Known.Read = std::make_shared<store::FileHash>(
+            store::FileHash{absolutePath(Path), Row.Answer});
     }
+    if (Known.Read)
+      File.Reads.push_back(Known.Read);
   }
   File.Errors = Found->Errors;
   if (Found->Facts.empty())
@@ -176,7 +196,7 @@ std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
   if (!File.Facts || !isSealedAlike(*File.Facts, Found->SealedScopes))
     return std::nullopt;
   relocate(*File.Facts, Found->Where, Now);
-  File.Digest = store::hash(store::encode(Found->Digest, Found->Where, Now));
+  File.Digest = Found->Digest ^ Move;
   return File;
 }
 

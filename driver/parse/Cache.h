@@ -9,6 +9,7 @@
 #ifndef POOLTIDY_DRIVER_PARSE_CACHE_H
 #define POOLTIDY_DRIVER_PARSE_CACHE_H
 
+#include "Analysis.h"
 #include "Parse.h"
 #include "parse/Snapshot.h"
 
@@ -24,12 +25,28 @@ struct Anchors {
 
 /// The outcome of parsing one file, and all that it depends on but its command.
 struct Entry {
+  /// A Dependency. Files have most of theirs in common, and those are known by
+  /// their Identity alone.
+  struct Row {
+    Hash Identity, Answer;
+    uint32_t PathBegin;
+    uint16_t PathSize, Asked;
+  };
+
   Anchors Where;
-  std::vector<std::string> SealedScopes;
-  std::vector<Dependency> Dependencies;
+  llvm::StringRef SealedScopes; ///< An encoded list.
+  llvm::ArrayRef<Row> Dependencies;
+  llvm::StringRef Paths;
   llvm::StringRef Errors;
   llvm::StringRef Facts; ///< Empty if the file did not parse.
   Hash Digest = 0;       ///< Of Facts.
+};
+
+/// The last report that one build of the program gave, and the question.
+struct LastAnswer {
+  Hash Options = 0, Facts = 0;
+  llvm::StringRef Result; ///< A Report.
+  Footprint Read;
 };
 
 class Cache {
@@ -48,22 +65,35 @@ public:
   /// A failure is kept for finish(), and ends the writing.
   void write(Hash Key, llvm::StringRef Bytes);
 
+  /// An encoded Entry.
+  std::string describe(const clang::tooling::CompileCommand &Command,
+                       llvm::ArrayRef<Dependency> Dependencies,
+                       const std::optional<facts::Unit> &Facts,
+                       llvm::StringRef Errors) const;
+  /// The file that an encoded Entry describes, where \p Command now has it.
+  /// Nothing if the entry is invalid or, given \p Files, no longer holds.
+  std::optional<ParsedFile>
+  restore(const store::Blob &Stored,
+          const clang::tooling::CompileCommand &Command, Snapshot *Files);
+
   /// Prunes the folder if it has grown. Fails if a write did.
   llvm::Error finish();
 
 private:
+  /// What this run has found out about one row, whichever entries have it.
+  struct Seen {
+    bool Holds = false;
+    std::shared_ptr<const store::FileHash> Read;
+  };
+
   std::string path(Hash Key) const;
 
   const ParseOptions &Options;
   std::string Folder;
   bool HasGrown = false;
   std::string Failure;
+  llvm::DenseMap<Hash, Seen> Rows;
 };
-
-/// The file that an encoded Entry describes, as it would be under \p Now.
-/// Nothing if the entry is invalid or, given \p Files, no longer holds.
-std::optional<ParsedFile> restore(const store::Blob &Stored, const Anchors &Now,
-                                  Snapshot *Files);
 
 } // namespace pooltidy::parse
 

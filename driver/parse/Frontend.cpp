@@ -126,6 +126,13 @@ void Frontend::preload(const std::string &Text, StringRef Bytes) {
   Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
 }
 
+bool Frontend::delayTemplates() {
+  if (!Invocation || !Invocation->getLangOpts().CPlusPlus)
+    return false;
+  Invocation->getLangOpts().DelayedTemplateParsing = true;
+  return true;
+}
+
 bool Frontend::run(FrontendAction &Action) {
   if (!Invocation)
     return false;

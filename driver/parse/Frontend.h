@@ -36,6 +36,10 @@ public:
   /// Whether it ran without errors.
   bool run(clang::FrontendAction &Action);
 
+  /// From now on a template's body is parsed only when it is instantiated.
+  /// False if the language has no templates.
+  bool delayTemplates();
+
   std::vector<Dependency> dependencies() const { return View->dependencies(); }
 
   /// Those of the last run, in Clang's format.

@@ -54,17 +54,17 @@ Snapshot::Node &Snapshot::find(StringRef Path) {
   return Found;
 }
 
-static Hash hashContents(Snapshot::Node &Found) {
+void Snapshot::load(Node &Found) {
+  if (Found.Text && Found.Contents)
+    return;
   if (!Found.Text) {
     auto Read = MemoryBuffer::getFile(Found.Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/true,
                                       /*IsVolatile=*/true);
     Found.ReadError = Read.getError();
-    if (!Read)
-      return 0;
-    Found.Text = std::move(*Read);
+    Found.Text = Read ? std::move(*Read) : nullptr;
   }
-  return store::hash(Found.Text->getBuffer());
+  Found.Contents = Found.Text ? store::hash(Found.Text->getBuffer()) : 0;
 }
 
 static Hash hashListing(StringRef Directory) {
@@ -81,11 +81,18 @@ Dependency Snapshot::ask(Node &Found, Dependency::Question Asked) {
     return {Found.Path, Asked, 0};
   if (Asked == Dependency::Presence)
     return {Found.Path, Asked, Hash(Found.Status->getType())};
-  const bool OfContents = Asked == Dependency::Contents;
-  std::optional<Hash> &Answer = OfContents ? Found.Contents : Found.Listing;
-  if (!Answer)
-    Answer = OfContents ? hashContents(Found) : hashListing(Found.Path) + 1;
-  return {Found.Path, Asked, *Answer};
+  if (Asked == Dependency::Listing) {
+    if (!Found.Listing)
+      Found.Listing = hashListing(Found.Path) + 1;
+    return {Found.Path, Asked, *Found.Listing};
+  }
+  if (!Found.Contents) {
+    load(Found);
+    // Most files are only checked, and never parsed.
+    if (!Found.IsUnsaved)
+      Found.Text.reset();
+  }
+  return {Found.Path, Asked, Found.Contents.value_or(0)};
 }
 
 bool Snapshot::readsUnsaved(ArrayRef<Dependency> All) {
@@ -107,7 +114,7 @@ public:
   getBuffer(const Twine &Name, int64_t, bool NeedsNull, bool) override {
     if (!View.Added.contains(Found.Path)) {
       View.Asked[&Found] = Dependency::Contents;
-      View.Files.ask(Found, Dependency::Contents);
+      View.Files.load(Found);
     }
     if (!Found.Text)
       return Found.ReadError;

@@ -42,7 +42,8 @@ public:
   };
 
   Node &find(llvm::StringRef Path);
-  /// Asking for Contents fills in Text or ReadError.
+  /// Fills in Text or ReadError, and makes Contents that of Text.
+  void load(Node &Found);
   Dependency ask(Node &Found, Dependency::Question Asked);
 
   bool holds(const Dependency &Then) {
