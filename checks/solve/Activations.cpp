@@ -153,6 +153,7 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       W.activation(W.context(Site, Context::Start, nullptr, nullptr));
   if (Started.Parent)
     return Started;
+  ++W.Effects;
   Now.WorkedAt = W.tick();
   Started.IsDealt =
       std::exchange(DealtAt, 0) >

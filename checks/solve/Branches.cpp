@@ -106,6 +106,7 @@ void Interpreter::join(State &Into, State Other) {
       Mine = join(Gate, Mine, Theirs);
   Into.Phase = std::max(Into.Phase, Other.Phase);
   Into.Locks = std::min(Into.Locks, Other.Locks);
+  Into.LockedAt = std::max(Into.LockedAt, Other.LockedAt);
   Into.WorkedAt = std::max(Into.WorkedAt, Other.WorkedAt);
   Into.LastHelp = std::max(Into.LastHelp, Other.LastHelp);
   if (Other.TookAt > Into.TookAt)

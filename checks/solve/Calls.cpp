@@ -12,14 +12,8 @@ using pooltidy::facts::Passing;
 namespace pooltidy {
 
 constexpr unsigned DeepestCall = 200;
-/// In a large program, how many calls deep a thread, a wait or a signal may lie
-/// below a task, main or anything else, and a thread-local below a call.
-constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
-                   ThreadLocalReach = 4;
-/// The same for a factory of something that waits or signals.
-constexpr unsigned WiringReach = 3;
-/// How often one activation follows a costlier function.
-constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
+/// Each branch copies its function's registers, and a jump keeps its copy.
+constexpr uint64_t MostRegisterCopies = 1 << 26;
 
 void Interpreter::trace(const Twine &What, Value Shown) const {
   if (!All.Trace)
@@ -153,57 +147,8 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
     recordWait(std::move(Made));
   }
   if (Target->Body && isWorthFollowing(*Target))
-    return enter(*Target, Target, Result, This, Given);
+    return follow(*Target, Result, This, Given);
   return skip(*Target, Result, This, Given);
-}
-
-bool Interpreter::isWorthFollowing(Function &Target) {
-  const CallGraph::Summary &Known = All.Calls[Target];
-  const bool HasTime = W.Steps < LastStep;
-  // These cover accessors and wiring.
-  if (Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
-                         ? CallGraph::Cheap
-                         : CallGraph::Trivial) &&
-      W.Steps < LastStep + 5000)
-    return true;
-  // Stepping over a move would leave two owners of one lease.
-  if (Type *Class = Target.owner();
-      HasTime && Class &&
-      Class->member(&facts::Type::MoveConstructor) == &Target &&
-      Class->member(&facts::Type::Destructor))
-    return true;
-  if (W.IsSelective) {
-    // What matters lies along a corridor of calls, which is wider for a task.
-    const bool IsTask = Self.What == Activation::Task;
-    const unsigned Reach = IsTask ? TaskReach
-                           : Self.Entry && Self.Entry->Name == "main"
-                               ? MainReach
-                               : OtherReach;
-    const bool IsWiring =
-        (Target.is(Callee::Constructor)
-             ? Known.ToWiring != CallGraph::Far || Initialising
-             : Known.ToWiring <= WiringReach) &&
-        (Initialising || F->Code->is(Callee::Constructor) ||
-         UserDepth + Known.ToWiring <= Reach);
-    // Storing a callback is wiring too.
-    const bool Registers =
-        Target.takesCallable() && UserDepth <= 2 && Known.IsShort;
-    if (!IsWiring && !Registers &&
-        (Initialising ? 0 : UserDepth) + Known.Distance > Reach &&
-        Known.ToThreadLocal > (IsTask ? ThreadLocalReach : 1))
-      return false;
-  } else if (!Known.isRelevant() && Known.Cost == CallGraph::Huge) {
-    return false;
-  }
-  if (HasTime &&
-      ++Visits[&Target] <= (W.IsSelective ? MostVisits : MostVisitsIfSmall))
-    return true;
-  if (!HasTime && std::exchange(IsOutOfTime, true))
-    return false;
-  if (Known.isRelevant() || !HasTime)
-    noteLimit(HasTime ? "a function was called too often to follow every call"
-                      : "a thread or task was too long to follow to its end");
-  return false;
 }
 
 /// Whether a model has come round to the same object again, as in destroying a
@@ -247,8 +192,12 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
   Context &Call =
       W.context(*F->Where, Context::Call, F->Code, F->At, &Code, Receiver);
   Call.Receiver = Receiver;
-  if (CallDepth >= DeepestCall) {
-    noteLimit("calls were nested too deeply to follow");
+  const Plan &Layout = All.planOf(Code);
+  if (CallDepth >= DeepestCall ||
+      uint64_t(Layout.Branches) * Layout.Registers > MostRegisterCopies) {
+    noteLimit(CallDepth >= DeepestCall
+                  ? "calls were nested too deeply to follow"
+                  : "a function was too large to follow");
     Self.BlindAt.push_back(W.tick());
     return {Make.unknown()};
   }
@@ -256,7 +205,6 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
     return {unknown()};
   W.Steps += 2;
   trace(Called ? Called->Name : Code.Name, This);
-  const Plan &Layout = All.planOf(Code);
   Frame Inner{.Caller = F,
               .Code = &Code,
               .Called = Called,

@@ -122,6 +122,8 @@ struct Cell {
   /// Stands for many elements of an array.
   bool IsSummary = false;
   bool IsCounter = false;
+  /// Some blocking wait tests it.
+  bool IsAwaited = false;
   /// A counter that some wait depends on.
   bool IsWatched = false;
   /// What the running thread has added to its parent, a counter or a mutex.

@@ -25,10 +25,11 @@ public:
        function_ref<bool(const Function &)> IsEntered)
       : All(All), IsEntered(IsEntered) {
     add(All.isSmall(), All.Calls.mains().empty());
-    const auto &[Mains, Entries, Statics] = Start;
+    const auto &[Mains, Entries, Statics, Abridged] = Start;
     addEach(Mains);
     addEach(Entries);
     addEach(Statics);
+    addEach(Abridged);
     for (Module *Home : All.Whole.modules())
       for (const facts::Annotation &Given : Home->Facts.Annotations)
         describe(*Home, Given);

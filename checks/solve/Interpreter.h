@@ -150,7 +150,6 @@ private:
   Function *dispatch(Function &Virtual, Cell &Receiver);
   void constructExternal(Cell &Place, Type *Class, bool Always);
   llvm::SmallVector<Argument, 4> externalArguments(Function &Callee);
-  bool isWorthFollowing(Function &Callee);
   bool isCutRecursion(const Context &Call);
   Value skip(Function &Callee, Value Result, Value This, Arguments Given);
   void forget(Value Pointer, bool WithFields, bool IsExternal);
@@ -158,6 +157,13 @@ private:
   void escape(Cell &Place, unsigned Depth);
   void trace(const llvm::Twine &What, Value Shown) const;
   void noteLimit(const llvm::Twine &What);
+
+  // Following.cpp: which calls are worth the steps.
+  bool isWorthFollowing(Function &Callee);
+  bool liesOnCorridor(Function &Callee) const;
+  bool isWiring(Function &Callee) const;
+  Value follow(Function &Callee, Value Result, Value This, Arguments Given);
+  bool hasTimeForPart();
 
   // Invoke.cpp: calling what a library holds.
   /// Calls the callable at \p Place, and gives the place of its result.
@@ -202,6 +208,7 @@ private:
   void addConsumer(Queue &From, const OpenLoop *Loop);
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
   void recordWait(Wait Made);
+  bool isRuledOut(Term Guard, const OpenLoop &Loop) const;
   void block(bool HasTimedForm);
   void pause(bool IsSleep);
   void watchCounters(size_t FirstRead);

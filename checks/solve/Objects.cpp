@@ -45,8 +45,7 @@ static Function *userWritten(const Type &Of, bool Moves, bool Assigns) {
 
 void Interpreter::copyObject(Value To, Value From, Type *Of, bool Moves,
                              bool Assigns) {
-  ++W.Steps;
-  if (!Now.IsLive)
+  if (!hasTimeForPart() || !Now.IsLive)
     return;
   if (Of && Of->isScalar())
     return store(To, load(From));
@@ -131,10 +130,13 @@ void Interpreter::swapCells(Cell &Left, Cell &Right) {
 }
 
 void Interpreter::zero(Value Place, Type *Of) {
+  if (!hasTimeForPart())
+    return;
   if (Of && Of->IsArray) {
     for (const Target Each : targets(Place))
-      for (Term Item : arrayItems(*Each.Place))
-        zero({Item->is(Node::Repeat) ? (*Item)[1] : Item}, Of->element());
+      if (Each.Place->Extent)
+        for (Term Item : arrayItems(*Each.Place))
+          zero({Item->is(Node::Repeat) ? (*Item)[1] : Item}, Of->element());
     return;
   }
   if (!Of || Of->isScalar())
@@ -173,9 +175,9 @@ void Interpreter::destroy(Value Place, Type *Of) {
 
 void Interpreter::destroyAs(Value Place, Type &Of) {
   if (!Now.IsLive || Of.isScalar() ||
-      (Of.has(facts::Type::TrivialDestructor) && !Of.DestroyModel))
+      (Of.has(facts::Type::TrivialDestructor) && !Of.DestroyModel) ||
+      !hasTimeForPart())
     return;
-  ++W.Steps;
   if (Of.IsArray)
     return forEach(Place,
                    [&](Value Element) { destroy(Element, Of.element()); });

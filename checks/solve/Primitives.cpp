@@ -337,6 +337,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
   case Primitive::Lock:
   case Primitive::Unlock:
     Now.Locks = std::max(0, Now.Locks + (Used == Primitive::Lock ? 1 : -1));
+    Now.LockedAt = Make.count();
     if (Cell *Mutex = onlyTarget(First)) {
       Mutex->IsMutex = true;
       count(*Mutex, Make.integer(Used == Primitive::Lock ? -1 : 1));
@@ -349,6 +350,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     block(OptionsAt(0) & models::HasTimedForm);
     return {};
   case Primitive::Signal:
+    ++W.Effects;
     return {};
   case Primitive::ThisThread:
     return address(Worker ? *Worker->By->Handle

@@ -113,6 +113,7 @@ private:
         return;
       Condition &Added = Waited.Conditions.emplace_back(Condition{Test, Read});
       classify(Added, Inner, IsDenied);
+      Added.cell().IsAwaited |= Waited.What != Wait::Polls || Waited.By->On;
       if (!Added.cell().Log)
         return;
       for (const Write &Each : W.trafficOf(Added.cell()).Now)

@@ -40,9 +40,12 @@ Roots::Roots(const Universe &All) {
     if (All.isSmall() || All.Calls[*Main].Distance != CallGraph::Far)
       Mains.push_back(Main);
 
-  for (Function *Each : All.Whole.definitions())
+  for (Function *Each : All.Whole.definitions()) {
     if (isEntryPoint(*Each, All))
       Entries.push_back(Each);
+    if (Each->is(Callee::Abridged))
+      Abridged.push_back(Each);
+  }
   const auto Rank = [&](const Function *Entry) {
     const CallGraph::Summary &Known = All.Calls[*Entry];
     // Those that start work go first, in case there is no time for all.

@@ -19,6 +19,8 @@ struct Roots {
   std::vector<Function *> Entries;
   /// The variables to initialise first. Others wait until they are named.
   std::vector<Global *> Statics;
+  /// What these lack may be all that makes them matter, so each is a limit.
+  std::vector<Function *> Abridged;
 };
 
 } // namespace pooltidy

@@ -36,6 +36,7 @@ void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
   if (Place.Field != All.Owners && Place.Root->Kind != Object::Opaque &&
       !(Place.Root->Maker == &Self && Place.Root->Kind == Object::Automatic))
     Now.WorkedAt = W.tick();
+  W.Effects += Place.IsAwaited || Place.Work;
   Traffic &Log = W.trafficOf(Place);
   Log.Overflowed |= Log.Now.size() == MostWritesToACell;
   if (!Log.Overflowed)

@@ -28,8 +28,8 @@ public:
       W.beginPass();
       runPass(Roots, AreEntries);
       resolveWaits(W);
-      // A large program keeps turning up small things, which change nothing.
-      const std::pair Now{outcome(), W.IsSelective && Pass >= 3
+      // A costly program keeps turning up small things, which change nothing.
+      const std::pair Now{outcome(), W.isThrifty() && Pass >= 3
                                          ? 0
                                          : W.Learned + W.cellCount()};
       const bool IsSettled = Now.first == Last.first &&
@@ -191,6 +191,9 @@ private:
 
 void solve(Universe &All, const Roots &Start,
            function_ref<void(World &)> Judge) {
+  for (const Function *Each : Start.Abridged)
+    All.Limits.insert({Each->Home->position(Each->Body->Loc),
+                       "part of a function was nested too deeply to read"});
   for (Function *Main : Start.Mains)
     Judge(Solver(All, Start.Statics).run({Main}, false));
   std::vector<Function *> Entries = Start.Entries;

@@ -21,6 +21,8 @@ struct State {
   bool IsLive = false;
   Progress Phase = Running;
   int Locks = 0;
+  /// The first term made since other threads could last take its locks.
+  uint32_t LockedAt = 0;
   /// When this thread last ran other tasks in the middle of its own work.
   uint32_t LastHelp = 0;
   /// When it last did something besides waiting.
@@ -45,6 +47,7 @@ struct Plan {
   /// For each local, the register that holds it, or 0 if it needs a cell.
   std::vector<facts::Index> RegisterOf;
   unsigned Registers = 0;
+  unsigned Branches = 0;
 };
 
 /// A state on its way out of a block.

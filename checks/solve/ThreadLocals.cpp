@@ -14,6 +14,7 @@ namespace pooltidy {
 
 void Interpreter::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
                        Context *Source) {
+  W.Effects += Self.On != nullptr;
   if (Now.Phase == State::Running)
     Self.ThreadLocals.push_back(
         {event(), What, &Place, Stored, Source, Now.LastHelp});

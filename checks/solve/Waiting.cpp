@@ -10,6 +10,7 @@ namespace pooltidy {
 void Interpreter::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
   Self.Helps.push_back({event(), &Of, Stolen, IsIsolated});
   Now.LastHelp = W.Clock;
+  ++W.Effects;
 }
 
 void Interpreter::recordWait(Wait Made) {
@@ -24,6 +25,7 @@ void Interpreter::recordWait(Wait Made) {
   for (Activation *Child : Self.Children)
     if (Child->JoinSite == Made.Site)
       Child->JoinTime = std::min(Child->JoinTime, Made.Time);
+  W.Effects += Made.What != Wait::Polls;
   Self.Waits.push_back(std::move(Made));
 }
 
@@ -35,6 +37,27 @@ void Interpreter::watchCounters(size_t FirstRead) {
     W.Learned += Counter->IsCounter && !Counter->IsWatched;
     Counter->IsWatched |= Counter->IsCounter;
   }
+}
+
+/// Whether tests made earlier under the same lock show that \p Loop would not
+/// begin to wait while \p Guard holds.
+bool Interpreter::isRuledOut(Term Guard, const OpenLoop &Loop) const {
+  const State &Head = Loop.Head;
+  SmallVector<Term, 4> Earlier;
+  for (const Path *Step = Head.Assumed; Step && Head.Locks; Step = Step->Before)
+    forEachSymbol(Step->Fact, [&](Term Read) {
+      if (Read->is(Node::Shared) && Read->Id >= Head.LockedAt)
+        Earlier.push_back(Read);
+    });
+  return any_of(Earlier, [&](Term Before) {
+    Term AtFirst = Make.rewrite(Guard, Node::HasShared, [&](Term Read) {
+      const bool IsSame = Read->is(Node::Shared) &&
+                          Read->cell() == Before->cell() &&
+                          Make.onEntry((*Read)[0], Loop.Where) == (*Before)[0];
+      return IsSame ? Before : nullptr;
+    });
+    return simplify(Make, AtFirst, Head.Assumed) == Make.Zero;
+  });
 }
 
 /// The thread sleeps until another wakes it. What it is waiting for is what the
@@ -58,6 +81,13 @@ void Interpreter::block(bool HasTimedForm) {
        factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
+  if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
+        return isRuledOut(Guard, *Loop);
+      })) {
+    Now = {};
+    return;
+  }
+  Now.LockedAt = Make.count();
   if (Term Full = IsRetried ? allClaimed(*Loop) : nullptr)
     Made.Guards = {Full};
   for (OpenLoop *Open : Loops)
@@ -73,6 +103,7 @@ void Interpreter::pause(bool IsSleep) {
     Open->Sleeps |= IsSleep;
     Open->PausedWith = Now.PerThread;
   }
+  Now.LockedAt = Make.count();
   Self.Pauses.push_back(event());
 }
 

@@ -66,6 +66,7 @@ const Plan &Universe::planOf(Function &Code) {
                                    facts::TypeKind::Pointer &&
                                !Annotations.contains(&Each));
   for (const facts::Instruction &Step : Code.instructions()) {
+    Slot->Branches += Step.Code == Op::If;
     const bool IsAccess =
         is_contained({Op::Load, Op::Store, Op::Update}, Step.Code);
     for (auto [Position, Each] : enumerate(Step.Operands.of(Facts.Operands)))
@@ -239,6 +240,8 @@ void World::beginPass() {
   Steps = 0;
   Activations.clear();
   StartsBySignature.clear();
+  for (Record &Each : make_second_range(Records))
+    Each = {Each.HadEffect};
   for (Queue &Each : Queues) {
     Each.Consumers.clear();
     Each.Tasks.clear();

@@ -10,6 +10,7 @@
 
 #include "link/CallGraph.h"
 #include "solve/Activation.h"
+#include "llvm/ADT/PointerIntPair.h"
 #include <set>
 
 namespace pooltidy {
@@ -86,6 +87,8 @@ public:
   const Trail *marked(const Trail *Steps, const Trail *Mark);
   /// The writes to \p Place, brought up to this pass.
   Traffic &trafficOf(Cell &Place) const;
+  /// Whether the pass is costly enough to go without what has shown no effect.
+  bool isThrifty() const { return IsSelective || Steps > 30'000; }
   void beginPass();
   uint32_t tick() { return ++Clock; }
 
@@ -97,6 +100,16 @@ public:
   unsigned Pass = 0;
   uint32_t Clock = 0;
   uint64_t Steps = 0;
+  /// Grows with each start, wait, signal or other event that the rules read.
+  uint64_t Effects = 0;
+  /// What has come of following each costly function, in tasks and elsewhere.
+  struct Record {
+    bool HadEffect = false;
+    /// In this pass, since the next may see more in the same code.
+    unsigned Visits = 0;
+  };
+  llvm::DenseMap<llvm::PointerIntPair<const Function *, 1, bool>, Record>
+      Records;
   /// Grows whenever a pass finds out something that the next can use.
   size_t Learned = 0;
   std::vector<Activation *> Activations; ///< Of this pass, in order of start.

@@ -1,6 +1,6 @@
 """Prints a program that has a plain nested wait, and then one extreme shape.
 
-usage: extreme.py recursion|chain|huge|exponential|tasks
+usage: extreme.py recursion|chain|huge|exponential|tasks|cases|parts|nesting
 """
 
 import sys
@@ -19,6 +19,10 @@ SHAPES = {
     "huge": [LEAF, "void extreme() { int n = 0;", *(f"if (rand() > {i}) n += {i};" for i in range(1000)), "f0(n); }"],
     "exponential": layers(60, "{0}(n); {0}(n + 1);"),
     "tasks": layers(60, "other.submit([n] {{ {0}(n); }}); other.submit([n] {{ {0}(n + 1); }});"),
+    "cases": [LEAF, "void extreme() { switch (rand()) {", *(f"case {i}: f0({i}); break;" for i in range(20000)), "} }"],
+    "parts": [LEAF, "template <int N> struct T { T<N - 1> a, b; };", "template <> struct T<0> { int n; };",
+              "void extreme() { new T<40>(*new T<40>()); f0(0); }"],
+    "nesting": [LEAF, "void extreme() {", *(f"if (rand() == {i}) {{}} else" for i in range(1100)), "f0(0); }"],
 }
 print('#include "acme.h"', 'extern "C" int rand();', "static acme::Pool pool(1), other(1), last(1);", sep="\n")
 print(*SHAPES[sys.argv[1]], sep="\n")

@@ -1,0 +1,122 @@
+//===- Following.cpp - Which calls are worth the steps --------------------===//
+//
+// The call graph says which calls could matter. Following one a few times shows
+// whether it does: logging and parsing lie near locks and waits too.
+//
+//===----------------------------------------------------------------------===//
+
+#include "solve/Interpreter.h"
+
+using namespace llvm;
+using pooltidy::facts::Callee;
+
+namespace pooltidy {
+
+/// In a large program, how many calls deep a thread, a wait or a signal may lie
+/// below a task, main or anything else, and a thread-local below a call.
+constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
+                   ThreadLocalReach = 4;
+/// The same for a factory of something that waits or signals.
+constexpr unsigned WiringReach = 3;
+/// A function is idle once it has had this many visits to no effect.
+constexpr unsigned TrialVisits = 4;
+/// How often one activation follows a costly function that is not idle.
+constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
+
+static bool isCheap(const Function &Target, const CallGraph::Summary &Known) {
+  return Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
+                            ? CallGraph::Cheap
+                            : CallGraph::Trivial);
+}
+
+/// Stepping over one would leave two owners of one lease.
+static bool isOwningMove(const Function &Target) {
+  const Type *Class = Target.owner();
+  return Class && Class->member(&facts::Type::MoveConstructor) == &Target &&
+         Class->member(&facts::Type::Destructor);
+}
+
+/// Whether it may make or connect things that wait or signal.
+bool Interpreter::isWiring(Function &Target) const {
+  const CallGraph::Summary &Known = All.Calls[Target];
+  return Target.is(Callee::Constructor)
+             ? Known.ToWiring != CallGraph::Far || Initialising
+             : Known.ToWiring <= WiringReach;
+}
+
+/// What matters lies along a corridor of calls, which is wider for a task.
+bool Interpreter::liesOnCorridor(Function &Target) const {
+  const CallGraph::Summary &Known = All.Calls[Target];
+  const bool IsTask = Self.What == Activation::Task;
+  const unsigned Reach = IsTask ? TaskReach
+                         : Self.Entry && Self.Entry->Name == "main"
+                             ? MainReach
+                             : OtherReach;
+  const bool Wires =
+      isWiring(Target) && (Initialising || F->Code->is(Callee::Constructor) ||
+                           UserDepth + Known.ToWiring <= Reach);
+  const bool StoresCallback =
+      Target.takesCallable() && UserDepth <= 2 && Known.IsShort;
+  return Wires || StoresCallback ||
+         (Initialising ? 0 : UserDepth) + Known.Distance <= Reach ||
+         Known.ToThreadLocal <= (IsTask ? ThreadLocalReach : 1);
+}
+
+bool Interpreter::isWorthFollowing(Function &Target) {
+  const CallGraph::Summary &Known = All.Calls[Target];
+  const bool HasTime = W.Steps < LastStep;
+  // Accessors are still followed for a while, so that an activation can end.
+  constexpr uint64_t Grace = 5000;
+  if ((isCheap(Target, Known) && W.Steps < LastStep + Grace) ||
+      (HasTime && isOwningMove(Target)))
+    return true;
+  if (!Known.isRelevant() && Known.Cost == CallGraph::Huge && !W.IsSelective)
+    return false;
+  if (W.IsSelective && !liesOnCorridor(Target)) {
+    if (Self.What == Activation::Task && Known.ToBlock > TaskReach &&
+        Known.ToBlock != CallGraph::Far)
+      noteLimit("a wait lay too many calls below a task to follow");
+    return false;
+  }
+
+  // What wiring does shows only later, so each activation tries it afresh.
+  const World::Record Seen = W.Records.lookup({&Target, Self.On != nullptr});
+  const bool MayWire = isWiring(Target) || Target.takesCallable();
+  if (W.isThrifty() && !Seen.HadEffect &&
+      (MayWire ? Visits.lookup(&Target) : Seen.Visits) >= TrialVisits)
+    return false;
+
+  if (HasTime &&
+      ++Visits[&Target] <= (W.IsSelective ? MostVisits : MostVisitsIfSmall))
+    return true;
+  // Its callers are not idle merely because it was left out.
+  ++W.Effects;
+  if (HasTime ? Known.isRelevant() : !std::exchange(IsOutOfTime, true))
+    noteLimit(HasTime ? "a function was called too often to follow every call"
+                      : "a thread or task was too long to follow to its end");
+  return false;
+}
+
+/// An object can have exponentially many parts, and no call among them.
+bool Interpreter::hasTimeForPart() {
+  constexpr uint64_t Grace = 100'000;
+  if (++W.Steps < LastStep + Grace)
+    return true;
+  noteLimit("an object had too many parts to follow");
+  Self.BlindAt.push_back(W.tick());
+  return false;
+}
+
+Value Interpreter::follow(Function &Target, Value Result, Value This,
+                          Arguments Given) {
+  const uint64_t Effects = W.Effects;
+  const Value Returned = enter(Target, &Target, Result, This, Given);
+  if (!isCheap(Target, All.Calls[Target])) {
+    World::Record &Seen = W.Records[{&Target, Self.On != nullptr}];
+    Seen.HadEffect |= W.Effects != Effects;
+    ++Seen.Visits;
+  }
+  return Returned;
+}
+
+} // namespace pooltidy
