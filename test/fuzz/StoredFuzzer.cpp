@@ -72,9 +72,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   const llvm::StringRef File(Data, Size);
   const llvm::StringRef Bytes = File.substr(store::HeaderSize);
   store::decode<store::ProgramIndex>(Bytes);
-  using Answered = std::pair<llvm::StringRef, llvm::StringRef>;
-  if (const auto Last = store::decode<Answered>(Bytes))
-    store::decodeReport(Last->second);
+  if (const auto Last = store::decode<parse::LastAnswer>(Bytes))
+    store::decodeReport(Last->Result);
 
   if (const auto Facts = factsIn(File)) {
     facts::dump(*Facts, llvm::nulls());
