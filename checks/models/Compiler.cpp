@@ -1,11 +1,10 @@
 //===- Compiler.cpp - From a model's text to facts ------------------------===//
 
 #include "models/Compiler.h"
-#include "facts/UnitBuilder.h"
+#include "models/Assembler.h"
 #include "models/Model.h"
 #include "models/Tokens.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -13,19 +12,6 @@ using namespace pooltidy::facts;
 
 namespace pooltidy::models {
 namespace {
-
-struct Signature {
-  StringLiteral Name;
-  char Result;
-  StringLiteral Parameters;
-  bool IsConcurrent;
-};
-
-constexpr Signature Signatures[] = {
-#define PRIMITIVE(Id, Name, Result, Takes) {Name, Result, Takes, false},
-#define CONCURRENT(Id, Name, Result, Takes) {Name, Result, Takes, true},
-#include "models/Primitives.def"
-};
 
 constexpr unsigned DeepestNesting = 200;
 constexpr int32_t MostArguments = 8;
@@ -36,7 +22,31 @@ struct Expression {
   bool IsPlace = false;
 };
 
-class Compiler {
+struct BinaryOperator {
+  StringRef Name;
+  int Precedence = 0;
+  Op Does = Op::Equal; ///< Unless it is && or ||.
+};
+
+BinaryOperator operatorNamed(StringRef Name) {
+  static constexpr BinaryOperator All[] = {{"||", 1},
+                                           {"&&", 2},
+                                           {"==", 3, Op::Equal},
+                                           {"!=", 3, Op::Equal},
+                                           {"<", 3, Op::Less},
+                                           {">", 3, Op::Less},
+                                           {"<=", 3, Op::LessEqual},
+                                           {">=", 3, Op::LessEqual},
+                                           {"+", 4, Op::Add},
+                                           {"-", 4, Op::Subtract},
+                                           {"*", 5, Op::Multiply},
+                                           {"/", 5, Op::Divide}};
+  const auto *Found = find_if(
+      All, [&](const BinaryOperator &Each) { return Each.Name == Name; });
+  return Found == std::end(All) ? BinaryOperator{} : *Found;
+}
+
+class Compiler : Assembler {
 public:
   explicit Compiler(StringRef Body) : In(Body, Mistake) {}
 
@@ -44,53 +54,10 @@ public:
     nest(Op::Scope, {}, [&] { statements(""); });
     if (!Mistake.empty())
       return createStringError(Mistake);
-    Out.Functions.push_back({.Registers = Registers,
-                             .Instructions = {0, Out.Instructions[0].Size}});
-    return std::move(Out).finish();
+    return finish();
   }
 
 private:
-  static Operand integer(int32_t Value) { return {Operand::Integer, Value}; }
-  static Operand inRegister(Index Number) {
-    return {Operand::Register, int32_t(Number)};
-  }
-
-  Operand emit(Op Code, ArrayRef<Operand> Operands, Index Subject = 0,
-               Operand Into = {}) {
-    const Index Result = Into.What ? Into.Value : Registers++;
-    Out.Instructions.push_back(
-        {.Code = Code,
-         .Result = Result,
-         .Subject = Subject,
-         .Operands = UnitBuilder::append(Out.Operands, Operands)});
-    return inRegister(Result);
-  }
-
-  Operand emit(Primitive Used, ArrayRef<Operand> Operands) {
-    return emit(Op::Primitive, Operands, Index(Used));
-  }
-
-  /// Makes what \p Children emits the children of the last instruction.
-  void adopt(function_ref<void()> Children) {
-    const size_t Parent = Out.Instructions.size() - 1;
-    Children();
-    Out.Instructions[Parent].Size = Out.Instructions.size() - Parent;
-  }
-
-  void nest(Op Code, ArrayRef<Operand> Operands,
-            function_ref<void()> Children) {
-    emit(Code, Operands);
-    adopt(Children);
-  }
-
-  void branch(Operand Test, function_ref<void()> Then,
-              function_ref<void()> Otherwise) {
-    nest(Op::If, {Test}, [&] {
-      nest(Op::Block, {}, Then);
-      nest(Op::Block, {}, Otherwise);
-    });
-  }
-
   Operand value(Expression Given) {
     return Given.IsPlace ? emit(Op::Load, {Given.Value}) : Given.Value;
   }
@@ -113,6 +80,11 @@ private:
       statements("}");
     else
       statement();
+  }
+
+  /// A block that is the child of an instruction.
+  void body() {
+    nest(Op::Block, {}, [&] { block(); });
   }
 
   Operand condition() {
@@ -148,10 +120,10 @@ private:
   }
 
   void whileLoop() {
-    const Operand Test = inRegister(Registers++);
+    const Operand Test = newRegister();
     nest(Op::Loop, {Test}, [&] {
       nest(Op::Block, {}, [&] { emit(Op::Copy, {condition()}, 0, Test); });
-      nest(Op::Block, {}, [&] { block(); });
+      body();
       emit(Op::Block, {});
     });
   }
@@ -166,7 +138,7 @@ private:
     const Operand Container = place(expression());
     In.expect(")");
     Names[Name] = {emit(Op::ForEach, {Container}), true};
-    adopt([&] { nest(Op::Block, {}, [&] { block(); }); });
+    adopt([&] { body(); });
   }
 
   /// An argument's position must be a constant, so the loop is written out.
@@ -248,7 +220,7 @@ private:
     const Expression Test = binary(1);
     if (!In.accept("?"))
       return Test;
-    const Operand Result = inRegister(Registers++);
+    const Operand Result = newRegister();
     auto Arm = [&] { emit(Op::Copy, {value(expression())}, 0, Result); };
     branch(value(Test), Arm, [&] {
       In.expect(":");
@@ -257,35 +229,11 @@ private:
     return {Result};
   }
 
-  struct BinaryOperator {
-    StringRef Name;
-    int Precedence = 0;
-    Op Does = Op::Equal;
-  };
-
-  static BinaryOperator operatorNamed(StringRef Name) {
-    static constexpr BinaryOperator All[] = {
-        {"==", 3, Op::Equal},     {"!=", 3, Op::Equal},
-        {"<", 3, Op::Less},       {">", 3, Op::Less},
-        {"<=", 3, Op::LessEqual}, {">=", 3, Op::LessEqual},
-        {"+", 4, Op::Add},        {"-", 4, Op::Subtract},
-        {"*", 5, Op::Multiply},   {"/", 5, Op::Divide}};
-    const auto *Found = find_if(
-        All, [&](const BinaryOperator &Each) { return Each.Name == Name; });
-    return Found == std::end(All) ? BinaryOperator{} : *Found;
-  }
-
-  static int precedence(StringRef Operator) {
-    return Operator == "||"   ? 1
-           : Operator == "&&" ? 2
-                              : operatorNamed(Operator).Precedence;
-  }
-
   Expression binary(int Least) {
     Expression Left = unary();
-    while (precedence(In.peek()) >= Least) {
-      const StringRef Operator = In.take();
-      auto Right = [&] { return value(binary(precedence(Operator) + 1)); };
+    while (operatorNamed(In.peek()).Precedence >= Least) {
+      const auto [Operator, Precedence, Does] = operatorNamed(In.take());
+      auto Right = [&] { return value(binary(Precedence + 1)); };
       Operand First = value(Left);
       if (Operator == "&&" || Operator == "||") {
         const Operand Denied = emit(Op::Not, {First});
@@ -299,7 +247,7 @@ private:
       Operand Second = Right();
       if (Operator.starts_with(">"))
         std::swap(First, Second);
-      Left = {emit(operatorNamed(Operator).Does, {First, Second})};
+      Left = {emit(Does, {First, Second})};
       if (Operator == "!=")
         Left = {emit(Op::Not, {Left.Value})};
     }
@@ -373,23 +321,9 @@ private:
 
   /// The Option bits that a string of words names.
   Operand options(Operand Text) {
-    const Range Run = Out.Strings[Text.Value];
     int32_t Bits = 0;
-    for (const StringRef Word :
-         split(StringRef(Out.Text.data() + Run.Begin, Run.Size), ' ')) {
-      const unsigned Bit = StringSwitch<unsigned>(Word)
-                               .Case("persists", Persists)
-                               .Case("unordered", Unordered)
-                               .Case("strands", Strands)
-                               .Case("rejects", Rejects)
-                               .Case("clears", Clears)
-                               .Case("renews", Renews)
-                               .Case("inherits", Inherits)
-                               .Case("task", AsTask)
-                               .Case("isolated", Isolated)
-                               .Case("sleep", Sleeps)
-                               .Case("untimed", HasTimedForm)
-                               .Default(0);
+    for (const StringRef Word : split(Out.string(Text.Value), ' ')) {
+      const unsigned Bit = optionNamed(Word);
       if (!Bit)
         In.fail("unknown option '" + Word + "'");
       Bits |= int32_t(Bit);
@@ -397,7 +331,7 @@ private:
     return integer(Bits);
   }
 
-  Expression callPrimitive(Primitive Used, const Signature &Known,
+  Expression callPrimitive(Primitive Used, const PrimitiveSignature &Known,
                            ArrayRef<Expression> Arguments) {
     StringRef Takes = Known.Parameters;
     const bool TakesBlock = Takes.consume_back("{");
@@ -423,7 +357,7 @@ private:
     if (TakesBlock) {
       if (In.peek() != "{")
         In.fail("'" + Known.Name + "' must be followed by a block in braces");
-      adopt([&] { nest(Op::Block, {}, [&] { block(); }); });
+      adopt([&] { body(); });
       ++BlocksRead;
     }
     return {Result, Known.Result == 'p'};
@@ -452,9 +386,7 @@ private:
 
   std::string Mistake;
   Tokens In;
-  UnitBuilder Out;
   StringMap<Expression> Names;
-  Index Registers = facts::Function::FirstArgument;
   /// The result of the procedure being expanded, and the label at its end.
   Operand Procedure;
   size_t BlocksRead = 0;
@@ -462,10 +394,6 @@ private:
 };
 
 } // namespace
-
-bool isConcurrent(Primitive Used) {
-  return Signatures[Index(Used)].IsConcurrent;
-}
 
 Expected<Unit> compile(StringRef Body) { return Compiler(Body).run(); }
 
