@@ -13,23 +13,20 @@ using namespace llvm;
 namespace pooltidy {
 
 Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
+  auto CanComeBack = [&](Cell &Tested) {
+    return Tested.IsCounter ||
+           any_of(writesTo(W, Tested), [&](const Write &Each) {
+             return Each.By->Parent && !Each.By->Start->contains(&Loop) &&
+                    Each.Stored == Make.Zero;
+           });
+  };
   // A test that holds only in the first or one other iteration, as in lazy
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
-    bool CanComeBack = false;
-    forEachSymbol(Fact, [&](Term Read) {
-      CanComeBack |=
-          Read->is(Node::Shared) &&
-          (Read->cell()->IsCounter ||
-           any_of(writesTo(W, *Read->cell()), [&](const Write &Each) {
-             return Each.By->Parent && !Each.By->Start->contains(&Loop) &&
-                    Each.Stored == Make.Zero;
-           }));
-    });
     Term Own = Make.ownView(Fact);
     const bool IsDenied = Own->is(Node::Not);
-    Term Test = IsDenied ? (*Own)[0] : Own;
-    if (!Test->is(Node::IsZero) || CanComeBack)
+    Term Test = withoutNot(Own);
+    if (!Test->is(Node::IsZero) || readsShared(Fact, CanComeBack))
       continue;
     const Linear Form((*Test)[0]);
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
@@ -100,12 +97,21 @@ private:
     Term Amount;
   };
 
-  Term many(const void *Cause) { return Make.symbol(Node::Unknown, Cause, 4); }
-
   Term larger(Term Left, Term Right) {
     if (isAtLeast(Make, Left, Right))
       return Left;
     return isAtLeast(Make, Right, Left) ? Right : Make.max(Left, Right);
+  }
+
+  /// Whether the line that submits \p Task submits another on the same path,
+  /// which has tasks of its own.
+  static bool hasBusyTwin(const Activation &Task) {
+    return any_of(Task.Parent->Children, [&](const Activation *Twin) {
+      return Twin != &Task &&
+             Twin->Submitted.Site->At == Task.Submitted.Site->At &&
+             Twin->On == Task.On && !Twin->Children.empty() &&
+             !areExclusive(Twin->Submitted.Assumed, Task.Submitted.Assumed);
+    });
   }
 
   /// A chain of tasks that was cut at \p Cut has no bound if each turn adds to
@@ -120,31 +126,23 @@ private:
           Own.At <= Next->JoinTime)
         return true;
       HasWeight |= Own.Amount != nullptr;
-      Branches |=
-          Next != &Cut && Next->JoinTime == Activation::Never &&
-          (copiesOf(*Next, nullptr) != Make.One ||
-           any_of(Next->Parent->Children, [&](const Activation *Twin) {
-             return Twin != Next &&
-                    Twin->Submitted.Site->At == Next->Submitted.Site->At &&
-                    Twin->On == Next->On && !Twin->Children.empty() &&
-                    !areExclusive(Twin->Submitted.Assumed,
-                                  Next->Submitted.Assumed);
-           }));
+      Branches |= Next != &Cut && Next->JoinTime == Activation::Never &&
+                  (copiesOf(*Next, nullptr) != Make.One || hasBusyTwin(*Next));
     }
     return HasWeight && Branches;
   }
 
   /// How many can pass a counted gate that \p Child opens again when it ends.
   Term gateOf(const Activation &Child, const Context &Loop) {
-    for (const Wait &Before : Child.Parent->Waits)
+    auto IsByChild = [&](const Write *Opens) { return Opens->By == &Child; };
+    for (const Wait &Before : Child.Parent->Waits) {
+      if (Before.Time >= Child.Submitted.Time || !Loop.contains(Before.Site))
+        continue;
       for (const Condition &Each : Before.Conditions)
-        if (Before.Time < Child.Submitted.Time && Loop.contains(Before.Site) &&
-            Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
-            Each.Direction &&
-            any_of(
-                Each.Releases,
-                [&](const Write *Opens) { return Opens->By == &Child; }))
+        if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
+            Each.Direction && any_of(Each.Releases, IsByChild))
           return Graph.headroomOf(Each, Each.Direction);
+    }
     return nullptr;
   }
 
@@ -152,19 +150,20 @@ private:
   /// at the least, while something below them counts.
   int threadsTakenBy(const Activation &Task) {
     int Fewest = INT_MAX;
-    for (const Activation *Child : Task.Children)
-      if (Involved.contains(Child))
-        Fewest =
-            std::min(Fewest, Child->On == Task.On && !Weights.contains(Child) &&
-                                     all_of(Child->Children,
-                                            [](const Activation *Work) {
-                                              return Work->JoinSite;
-                                            })
-                                 ? threadsTakenBy(*Child)
-                                 : 0);
+    for (const Activation *Child : Task.Children) {
+      if (!Involved.contains(Child))
+        continue;
+      const bool KeepsAThread =
+          Child->On == Task.On && !Weights.contains(Child) &&
+          all_of(Child->Children,
+                 [](const Activation *Work) { return Work->JoinSite; });
+      Fewest = std::min(Fewest, KeepsAThread ? threadsTakenBy(*Child) : 0);
+    }
     return Fewest == INT_MAX ? 1 : Fewest + 1;
   }
 
+  /// How many instances of \p Child one parent has under way, if it waits for
+  /// them at \p Ends.
   Term copiesOf(const Activation &Child, const Context *Ends) {
     Term Count = Make.One;
     for (const Context *Step = Child.Submitted.Site;
@@ -188,7 +187,7 @@ private:
                    Later->Submitted.Time < Child.JoinTime;
           });
       if (Overlaps && !Step->contains(Shared.Root->Made))
-        Count = Make.multiply(Count, many(Step));
+        Count = Make.multiply(Count, anyNumber(Make, Step));
     }
     // Tasks that see their own work through take turns on their pool's threads.
     const Executor *Pool = Graph.executorOf(Child);
@@ -204,16 +203,20 @@ private:
     return Count;
   }
 
-  Term peakOf(const Activation &Task) {
+  /// The peak of a task that was not run, because it repeats an ancestor.
+  Term peakOfCut(const Activation &Cut) {
+    const bool HasOwnShared = Cut.Repeats->Start->contains(Shared.Root->Made);
+    return !HasOwnShared && growsWithoutBound(Cut) ? anyNumber(Make, &Shared)
+                                                   : Make.Zero;
+  }
+
+  /// What each child of \p Task adds, and for how long.
+  SmallVector<Span, 8> spansOf(const Activation &Task) {
     SmallVector<Span, 8> Spans;
     for (const Activation *Child : Task.Children) {
       if (!Involved.contains(Child))
         continue;
-      Term Each = !Child->Repeats ? peakOf(*Child)
-                  : !Child->Repeats->Start->contains(Shared.Root->Made) &&
-                          growsWithoutBound(*Child)
-                      ? many(&Shared)
-                      : Make.Zero;
+      Term Each = Child->Repeats ? peakOfCut(*Child) : peakOf(*Child);
       if (Each == Make.Zero)
         continue;
       const Activation *Until = Weights.lookup(Child).Until;
@@ -225,14 +228,22 @@ private:
                          copiesOf(*Child, EndsEarly ? Until->Submitted.Site
                                                     : Child->JoinSite))});
     }
+    return Spans;
+  }
+
+  Term peakOf(const Activation &Task) {
+    // These keep the work linear in the number of children.
+    constexpr size_t MostPathsCompared = 8, MostMomentsTried = 64;
+    const SmallVector<Span, 8> Spans = spansOf(Task);
     auto SumAt = [&](uint32_t Time, const Path *On) {
       Term Sum = Make.Zero;
       SmallVector<const Path *, 8> Paths{On};
       for (const Span &Each : reverse(Spans))
         if (Each.Of->Submitted.Time <= Time && Time <= Each.Until &&
-            none_of(ArrayRef(Paths).take_front(8), [&](const Path *Taken) {
-              return areExclusive(Taken, Each.Of->Submitted.Assumed);
-            })) {
+            none_of(ArrayRef(Paths).take_front(MostPathsCompared),
+                    [&](const Path *Taken) {
+                      return areExclusive(Taken, Each.Of->Submitted.Assumed);
+                    })) {
           Sum = Make.add(Sum, Each.Amount);
           Paths.push_back(Each.Of->Submitted.Assumed);
         }
@@ -241,7 +252,7 @@ private:
     Term Peak = Make.Zero;
     if (const Weight Own = Weights.lookup(&Task); Own.Amount)
       Peak = Make.add(Own.Amount, SumAt(Own.At, nullptr));
-    for (const Span &Each : ArrayRef(Spans).take_back(64))
+    for (const Span &Each : ArrayRef(Spans).take_back(MostMomentsTried))
       Peak = larger(Peak,
                     SumAt(Each.Of->Submitted.Time, Each.Of->Submitted.Assumed));
     return Peak;

@@ -24,6 +24,9 @@ struct Demand {
   /// What lets only some of these hold at once, and how many.
   const Cell *Gate = nullptr;
   Term Admits = nullptr;
+
+  /// The wait at which it holds the most.
+  const Wait &peak() const { return Nested ? *Nested : *First; }
 };
 
 struct ResourcePool {
@@ -45,6 +48,14 @@ struct ResourcePool {
   /// As Needed, and less if there may be fewer tasks than threads.
   Term Sufficient = nullptr;
   bool IsEstablished = true;
+
+  /// The one of Counts that \p Awaited tests, if any.
+  const Count *countFor(const Condition &Awaited) const {
+    const auto *Found = llvm::find_if(Counts, [&](const Count &Each) {
+      return Each.Place == &Awaited.cell();
+    });
+    return Found == Counts.end() ? nullptr : Found;
+  }
 };
 
 std::deque<ResourcePool> findResourcePools(const TaskGraph &Graph);

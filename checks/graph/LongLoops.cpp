@@ -1,28 +1,33 @@
 //===- LongLoops.cpp - Loops that keep a thread until shutdown ------------===//
 
+#include "graph/Operations.h"
 #include "graph/Starvation.h"
 
 using namespace llvm;
 
 namespace pooltidy {
 
-bool Starvation::endsOnlyAtShutdown(const Wait &Loop) const {
-  const Activation &Task = *Loop.By;
-  auto IsShutdown = [&](const Write *Release) {
-    const Activation &Stopper = *Release->By;
-    if (Stopper.On || Stopper.What != Activation::Root)
+/// Whether a root makes \p Release once it asks nothing more of the pool that
+/// \p Task is on, but for waiting until that is done.
+static bool isShutdown(const Write &Release, const Activation &Task) {
+  const Activation &Stopper = *Release.By;
+  if (Stopper.On || Stopper.What != Activation::Root)
+    return false;
+  auto IsStillWanted = [&](const Activation *Other) {
+    if (Other->On != Task.On || !Other->DidWork || Other == &Task)
       return false;
-    // Nothing more is asked of the pool, but for waiting until it is done.
-    return isInDestructor(Release->Site) ||
-           none_of(Stopper.Children, [&](const Activation *Later) {
-             return Later->On == Task.On && Later->DidWork && Later != &Task &&
-                    (Later->Submitted.Time > Release->Time ||
-                     (Later->JoinTime > Release->Time &&
-                      Later->JoinTime != Activation::Never &&
-                      Later->JoinTime != Task.JoinTime &&
-                      !isInDestructor(Later->JoinSite)));
-           });
+    const bool IsAwaitedLater = Other->JoinTime > Release.Time &&
+                                Other->JoinTime != Activation::Never &&
+                                Other->JoinTime != Task.JoinTime &&
+                                !isInDestructor(Other->JoinSite);
+    return Other->Submitted.Time > Release.Time || IsAwaitedLater;
   };
+  return isInDestructor(Release.Site) ||
+         none_of(Stopper.Children, IsStillWanted);
+}
+
+static bool endsOnlyAtShutdown(const Wait &Loop) {
+  const Activation &Task = *Loop.By;
   bool HasFlag = false;
   for (const Wait &Each : Task.Waits) {
     if (!Loop.Site->contains(Each.Site))
@@ -32,7 +37,9 @@ bool Starvation::endsOnlyAtShutdown(const Wait &Loop) const {
         return false;
       if (Awaited.cell().IsCounter || Awaited.Releases.empty())
         continue;
-      if (!all_of(Awaited.Releases, IsShutdown))
+      if (!all_of(Awaited.Releases, [&](const Write *Release) {
+            return isShutdown(*Release, Task);
+          }))
         return false;
       HasFlag = true;
     }
@@ -41,16 +48,18 @@ bool Starvation::endsOnlyAtShutdown(const Wait &Loop) const {
 }
 
 const Wait *Starvation::findLongLoop(const Activation &Task) const {
-  for (const Wait &Each : Task.Waits)
-    if (Each.What == Wait::Endless ||
+  if (Graph.callsUnseen(Task))
+    return nullptr;
+  for (const Wait &Each : Task.Waits) {
+    const bool IsLong =
+        Each.What == Wait::Endless ||
         (Each.What == Wait::Polls && (Each.Works || Each.HasInnerWait) &&
-         endsOnlyAtShutdown(Each)))
-      if (none_of(Task.Helps,
-                  [&](const Help &Helped) {
-                    return Each.Site->contains(Helped.Site);
-                  }) &&
-          !(Graph.W.All.Options.Partial && !Task.BlindAt.empty()))
-        return &Each;
+         endsOnlyAtShutdown(Each));
+    if (IsLong && none_of(Task.Helps, [&](const Help &Helped) {
+          return Each.Site->contains(Helped.Site);
+        }))
+      return &Each;
+  }
   return nullptr;
 }
 

@@ -14,6 +14,10 @@ void addNote(Finding &Found, Position Where, const Twine &Text) {
     Found.Notes.push_back(Note);
 }
 
+void addAdvice(Finding &Found, const Twine &Text) {
+  Found.Notes.push_back({Found.Warning.Where, Text.str()});
+}
+
 Narrator::Narrator(const TaskGraph &Graph,
                    const std::deque<ResourcePool> &Resources)
     : Graph(Graph) {
@@ -59,8 +63,32 @@ SmallVector<Narrator::Step, 8> Narrator::stepsTo(const Context *Site) {
   return Steps;
 }
 
+/// As the functions of a C library do.
+bool Narrator::takesPoolFirst(const Function &Code) const {
+  const Type *First =
+      Code.parameters().empty() ? nullptr : Code.parameters().front().Of;
+  return First && First->is(facts::TypeKind::Pointer) &&
+         any_of(Pools, [&](const Cell *Pool) {
+           return Pool->Holds && Pool->Holds == First->element() &&
+                  Pool->Holds->has(facts::Type::TrivialCopy);
+         });
+}
+
+/// Whether \p Object has the field \p Awaited, or is a handle to its owner.
+static bool ownsField(const Cell &Object, const Cell &Awaited) {
+  if (!Awaited.isNamedField())
+    return false;
+  if (Awaited.Parent == &Object)
+    return true;
+  if (!Object.Holds)
+    return false;
+  const SmallVector<Field, 8> Fields = Object.Holds->fields();
+  return Fields.size() == 1 && Fields[0].Holds &&
+         Fields[0].Holds->element() == Awaited.Parent->Holds;
+}
+
 /// Generic code takes the work as an argument, or belongs to a pool or to the
-/// object that is waited on.
+/// object that is waited on, or is written inside such code.
 bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   if (!Call)
     return true;
@@ -69,27 +97,12 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   // An active object runs the methods that it is given pointers to.
   const bool IsGiven = Call->At && Call->At->Code == facts::Op::CallPointer;
   if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
-      Code.takesCallable() || any_of(Code.parameters(), [&](Parameter Each) {
-        // A C library's functions take the pool first.
-        return !Object && Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&
-               Each.Of == Code.parameters().front().Of &&
-               any_of(Pools, [&](const Cell *Pool) {
-                 return Pool->Holds && Pool->Holds == Each.Of->element() &&
-                        Pool->Holds->has(facts::Type::TrivialCopy);
-               });
-      }))
+      Code.takesCallable() || (!Object && takesPoolFirst(Code)))
     return true;
   if (Machinery && Machinery->Field == Graph.W.All.Size)
     Machinery = Machinery->Parent;
-  if (Machinery && Machinery->isNamedField() && Object &&
-      (Machinery->Parent == Object ||
-       (Object->Holds && Object->Holds->fields().size() == 1 &&
-        Object->Holds->fields()[0].Holds &&
-        Object->Holds->fields()[0].Holds->element() ==
-            Machinery->Parent->Holds)))
-    return true;
-  // So does a lambda or a class that is written inside such code.
-  return Graph.W.All.Whole.isWithinGenericCode(Code);
+  return (Machinery && Object && ownsField(*Object, *Machinery)) ||
+         Graph.W.All.Whole.isWithinGenericCode(Code);
 }
 
 Position Narrator::place(const Context *Site, const Context *Other,
@@ -165,8 +178,8 @@ void Narrator::addCalls(Finding &Found, const Context *Site) const {
   }
 }
 
-void Narrator::addWiring(Finding &Found, const Trail *Route, const Cell &Pool,
-                         const Context *Made) const {
+void Narrator::addWiring(Finding &Found, const Trail *Route,
+                         const Executor &Pool) const {
   SmallVector<const Trail *, 4> Stores;
   for (; Route; Route = Route->Before)
     if (Route->What == Trail::Stored)
@@ -175,14 +188,14 @@ void Narrator::addWiring(Finding &Found, const Trail *Route, const Cell &Pool,
     // The line that hands the pool over is where the way to this store parts
     // from the way to where the pointer was before.
     const Context *Before =
-        Index + 1 < Stores.size() ? Stores[Index + 1]->Site : Made;
+        Index + 1 < Stores.size() ? Stores[Index + 1]->Site : Pool.Made;
     const Context *Line = Each->Site;
     for (const Step &Outer : stepsTo(Each->Site))
       if (Line = Outer.Line; !Line->contains(Before))
         break;
-    if (Each->Place->name() != name(Pool) || !Line->contains(Made))
+    if (Each->Place->name() != name(*Pool.Place) || !Line->contains(Pool.Made))
       addNote(Found, exactly(Line),
-              "'" + Each->Place->name() + "' is " + quoted(Pool) +
+              "'" + Each->Place->name() + "' is " + quoted(*Pool.Place) +
                   " for this object");
   }
 }

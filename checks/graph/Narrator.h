@@ -9,7 +9,6 @@
 #define POOLTIDY_GRAPH_NARRATOR_H
 
 #include "graph/Leases.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace pooltidy {
@@ -31,12 +30,16 @@ public:
 
   /// Adds a note for each of the user's calls on the way to \p Site.
   void addCalls(Finding &Found, const Context *Site) const;
-  /// Adds notes for how \p Route came to lead to the pool made at \p Made.
-  void addWiring(Finding &Found, const Trail *Route, const Cell &Pool,
-                 const Context *Made) const;
-  /// Adds a note for where a size, \p Unit by name, comes from.
-  void addOrigin(Finding &Found, const Size &Given, const Cell &Pool,
-                 const Context *Made, llvm::StringRef Unit) const;
+  /// Adds notes for how \p Route came to lead to \p Pool.
+  void addWiring(Finding &Found, const Trail *Route,
+                 const Executor &Pool) const;
+  /// Adds notes for where \p Pool is made and where its size comes from.
+  void addOrigin(Finding &Found, const Executor &Pool) const {
+    addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
+  }
+  void addOrigin(Finding &Found, const ResourcePool &Pool) const {
+    addOrigin(Found, Pool.Capacity, *Pool.Place, Pool.Made, "connection");
+  }
   Remark origin(const Size &Given, const Context *Made) const;
 
   std::string name(const Cell &Place) const;
@@ -59,6 +62,9 @@ private:
 
   static llvm::SmallVector<Step, 8> stepsTo(const Context *Site);
   bool isHelper(const Context *Call, const Cell *Machinery) const;
+  bool takesPoolFirst(const Function &Code) const;
+  void addOrigin(Finding &Found, const Size &Given, const Cell &Pool,
+                 const Context *Made, llvm::StringRef Unit) const;
 
   const TaskGraph &Graph;
   llvm::SmallSetVector<const Cell *, 8> Pools;
@@ -66,8 +72,11 @@ private:
   llvm::SmallPtrSet<const Cell *, 8> Machines;
 };
 
-/// Adds a note, unless it has no place or says again what the last one did.
+/// Adds a note, unless it has no place or is there already.
 void addNote(Finding &Found, Position Where, const llvm::Twine &Text);
+
+/// Adds the last note, which says how to fix the fault, at the warning.
+void addAdvice(Finding &Found, const llvm::Twine &Text);
 
 } // namespace pooltidy
 

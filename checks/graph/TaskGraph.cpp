@@ -1,30 +1,17 @@
 //===- TaskGraph.cpp - Executors and their tasks --------------------------===//
 
 #include "graph/TaskGraph.h"
-#include "models/Compiler.h"
+#include "graph/Workers.h"
+#include "models/Primitives.h"
 
 using namespace llvm;
 
 namespace pooltidy {
 
-Term asNegative(Terms &Make, Term Fact) {
-  if (Fact->is(Node::IsNegative))
-    return (*Fact)[0];
-  if (Fact->is(Node::Not) && (*Fact)[0]->is(Node::IsNegative))
-    return Make.subtract(Make.integer(-1), (*(*Fact)[0])[0]);
-  return nullptr;
-}
-
-ArrayRef<Write> writesTo(const World &Solved, Cell &Place) {
-  return Place.Log ? ArrayRef<Write>(Solved.trafficOf(Place).Now)
-                   : ArrayRef<Write>();
-}
-
 TaskGraph::TaskGraph(World &Solved) : W(Solved), Make(Solved.Make) {
-  HasBlindCalls = W.All.Options.Partial &&
-                  any_of(W.Activations, [](const Activation *Each) {
-                    return !Each->BlindAt.empty();
-                  });
+  HasBlindCalls = any_of(W.Activations, [&](const Activation *Each) {
+    return callsUnseen(*Each);
+  });
   for (Queue &Source : W.Queues)
     if (Source.Place->Work == &Source &&
         (Source.IsModelled ? bool(Source.Threads) : !Source.Consumers.empty()))
@@ -104,6 +91,11 @@ bool TaskGraph::isOneOfMany(const Cell &Place, const Executor &Pool) const {
   return Place.IsSummary;
 }
 
+static bool isStack(const Cell &Items) {
+  return (Items.Ends & Cell::PushedBack && Items.Ends & Cell::PoppedBack) ||
+         (Items.Ends & Cell::PushedFront && Items.Ends & Cell::PoppedFront);
+}
+
 void TaskGraph::describe(Executor &Pool) {
   const Queue &Source = *Pool.Queues.front();
   const Cell &Items = *Source.Place;
@@ -111,10 +103,7 @@ void TaskGraph::describe(Executor &Pool) {
   Pool.Host = executorOf(Source.Host);
   Pool.Strands = Source.Options & models::Strands;
   Pool.Rejects = Source.Options & models::Rejects;
-  Pool.IsFifo =
-      !(Source.Options & models::Unordered) &&
-      !(Items.Ends & Cell::PushedBack && Items.Ends & Cell::PoppedBack) &&
-      !(Items.Ends & Cell::PushedFront && Items.Ends & Cell::PoppedFront);
+  Pool.IsFifo = !(Source.Options & models::Unordered) && !isStack(Items);
   Pool.Made = Source.Sized;
   if (!Source.IsModelled) {
     Pool.Place = ownerOf(*Source.Place, *Pool.Workers.front());
@@ -124,12 +113,8 @@ void TaskGraph::describe(Executor &Pool) {
   }
   if (Pool.Place->Built)
     Pool.Made = Pool.Place->Built;
-  Pool.Threads = Pool.Inferred = countWorkers(Pool);
-  if (const auto Given = declared(*Pool.Place, "threads");
-      Given && Given->arguments().size() == 1 &&
-      Given->arguments()[0].Value > 0)
-    Pool.Threads = {Make.integer(Given->arguments()[0].Value), nullptr, false,
-                    false, Given};
+  Pool.Inferred = countWorkers(*this, Pool);
+  Pool.Threads = declaredOr(Pool.Inferred, *Pool.Place, "threads");
 
   Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Pool);
   // With a queue for each worker and no stealing, idle workers are no help.
@@ -137,11 +122,11 @@ void TaskGraph::describe(Executor &Pool) {
                   Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
                   Items.Field == W.All.Elements && isOneOfMany(Items, Pool);
   Term Count = Pool.Threads.Count;
-  Pool.IsEstablished =
-      Count != Make.Zero &&
-      !(W.All.Options.Partial && !Pool.Threads.Declared &&
-        (isExposed(*Pool.Place) || (Count && (Count->has(Node::HasExternal) ||
-                                              Pool.Threads.IsExternal))));
+  const bool MayHaveUnseenWorkers =
+      isPartial() && !Pool.Threads.Declared &&
+      (isExposed(*Pool.Place) ||
+       (Count && (Count->has(Node::HasExternal) || Pool.Threads.IsExternal)));
+  Pool.IsEstablished = Count != Make.Zero && !MayHaveUnseenWorkers;
 }
 
 bool TaskGraph::isExposed(const Cell &Place) const {
@@ -150,111 +135,6 @@ bool TaskGraph::isExposed(const Cell &Place) const {
       return true;
   return Place.Root->Kind == Object::External ||
          (HasBlindCalls && !Place.Root->Maker);
-}
-
-/// For a worker that is started on demand: the count that it must stay below.
-Term TaskGraph::limitOnSpawning(const Activation &Worker) const {
-  auto IsCount = [&](Term Atom) {
-    return Atom->is(Node::Carried) ||
-           (Atom->is(Node::Shared) &&
-            any_of(writesTo(W, *Atom->cell()), [&](const Write &Each) {
-              return Each.By == Worker.Parent && Each.Step &&
-                     signOf(Each.Step) > 0 &&
-                     (!Worker.OwnerCall.Site ||
-                      Worker.OwnerCall.Site->contains(Each.Site)) &&
-                     !areExclusive(Each.Assumed, Worker.Submitted.Assumed);
-            }));
-  };
-  const auto Facts =
-      factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed);
-  for (Term Fact : reverse(Facts))
-    if (Term Gap = asNegative(Make, Fact))
-      for (auto [Atom, Times] : Linear(Gap).Parts)
-        if (Term Limit = Make.subtract(Atom, Gap);
-            Times == 1 && IsCount(Atom) &&
-            !Limit->has(Node::HasShared | Node::HasCarried))
-          return Limit;
-  return nullptr;
-}
-
-/// Whether \p Started is started only if a flag says that none has been yet.
-bool TaskGraph::isGuardedByFlag(const Activation &Started) const {
-  const Activation &Starter = *Started.Parent;
-  return any_of(
-      factsSince(Started.Submitted.Assumed, Started.What == Activation::Task
-                                                ? Starter.Submitted.Assumed
-                                                : Started.OwnerCall.Assumed),
-      [&](Term Fact) {
-        bool TestsFlag = false;
-        forEachSymbol(Fact, [&](Term Read) {
-          TestsFlag |=
-              Read->is(Node::Shared) && !Read->cell()->IsCounter &&
-              any_of(writesTo(W, *Read->cell()),
-                     [&](const Write &Set) { return Set.By == &Starter; });
-        });
-        return TestsFlag;
-      });
-}
-
-Size TaskGraph::countWorkers(const Executor &Pool) const {
-  const Queue &Source = *Pool.Queues.front();
-  Value Total = Source.IsModelled ? Source.Threads : Value{Make.Zero};
-  if (boundsOf(Total.Known).High < 0 || !Pool.ReusesThreads)
-    return {};
-  // A strand has one drain under way; other tasks that serve a queue, as many
-  // as were submitted.
-  if (!Source.IsModelled && Pool.Host)
-    return any_of(
-               Pool.Workers,
-               [&](const Activation *Drain) { return isGuardedByFlag(*Drain); })
-               ? Size{Make.One}
-               : sizeOf({peak(*Pool.Place, [&](const Activation &Each) {
-                   return Weight{is_contained(Pool.Workers, &Each) ? Make.One
-                                                                   : nullptr,
-                                 Activation::Never};
-                 })});
-  // A pool grows if a submit, or a task, starts a worker each time.
-  auto IsStartedFor = [&](const Activation &Worker, const Activation &Task) {
-    if (Worker.Parent != Task.Parent || !Worker.OwnerCall.Site ||
-        !Worker.OwnerCall.Site->Receiver ||
-        !Worker.OwnerCall.Site->contains(Task.Start) ||
-        Worker.Start->InnerLoop != Task.Start->InnerLoop)
-      return false;
-    return !isGuardedByFlag(Worker);
-  };
-  auto HasWorker = [&](const Activation *Task) {
-    return any_of(Pool.Workers, [&](const Activation *Worker) {
-      return IsStartedFor(*Worker, *Task);
-    });
-  };
-  auto IsNested = [&](const Activation *Task) {
-    return runsOn(*Task->Parent, Pool);
-  };
-  bool Grows = any_of(Pool.Tasks, IsNested)
-                   ? all_of(make_filter_range(Pool.Tasks, IsNested), HasWorker)
-                   : Pool.Tasks.size() > 1 && all_of(Pool.Tasks, HasWorker);
-  for (const Activation *Worker : Pool.Workers) {
-    const bool IsByPool =
-        Worker->Parent &&
-        (runsOn(*Worker->Parent, Pool) || employerOf(*Worker->Parent) == &Pool);
-    const bool IsOnDemand =
-        IsByPool || any_of(Pool.Tasks, [&](const Activation *Task) {
-          return IsStartedFor(*Worker, *Task);
-        });
-    if (Term Limit = IsOnDemand ? limitOnSpawning(*Worker) : nullptr)
-      return sizeOf({Limit});
-    Grows |= IsByPool &&
-             Worker->Start->InnerLoop == Worker->Parent->Start->InnerLoop;
-    Term Count =
-        Worker->Parent ? instances(Worker->Submitted, *Pool.Place) : Make.One;
-    Grows |= IsOnDemand && !sizeOf({Count}).Count->isConstant() &&
-             Worker->Start->InnerLoop &&
-             !Worker->OwnerCall.Site->contains(Worker->Start->InnerLoop);
-    Total.Known = Make.add(Total.Known, Count);
-    if (const Context *Loop = Worker->Start->InnerLoop; Loop && !Total.From)
-      Total.From = Loop->Facts->TripsOrigin;
-  }
-  return Grows ? Size{} : sizeOf(Total);
 }
 
 Term TaskGraph::headroomOf(const Condition &Awaited, int Direction) const {
@@ -266,11 +146,7 @@ Term TaskGraph::headroomOf(const Condition &Awaited, int Direction) const {
         (*Awaited.Test)[0],
         Make.integer(Direction *
                      Linear((*Awaited.Test)[0]).coefficient(Awaited.Read)));
-  if (!Gap)
-    return nullptr;
-  return Make.rewrite(Gap, Node::HasShared, [&](Term Part) {
-    return Part == Awaited.Read ? Make.onEntry(Make.ownView(Part)) : nullptr;
-  });
+  return Gap ? withStartOf(Make, Gap, Awaited.Read) : nullptr;
 }
 
 std::optional<Declaration> TaskGraph::declared(const Cell &Place,
@@ -281,6 +157,16 @@ std::optional<Declaration> TaskGraph::declared(const Cell &Place,
       if (Annotated == Outer && Given.name() == Name)
         return Given;
   return std::nullopt;
+}
+
+Size TaskGraph::declaredOr(const Size &Inferred, const Cell &Place,
+                           StringRef Name) const {
+  const std::optional<Declaration> Given = declared(Place, Name);
+  if (!Given || Given->arguments().size() != 1 ||
+      Given->arguments()[0].Value <= 0)
+    return Inferred;
+  return {.Count = Make.integer(Given->arguments()[0].Value),
+          .Declared = Given};
 }
 
 bool TaskGraph::runsOn(const Activation &Task, const Executor &Pool) const {

@@ -8,7 +8,7 @@
 #ifndef POOLTIDY_GRAPH_TASKGRAPH_H
 #define POOLTIDY_GRAPH_TASKGRAPH_H
 
-#include "solve/World.h"
+#include "graph/Queries.h"
 
 namespace pooltidy {
 
@@ -43,6 +43,8 @@ struct Executor {
   std::vector<Activation *> Tasks = {};
   llvm::SmallVector<Activation *, 1> Workers = {};
 
+  /// The executor whose threads it runs on.
+  const Executor &host() const { return Host ? *Host : *this; }
   bool canStarve() const {
     return Threads.Count && !Rejects && IsEstablished && !IsOneOfMany;
   }
@@ -51,7 +53,8 @@ struct Executor {
 /// How an activation counts towards a peak.
 struct Weight {
   Term Amount = nullptr; ///< None if it does not.
-  uint32_t At = 0;
+  /// The moment of its life at which it counts; by default, the end.
+  uint32_t At = Activation::Never;
   /// It counts only until this one is submitted.
   const Activation *Until = nullptr;
   /// Those that are held back from being submitted count too.
@@ -76,6 +79,7 @@ public:
   }
   bool runsOn(const Activation &Task, const Executor &Pool) const;
 
+  Weight oneIf(bool Counts) const { return {Counts ? Make.One : nullptr}; }
   /// The most that the weights add up to at one time, for one \p Shared.
   Term peak(const Cell &Shared, Weigh WeightOf) const;
   /// The same for tasks of \p Pool that each take one of its threads.
@@ -92,11 +96,23 @@ public:
   Size sizeOf(Value Count) const;
   /// How often \p Loop runs something that is reached along \p Assumed.
   Term tripsOf(const Context &Loop, const Path *Assumed) const;
+  /// How many times \p Begun happens for one \p Shared.
+  Term instances(const Event &Begun, const Cell &Shared) const;
   /// How many steps \p Awaited allows, from the start, before it blocks.
   Term headroomOf(const Condition &Awaited, int Direction) const;
   /// The annotation \p Name on \p Place, or on an object that it is part of.
   std::optional<Declaration> declared(const Cell &Place,
                                       llvm::StringRef Name) const;
+  /// The size that the annotation \p Name gives \p Place, or else \p Inferred.
+  Size declaredOr(const Size &Inferred, const Cell &Place,
+                  llvm::StringRef Name) const;
+
+  /// Whether some of the program is out of view.
+  bool isPartial() const { return W.All.Options.Partial; }
+  /// Whether \p Task calls into that rest, and so may do anything.
+  bool callsUnseen(const Activation &Task) const {
+    return isPartial() && !Task.BlindAt.empty();
+  }
   /// Whether the rest of the program could change what is known of \p Place.
   bool isExposed(const Cell &Place) const;
 
@@ -110,10 +126,6 @@ private:
   void add(Queue &Source);
   void describe(Executor &Pool);
   Cell *ownerOf(Cell &Items, const Activation &Worker) const;
-  bool isGuardedByFlag(const Activation &Started) const;
-  Size countWorkers(const Executor &Pool) const;
-  Term limitOnSpawning(const Activation &Worker) const;
-  Term instances(const Event &Begun, const Cell &Shared) const;
   bool isOneOfMany(const Cell &Place, const Executor &Pool) const;
   bool isMadeIn(const Context &Loop, const Cell &Shared) const;
 
@@ -121,12 +133,6 @@ private:
   llvm::DenseMap<const Activation *, Executor *> ByWorker;
   bool HasBlindCalls = false;
 };
-
-/// For an inequality, the x that makes it "x < 0".
-Term asNegative(Terms &Make, Term Fact);
-
-/// The writes of the last pass to \p Place.
-llvm::ArrayRef<Write> writesTo(const World &Solved, Cell &Place);
 
 } // namespace pooltidy
 

@@ -34,14 +34,14 @@ bool restores(const Cell &Place, Term Stored) {
                                      : Stored->equals(0);
 }
 
-bool isSelfUpdate(const TaskGraph &Graph, const Cell &Place, Term Stored) {
-  bool IsDerived = true;
-  forEachAlternative(Stored, [&](Term Case) {
+/// Whether the new value follows from the old one, as a counter's does.
+static bool isSelfUpdate(const TaskGraph &Graph, const Cell &Place,
+                         Term Stored) {
+  return !canBe(Stored, [&](Term Case) {
     const bool Accumulates = Case->is(Node::Appended) || Case->is(Node::List) ||
                              Place.Field == Graph.W.All.Size;
-    IsDerived &= Case->has(Node::HasInherited) && !Accumulates;
+    return Accumulates || !Case->has(Node::HasInherited);
   });
-  return IsDerived;
 }
 
 bool variesByInstance(const Activation &Task, Term Stored) {
@@ -87,23 +87,75 @@ static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
          });
 }
 
+/// The tests of what earlier tasks left behind, on the way to \p Write.
+static SmallVector<Term, 4> inheritedTests(const Activation &Task,
+                                           const ThreadLocalEvent &Write) {
+  SmallVector<Term, 4> Tests =
+      factsSince(Write.Assumed, Task.Submitted.Assumed);
+  erase_if(Tests, [](Term Fact) { return !Fact->has(Node::HasInherited); });
+  return Tests;
+}
+
 /// Whether \p Place is part of a container that the task frees on finding it
 /// empty, so that it lives only as long as the scopes that fill it.
 static bool isFreedWhenEmpty(const TaskGraph &Graph, const Activation &Task,
                              const Cell &Place) {
-  return (Place.Field == Graph.W.All.Elements ||
-          Place.Field == Graph.W.All.Size) &&
-         any_of(eventsOf(Task, ThreadLocalEvent::Written),
+  if (Place.Field != Graph.W.All.Elements && Place.Field != Graph.W.All.Size)
+    return false;
+  return any_of(eventsOf(Task, ThreadLocalEvent::Written),
                 [&](const ThreadLocalEvent &Each) {
-                  return Each.Place->Root == variableOf(Place) &&
-                         Each.Place->Root != Place.Root &&
-                         Each.Stored == Graph.Make.Zero &&
-                         any_of(
-                             factsSince(Each.Assumed, Task.Submitted.Assumed),
-                             [](Term Fact) {
-                               return Fact->has(Node::HasInherited);
-                             });
+                  const bool IsOnItsHolder =
+                      Each.Place->Root == variableOf(Place) &&
+                      Each.Place->Root != Place.Root;
+                  return IsOnItsHolder && Each.Stored == Graph.Make.Zero &&
+                         !inheritedTests(Task, Each).empty();
                 });
+}
+
+/// The write that puts the task's own data in \p Place, and whether the task
+/// restores the place after it on some path.
+static std::pair<const ThreadLocalEvent *, bool>
+ownWrite(const Activation &Task, const Cell &Place) {
+  const ThreadLocalEvent *Set = nullptr;
+  bool IsRestored = false;
+  for (const ThreadLocalEvent &Each :
+       eventsOf(Task, ThreadLocalEvent::Written, &Place))
+    if (restores(Place, Each.Stored))
+      IsRestored |= Set != nullptr;
+    else if (!Set || !Each.Stored->has(Node::HasInherited))
+      Set = &Each;
+  return {Set, IsRestored};
+}
+
+/// Whether some task on the same threads makes this very write and undoes it.
+static bool isUndoneElsewhere(const TaskGraph &Graph, const Activation &Task,
+                              const ThreadLocalEvent &Set) {
+  auto IsSameWrite = [&](const ThreadLocalEvent &Theirs) {
+    return Theirs.Site->At == Set.Site->At &&
+           Theirs.Site->Parent->At == Set.Site->Parent->At;
+  };
+  return any_of(Graph.W.Activations, [&](const Activation *Other) {
+    return Other->threads() == Task.threads() && Other->DidWork &&
+           firstEvent(*Other, ThreadLocalEvent::Reset, Set.Place) &&
+           any_of(eventsOf(*Other, ThreadLocalEvent::Written, Set.Place),
+                  IsSameWrite);
+  });
+}
+
+/// Whether \p Fact asks no more than whether a thread-local is set.
+static bool testsOnlyPresence(Term Fact) {
+  Term Test = withoutNot(Fact);
+  return Test->is(Node::IsZero) && (*Test)[0]->is(Node::Inherited);
+}
+
+/// Whether the task reads the old value and then, whatever that was, stores
+/// one that is not its own data, as a random generator does.
+static bool isRunningValue(const Activation &Task,
+                           const ThreadLocalEvent &Set) {
+  const ThreadLocalEvent *Used =
+      firstEvent(Task, ThreadLocalEvent::Used, Set.Place);
+  return Used && Used->Time < Set.Time && Used->Assumed == Set.Assumed &&
+         Set.Stored->is(Node::Unknown) && !variesByInstance(Task, Set.Stored);
 }
 
 const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
@@ -118,52 +170,27 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
       firstEvent(Task, ThreadLocalEvent::Left, &Place);
   if (!Left || isFreedWhenEmpty(Graph, Task, Place))
     return nullptr;
-  const ThreadLocalEvent *Set = nullptr;
-  bool MeansToUndo = false;
-  for (const ThreadLocalEvent &Each :
-       eventsOf(Task, ThreadLocalEvent::Written, &Place))
-    if (restores(Place, Each.Stored))
-      MeansToUndo |= Set != nullptr;
-    else if (!Set || !Each.Stored->has(Node::HasInherited))
-      Set = &Each;
+  const auto [Set, IsRestored] = ownWrite(Task, Place);
   if (!Set || Task.isBlindBetween(Set->Time, Activation::Never))
     return nullptr;
-  // Whatever some task undoes is not meant to stay.
-  MeansToUndo |= any_of(Graph.W.Activations, [&](const Activation *Other) {
-    return Other->threads() == Task.threads() && Other->DidWork &&
-           firstEvent(*Other, ThreadLocalEvent::Reset, &Place) &&
-           any_of(eventsOf(*Other, ThreadLocalEvent::Written, &Place),
-                  [&](const ThreadLocalEvent &Theirs) {
-                    return Theirs.Site->At == Set->Site->At &&
-                           Theirs.Site->Parent->At == Set->Site->Parent->At;
-                  });
-  });
 
-  // A write that depends on what was there fills a cache. Only a cache that
-  // has no key, and takes one task's data, is wrong for the next.
-  bool IsFill = false, IsKeyed = false;
-  for (Term Fact : factsSince(Set->Assumed, Task.Submitted.Assumed))
-    if (Fact->has(Node::HasInherited)) {
-      Term Test = Fact->is(Node::Not) ? (*Fact)[0] : Fact;
-      IsFill = true;
-      IsKeyed |= !Test->is(Node::IsZero) || !(*Test)[0]->is(Node::Inherited);
-    }
-  // Storage that is made when first needed may be freed only once it is idle.
+  // A write that depends on what was there fills a cache.
+  const SmallVector<Term, 4> Tests = inheritedTests(Task, *Set);
+  const bool IsFill = !Tests.empty();
+  // Whatever some task undoes is not meant to stay, but for storage that is
+  // made when first needed and freed only once it is idle.
   const bool IsLazyStorage = IsFill && Set->Stored->is(Node::Address) &&
                              Set->Stored->cell()->Root->Kind == Object::Heap;
-  if (MeansToUndo && !IsLazyStorage)
+  if (!IsLazyStorage && (IsRestored || isUndoneElsewhere(Graph, Task, *Set)))
     return Set;
   if (isSelfUpdate(Graph, Place, Left->Stored))
     return nullptr;
-  if (IsFill)
-    return !IsKeyed && differsByTask(Graph, Task, *Set) ? Set : nullptr;
-  // So does one that a test of a size leads up to, as in a batch.
-  const ThreadLocalEvent *Used =
-      firstEvent(Task, ThreadLocalEvent::Used, &Place);
-  const bool IsRunningValue =
-      Used && Used->Time < Set->Time && Used->Assumed == Set->Assumed &&
-      Set->Stored->is(Node::Unknown) && !variesByInstance(Task, Set->Stored);
-  return IsRunningValue ? nullptr : Set;
+  if (!IsFill)
+    return isRunningValue(Task, *Set) ? nullptr : Set;
+  // Only a cache that has no key, and takes one task's data, is wrong for the
+  // next.
+  const bool HasNoKey = all_of(Tests, testsOnlyPresence);
+  return HasNoKey && differsByTask(Graph, Task, *Set) ? Set : nullptr;
 }
 
 const ThreadLocalEvent *staleUse(const Activation &Task, const Cell &Place) {

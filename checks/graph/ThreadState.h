@@ -42,9 +42,6 @@ bool isPerThread(const TaskGraph &Graph, const Cell &Place);
 /// Whether \p Stored only puts back an earlier or the initial value.
 bool restores(const Cell &Place, Term Stored);
 
-/// Whether the new value follows from the old one, as a counter's does.
-bool isSelfUpdate(const TaskGraph &Graph, const Cell &Place, Term Stored);
-
 /// Whether \p Stored can differ between the instances of \p Task.
 bool variesByInstance(const Activation &Task, Term Stored);
 

@@ -10,8 +10,8 @@ namespace pooltidy {
 
 static void report(const Declaration &Given, const Twine &Problem,
                    StringRef Advice, Verdicts &Out) {
-  Out.add(Given.position(), macroName(Given) + " " + Problem)
-      .Notes.push_back({Given.position(), Advice.str()});
+  addAdvice(Out.add(Given.position(), macroName(Given) + " " + Problem),
+            Advice);
 }
 
 static void checkPlace(const Declaration &Given, Verdicts &Out) {
@@ -24,13 +24,27 @@ static void checkPlace(const Declaration &Given, Verdicts &Out) {
            "put it before the declaration that it describes", Out);
 }
 
+static void checkAgainstEarlier(const Declaration &Given,
+                                ArrayRef<Declaration> Earlier, Verdicts &Out) {
+  for (const Declaration &Other : Earlier) {
+    if (Other.name() != Given.name() || !numbersOf(Other) ||
+        numbersOf(Other) == numbersOf(Given))
+      continue;
+    Finding &Found = Out.add(Given.position(),
+                             macroName(Given) + " contradicts an earlier one");
+    addNote(Found, Other.position(), "the earlier one is here");
+    addAdvice(Found, "keep only one of them");
+  }
+}
+
 /// An annotation supplies what the code does not show; it may not deny it.
 static void checkAgainstCode(const Size &Used, const Size &Inferred,
                              StringRef Noun, const Narrator &Tell,
                              Verdicts &Out) {
-  if (Used.Declared && Inferred.Count && Inferred.Count->is(Node::Integer) &&
-      Inferred.Count->Number > 0 && !Inferred.IsDefault &&
-      !Inferred.IsExternal && Inferred.Count != Used.Count)
+  const bool IsFixedByCode =
+      Inferred.Count && Inferred.Count->is(Node::Integer) &&
+      Inferred.Count->Number > 0 && !Inferred.IsDefault && !Inferred.IsExternal;
+  if (Used.Declared && IsFixedByCode && Inferred.Count != Used.Count)
     report(*Used.Declared,
            "declares " + Tell.counted(Used.Count, Noun) +
                ", but the code makes " + Tell.spell(Inferred.Count),
@@ -46,16 +60,8 @@ void checkAnnotations(const Evidence &Known, Verdicts &Out) {
         continue;
       }
       checkPlace(Given, Out);
-      for (const Declaration &Earlier :
-           ArrayRef(All).take_front(Subject ? Position : 0))
-        if (Earlier.name() == Given.name() && numbersOf(Earlier) &&
-            numbersOf(Earlier) != numbersOf(Given)) {
-          report(Given, "contradicts an earlier one", "keep only one of them",
-                 Out);
-          auto &Notes = Out.Findings.back().Notes;
-          Notes.insert(Notes.begin(),
-                       {Earlier.position(), "the earlier one is here"});
-        }
+      if (Subject)
+        checkAgainstEarlier(Given, ArrayRef(All).take_front(Position), Out);
     }
   for (const Executor &Pool : Known.Graph.Executors)
     checkAgainstCode(Pool.Threads, Pool.Inferred, "thread", Known.Tell, Out);

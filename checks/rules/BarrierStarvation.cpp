@@ -21,120 +21,143 @@ struct Meeting {
 static Term partiesIn(const TaskGraph &Graph, Term Test, Term Read,
                       int Direction) {
   Terms &Make = Graph.Make;
-  Term Inner = Test->is(Node::Not) ? (*Test)[0] : Test;
+  Term Inner = withoutNot(Test);
   const int64_t Weight =
       Inner->is(Node::And) ? 0 : Linear((*Inner)[0]).coefficient(Read);
   if (std::abs(Weight) != 1)
     return nullptr;
-  Term Tested = Make.rewrite((*Inner)[0], Node::HasShared, [&](Term Part) {
-    return Part == Read ? Make.onEntry(Make.ownView(Read)) : nullptr;
-  });
+  Term Tested = withStartOf(Make, (*Inner)[0], Read);
   const bool Falls = Weight * Direction < 0;
   Term Left = Make.multiply(Tested, Make.integer(Falls ? 1 : -1));
   const int Extra = (Inner->is(Node::IsNegative) && Falls) + 1;
   return Graph.sizeOf({Make.add(Left, Make.integer(Extra))}).Count;
 }
 
-static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
-                                        const Wait &Waited) {
-  auto ArrivalOn = [&](Term Read) -> const Write * {
-    for (const Write &Each : writesTo(Graph.W, *Read->cell()))
-      if (Each.By == Waited.By && Each.Step && Each.Time < Waited.Time &&
-          !areExclusive(Each.Assumed, Waited.Assumed))
-        return &Each;
-    return nullptr;
-  };
-  // Whoever takes what it waited for is acquiring, not meeting.
-  if (any_of(Waited.Conditions, [&](const Condition &Awaited) {
-        return Awaited.Direction && stepAfter(Graph.W, Waited, Awaited);
-      }))
+/// The step that the waiter has made to \p Count on its way to \p Waited.
+static const Write *arrivalOn(const TaskGraph &Graph, Cell &Count,
+                              const Wait &Waited) {
+  for (const Write &Each : writesTo(Graph.W, Count))
+    if (Each.By == Waited.By && Each.Step && Each.Time < Waited.Time &&
+        !areExclusive(Each.Assumed, Waited.Assumed))
+      return &Each;
+  return nullptr;
+}
+
+/// It waits on the count itself.
+static std::optional<Meeting> meetingOnCount(const TaskGraph &Graph,
+                                             const Wait &Waited,
+                                             const Condition &Awaited) {
+  if (!Awaited.cell().IsCounter || !Awaited.Direction ||
+      !is_contained(Awaited.Releases, arrivalOn(Graph, Awaited.cell(), Waited)))
     return std::nullopt;
-  for (const Condition &Awaited : Waited.Conditions) {
-    // It waits on the count itself, or on a sign that the last to come gives.
-    if (Awaited.cell().Field == Graph.W.All.Size &&
-        Awaited.Test->is(Node::IsZero))
-      continue;
-    const Write *Arrival =
-        Awaited.cell().IsCounter ? ArrivalOn(Awaited.Read) : nullptr;
-    if (Arrival && is_contained(Awaited.Releases, Arrival) && Awaited.Direction)
-      if (Term Parties =
-              partiesIn(Graph, Awaited.Test, Awaited.Read, Awaited.Direction))
-        return Meeting{&Waited, &Awaited.cell(), Awaited.Direction, Parties};
-    for (const Write *Release : Awaited.Releases)
+  if (Term Parties =
+          partiesIn(Graph, Awaited.Test, Awaited.Read, Awaited.Direction))
+    return Meeting{&Waited, &Awaited.cell(), Awaited.Direction, Parties};
+  return std::nullopt;
+}
+
+/// It waits on a sign that the last to come gives, on a test of the count.
+static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
+                                            const Wait &Waited,
+                                            const Condition &Awaited) {
+  const Cell &Pool = *Graph.executorOf(*Waited.By)->Place;
+  std::optional<Meeting> Found;
+  auto Consider = [&](Term Fact, Term Read) {
+    if (!Read->is(Node::Shared) || Read->cell() == &Awaited.cell() ||
+        Pool.contains(Read->cell()))
+      return;
+    if (const Write *Arrival = arrivalOn(Graph, *Read->cell(), Waited))
+      if (Term Parties = partiesIn(Graph, Fact, Read, signOf(Arrival->Step)))
+        Found = {&Waited, Read->cell(), signOf(Arrival->Step), Parties};
+  };
+  for (const Write *Sign : Awaited.Releases)
+    if (Sign->By == Waited.By)
       for (Term Fact :
-           factsSince(Release->Assumed, Waited.By->Submitted.Assumed)) {
-        std::optional<Meeting> Found;
-        forEachSymbol(Fact, [&](Term Read) {
-          const Write *Counted = Release->By == Waited.By &&
-                                         Read->is(Node::Shared) &&
-                                         Read->cell() != &Awaited.cell() &&
-                                         !Graph.executorOf(*Waited.By)
-                                              ->Place->contains(Read->cell())
-                                     ? ArrivalOn(Read)
-                                     : nullptr;
-          if (Term Parties =
-                  Counted ? partiesIn(Graph, Fact, Read, signOf(Counted->Step))
-                          : nullptr)
-            Found = {&Waited, Read->cell(), signOf(Counted->Step), Parties};
-        });
+           factsSince(Sign->Assumed, Waited.By->Submitted.Assumed)) {
+        forEachSymbol(Fact, [&](Term Read) { Consider(Fact, Read); });
         if (Found)
           return Found;
       }
+  return std::nullopt;
+}
+
+static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
+                                        const Wait &Waited) {
+  const bool Helps = any_of(Waited.By->Helps, [&](const Help &Helped) {
+    return Helped.Time > Waited.Began;
+  });
+  // Whoever takes what it waited for is acquiring, not meeting.
+  const bool Takes = any_of(Waited.Conditions, [&](const Condition &Awaited) {
+    return Awaited.Direction && stepAfter(Graph.W, Waited, Awaited);
+  });
+  if (Helps || Takes || Waited.HasInnerWait)
+    return std::nullopt;
+  for (const Condition &Awaited : Waited.Conditions) {
+    const bool AwaitsAnItem = Awaited.cell().Field == Graph.W.All.Size &&
+                              Awaited.Test->is(Node::IsZero);
+    if (AwaitsAnItem)
+      continue;
+    if (const auto Found = meetingOnCount(Graph, Waited, Awaited))
+      return Found;
+    if (const auto Found = meetingOnSign(Graph, Waited, Awaited))
+      return Found;
   }
   return std::nullopt;
 }
 
-static void judge(const Evidence &Known, const Executor &Pool,
-                  ArrayRef<Meeting> Meetings, Verdicts &Out) {
-  const TaskGraph &Graph = Known.Graph;
+/// Whether a thread from outside runs the work of \p Pool while it waits.
+static bool isLentAThread(const TaskGraph &Graph, const Executor &Pool) {
+  return any_of(Graph.W.Activations, [&](const Activation *Outside) {
+    return !Graph.runsOn(*Outside, Pool) && !Graph.employerOf(*Outside) &&
+           any_of(Outside->Helps, [&](const Help &Each) {
+             return Graph.executorOf(Each.Of) == &Pool &&
+                    (Each.Stolen || !Each.Of->IsModelled) &&
+                    !isInDestructor(Each.Site);
+           });
+  });
+}
+
+/// How many tasks must meet, if that can be more than \p Pool has threads.
+static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
+                             ArrayRef<Meeting> Meetings) {
   Terms &Make = Graph.Make;
   const Meeting &First = Meetings.front();
-  auto MeetingOf = [&](const Activation &Task) {
-    return find_if(Meetings, [&](const Meeting &Each) {
-      return Each.Waited->By == &Task;
-    });
+  auto WaitOf = [&](const Activation &Task) -> const Wait * {
+    for (const Meeting &Each : Meetings)
+      if (Each.Waited->By == &Task)
+        return Each.Waited;
+    return nullptr;
   };
   Term Waiting = Graph.peak(*First.Arrivals, [&](const Activation &Task) {
-    return MeetingOf(Task) == Meetings.end()
-               ? Weight{}
-               : Weight{Make.One, MeetingOf(Task)->Waited->Time};
+    const Wait *Waited = WaitOf(Task);
+    return Waited ? Weight{Make.One, Waited->Time} : Weight{};
   });
   // Parties that need no thread of this pool for long, or that bring their own.
-  Term Others =
-      Graph.peak(*First.Arrivals, [&](const Activation &Each) -> Weight {
-        const bool Arrives =
-            MeetingOf(Each) == Meetings.end() &&
-            any_of(writesTo(Graph.W, *First.Arrivals), [&](const Write &Step) {
-              return Step.By == &Each && Step.Step &&
-                     signOf(Step.Step) == First.Direction;
-            });
-        return {Arrives ? Make.One : nullptr, Activation::Never - 1};
-      });
-  const bool IsLentAThread =
-      any_of(Graph.W.Activations, [&](const Activation *Outside) {
-        return !Graph.runsOn(*Outside, Pool) && !Graph.employerOf(*Outside) &&
-               any_of(Outside->Helps, [&](const Help &Each) {
-                 return Graph.executorOf(Each.Of) == &Pool &&
-                        (Each.Stolen || !Each.Of->IsModelled) &&
-                        !isInDestructor(Each.Site);
-               });
-      });
+  Term Others = Graph.peak(*First.Arrivals, [&](const Activation &Each) {
+    const bool Arrives = !WaitOf(Each) && isSteppedBy(Graph.W, *First.Arrivals,
+                                                      Each, First.Direction);
+    return Arrives ? Weight{Make.One, Activation::Never - 1} : Weight{};
+  });
   Term Threads = Make.add(Make.max(Pool.Threads.Count, Make.One),
-                          Make.integer(IsLentAThread));
+                          Make.integer(isLentAThread(Graph, Pool)));
   Term Inside = Make.subtract(First.Parties, Others);
-  if (isAtLeast(Make, Threads, Waiting) || isAtLeast(Make, Threads, Inside) ||
-      isAtLeast(Make, Threads, First.Parties) ||
-      (Graph.W.All.Options.Partial &&
-       ((Inside->Traits | Waiting->Traits) & Node::HasExternal)))
-    return;
+  const bool Fits = isAtLeast(Make, Threads, Waiting) ||
+                    isAtLeast(Make, Threads, Inside) ||
+                    isAtLeast(Make, Threads, First.Parties);
+  const bool IsChosenElsewhere =
+      Graph.isPartial() &&
+      (Inside->has(Node::HasExternal) || Waiting->has(Node::HasExternal));
+  if (Fits || IsChosenElsewhere)
+    return nullptr;
+  return isAtLeast(Make, Inside, Waiting) || Inside->has(Node::HasUnknown)
+             ? Waiting
+             : Inside;
+}
 
-  const Narrator &Tell = Known.Tell;
+static void report(const Narrator &Tell, const Executor &Pool,
+                   const Meeting &First, Term Needed, Verdicts &Out) {
   const Activation &Task = *First.Waited->By;
   const Position Where = Tell.place(*First.Waited);
-  Term Needed =
-      isAtLeast(Make, Inside, Waiting) || Inside->has(Node::HasUnknown)
-          ? Waiting
-          : Inside;
   Finding &Found =
       Out.add(Where, Tell.counted(Needed, "task") + " must meet here, but " +
                          Tell.quoted(*Pool.Place) + " has " +
@@ -146,31 +169,26 @@ static void judge(const Evidence &Known, const Executor &Pool,
     addNote(Found, Tell.place(Barrier->Built),
             Tell.quoted(*Barrier) + " expects " +
                 Tell.counted(First.Parties, "arrival"));
-  Tell.addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
-  Found.Notes.push_back(
-      {Where, "those that arrive keep their threads, so the rest never start; "
-              "derive the number of parties "
-              "from the pool's size, or let only the submitter wait"});
+  Tell.addOrigin(Found, Pool);
+  addAdvice(Found, "those that arrive keep their threads, so the rest never "
+                   "start; derive the number of parties from the pool's size, "
+                   "or let only the submitter wait");
   Out.Faulty.push_back({&Task, Pool.Place});
 }
 
 void checkBarrierStarvation(const Evidence &Known, Verdicts &Out) {
   for (const Executor &Pool : Known.Graph.Executors) {
+    if (!Pool.canStarve())
+      continue;
     MapVector<const Cell *, SmallVector<Meeting, 2>> ByBarrier;
-    for (const Activation *Task :
-         Pool.canStarve() ? ArrayRef(Pool.Tasks) : ArrayRef<Activation *>())
-      for (const Wait &Each : Task->Waits) {
-        const bool Helps = any_of(Task->Helps, [&](const Help &Helped) {
-          return Helped.Time > Each.Began;
-        });
-        if (const std::optional<Meeting> Found =
-                Helps || Each.HasInnerWait ? std::nullopt
-                                           : asMeeting(Known.Graph, Each))
-          if (!(Known.Graph.W.All.Options.Partial && !Task->BlindAt.empty()))
+    for (const Activation *Task : Pool.Tasks)
+      if (!Known.Graph.callsUnseen(*Task))
+        for (const Wait &Each : Task->Waits)
+          if (const std::optional<Meeting> Found = asMeeting(Known.Graph, Each))
             ByBarrier[Found->Arrivals].push_back(*Found);
-      }
-    for (auto &[Barrier, Meetings] : ByBarrier)
-      judge(Known, Pool, Meetings, Out);
+    for (const auto &[Barrier, Meetings] : ByBarrier)
+      if (Term Needed = excessiveParties(Known.Graph, Pool, Meetings))
+        report(Known.Tell, Pool, Meetings.front(), Needed, Out);
   }
 }
 

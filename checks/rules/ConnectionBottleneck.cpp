@@ -19,8 +19,7 @@ void hintConnectionBottleneck(const Evidence &Known, Verdicts &Out) {
           Pool.Tasks, [](const Activation *Task) { return Task->DidWork; });
       if (!Pool.canStarve() || !Connections.IsEstablished || Work.empty() ||
           !all_of(Work, Takes) ||
-          !isAtLeast(Make, Pool.Threads.Count,
-                     Make.add(Connections.Capacity.Count, Make.One)))
+          !exceeds(Make, Pool.Threads.Count, Connections.Capacity.Count))
         continue;
       const Position Where = Tell.place(Pool.Made);
       Finding &Found =
@@ -28,10 +27,9 @@ void hintConnectionBottleneck(const Evidence &Known, Verdicts &Out) {
                              " needs a connection, and " +
                              Tell.quoted(*Connections.Place) + " has only " +
                              Tell.spell(Connections.Capacity.Count));
-      Tell.addOrigin(Found, Connections.Capacity, *Connections.Place,
-                     Connections.Made, "connection");
-      Found.Notes.push_back({Where, "the extra threads only wait; use fewer "
-                                    "threads, or more connections"});
+      Tell.addOrigin(Found, Connections);
+      addAdvice(Found, "the extra threads only wait; use fewer "
+                       "threads, or more connections");
     }
 }
 

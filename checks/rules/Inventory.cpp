@@ -25,21 +25,41 @@ static int addOnce(Report &Into, Pool Added) {
   return Index;
 }
 
+static Pool entryFor(const Narrator &Tell, Pool::Kind What, const Cell &Place,
+                     const Context *Made, const Size &Given) {
+  return {.What = What,
+          .Name = Tell.name(Place),
+          .Made = Tell.place(Made),
+          .Size = spellSize(Tell, Given.Count),
+          .SizeOrigin = Tell.origin(Given, Made)};
+}
+
+/// Adds the waits in pooled tasks for which nothing was found that ends them.
+static void listUnresolvedWaits(const Evidence &Known, Report &Into) {
+  Terms &Make = Known.Graph.Make;
+  auto HasNoEnd = [&](const Condition &Awaited) {
+    return Awaited.Releases.empty() && Make.ownView(Awaited.Test) != Make.Zero;
+  };
+  for (const Activation *Task : Known.Graph.W.Activations) {
+    const Executor *On = Known.Graph.executorOf(*Task);
+    if (!On || any_of(Task->Children,
+                      [](const Activation *Child) { return Child->Repeats; }))
+      continue;
+    for (const Wait &Waited : Task->Waits)
+      if (Waited.What == Wait::Blocks &&
+          (!On->IsEstablished || all_of(Waited.Conditions, HasNoEnd)))
+        Into.UnresolvedWaits.push_back(Known.Tell.place(Waited));
+  }
+}
+
 void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
   const TaskGraph &Graph = Known.Graph;
   const Narrator &Tell = Known.Tell;
   DenseMap<const Cell *, int> Numbers;
   for (const Executor &Each : Graph.Executors) {
     const int Number = Numbers[Each.Place] =
-        addOnce(Into, {Pool::Executor,
-                       Tell.name(*Each.Place),
-                       Tell.place(Each.Made),
-                       spellSize(Tell, Each.Threads.Count),
-                       Tell.origin(Each.Threads, Each.Made),
-                       {},
-                       "",
-                       "",
-                       ""});
+        addOnce(Into, entryFor(Tell, Pool::Executor, *Each.Place, Each.Made,
+                               Each.Threads));
     for (const Activation *Task : Each.Tasks)
       if (const Position Where = Tell.submitOf(*Task);
           Task->DidWork && !is_contained(Into.Pools[Number].Tasks, Where))
@@ -56,15 +76,12 @@ void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
                          Numbers[&On], What, IsFaulty});
   };
   for (const ResourcePool &Each : Known.Resources) {
-    Numbers[Each.Place] = addOnce(Into, {Pool::Resources,
-                                         Tell.name(*Each.Place),
-                                         Tell.place(Each.Made),
-                                         spellSize(Tell, Each.Capacity.Count),
-                                         Tell.origin(Each.Capacity, Each.Made),
-                                         {},
-                                         spellSize(Tell, Each.Holders),
-                                         spellSize(Tell, Each.MostHeld),
-                                         spellSize(Tell, Each.Needed)});
+    Pool Entry =
+        entryFor(Tell, Pool::Resources, *Each.Place, Each.Made, Each.Capacity);
+    Entry.Holders = spellSize(Tell, Each.Holders);
+    Entry.MostHeld = spellSize(Tell, Each.MostHeld);
+    Entry.Needed = spellSize(Tell, Each.Needed);
+    Numbers[Each.Place] = addOnce(Into, std::move(Entry));
     for (const Demand &Held : Each.Demands)
       Use(*Held.By, *Each.Place, PoolUse::Holds);
   }
@@ -74,26 +91,13 @@ void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
       Use(*Each.From, *Each.To, PoolUse::Waits);
   for (const Activation *Each : Graph.W.Activations) {
     const Executor *On = Graph.executorOf(*Each);
-    if (On && Each->DidWork) {
-      Use(*Each->Parent, *On->Place, PoolUse::Submits);
-      if (Each->JoinSite && !isInDestructor(Each->JoinSite))
-        Use(*Each->Parent, *On->Place, PoolUse::Waits);
-    }
-    if (!On || any_of(Each->Children,
-                      [](const Activation *Child) { return Child->Repeats; }))
+    if (!On || !Each->DidWork)
       continue;
-    for (const Wait &Waited : Each->Waits)
-      if (Waited.What == Wait::Blocks &&
-          (On->IsEstablished
-               ? all_of(Waited.Conditions,
-                        [&](const Condition &Awaited) {
-                          return Awaited.Releases.empty() &&
-                                 Graph.Make.ownView(Awaited.Test) !=
-                                     Graph.Make.Zero;
-                        })
-               : true))
-        Into.UnresolvedWaits.push_back(Tell.place(Waited));
+    Use(*Each->Parent, *On->Place, PoolUse::Submits);
+    if (Each->JoinSite && !isInDestructor(Each->JoinSite))
+      Use(*Each->Parent, *On->Place, PoolUse::Waits);
   }
+  listUnresolvedWaits(Known, Into);
 }
 
 } // namespace pooltidy

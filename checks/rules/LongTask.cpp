@@ -6,21 +6,25 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// Whether \p Long can take a thread before some instance of \p Other does.
+static bool canGoAhead(const TaskGraph &Graph, const Activation &Long,
+                       const Activation &Other) {
+  if (areExclusive(Other.Submitted.Assumed, Long.Submitted.Assumed))
+    return false;
+  const Context *Loop = Other.Start->InnerLoop;
+  return !Graph.startsBefore(Other, Long) ||
+         (Loop && Loop->contains(Long.Start));
+}
+
 /// Work that the long tasks can keep from ever starting.
 static const Activation *findStarved(const Evidence &Known,
                                      const Executor &Pool) {
   const TaskGraph &Graph = Known.Graph;
   Terms &Make = Graph.Make;
-  auto Count = [&](const Activation *Ahead) {
+  auto CountAheadOf = [&](const Activation *Other) {
     return Graph.peakOn(Pool, [&](const Activation &Task) {
-      const bool Counts =
-          Known.Starved.longLoopOf(Task) &&
-          !(Ahead &&
-            (areExclusive(Ahead->Submitted.Assumed, Task.Submitted.Assumed) ||
-             (Graph.startsBefore(*Ahead, Task) &&
-              !(Ahead->Start->InnerLoop &&
-                Ahead->Start->InnerLoop->contains(Task.Start)))));
-      return Weight{Counts ? Make.One : nullptr, Activation::Never};
+      return Graph.oneIf(Known.Starved.longLoopOf(Task) &&
+                         (!Other || canGoAhead(Graph, Task, *Other)));
     });
   };
   const Activation *LastLong = nullptr;
@@ -29,17 +33,14 @@ static const Activation *findStarved(const Evidence &Known,
   if (!LastLong)
     return nullptr;
   for (const Activation *Other : Pool.Tasks) {
-    if (!Other->DidWork || Known.Starved.longLoopOf(*Other) ||
-        isInDestructor(Other->Submitted.Site))
+    if (!Known.Starved.isShort(*Other))
       continue;
-    if (Term Ahead = Count(Other);
-        Ahead != Make.Zero &&
-        !isAtLeast(Make, Pool.Threads.Count, Make.add(Ahead, Make.One)))
+    if (Term Ahead = CountAheadOf(Other);
+        Ahead != Make.Zero && !exceeds(Make, Pool.Threads.Count, Ahead))
       return Other;
   }
-  return isAtLeast(Make, Count(nullptr), Make.add(Pool.Threads.Count, Make.One))
-             ? LastLong
-             : nullptr;
+  return exceeds(Make, CountAheadOf(nullptr), Pool.Threads.Count) ? LastLong
+                                                                  : nullptr;
 }
 
 void checkLongTask(const Evidence &Known, Verdicts &Out) {
@@ -78,10 +79,10 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
     addNote(Found, Tell.submitOf(*Starved),
             WouldEndThem ? "the task that would end them waits for a thread"
                          : "this task may never get a thread");
-    Tell.addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
-    Found.Notes.push_back(
-        {Where, "give each long-running task a thread of its own, or have it "
-                "do one step and submit itself again"});
+    Tell.addOrigin(Found, Pool);
+    addAdvice(Found,
+              "give each long-running task a thread of its own, or have it "
+              "do one step and submit itself again");
   }
 }
 

@@ -14,8 +14,7 @@ void hintMixedTasks(const Evidence &Known, Verdicts &Out) {
   for (const Executor &Pool : Known.Graph.Executors) {
     const auto Long = find_if(Pool.Tasks, IsLong);
     const auto Short = find_if(Pool.Tasks, [&](const Activation *Task) {
-      return Task->DidWork && !IsLong(Task) &&
-             !isInDestructor(Task->Submitted.Site);
+      return Known.Starved.isShort(*Task);
     });
     if (!Pool.canStarve() || Long == Pool.Tasks.end() ||
         Short == Pool.Tasks.end())
@@ -26,9 +25,9 @@ void hintMixedTasks(const Evidence &Known, Verdicts &Out) {
                            " with short ones");
     addNote(Found, Tell.place(IsLong(*Long)->Site), "it keeps its thread here");
     addNote(Found, Tell.submitOf(**Short), "short task submitted here");
-    Found.Notes.push_back(
-        {Where,
-         "a second pool for the long tasks would keep the short ones prompt"});
+    addAdvice(
+        Found,
+        "a second pool for the long tasks would keep the short ones prompt");
   }
 }
 

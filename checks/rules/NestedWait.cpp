@@ -53,9 +53,8 @@ static void report(const Evidence &Known, const Stall &Stalled,
       Sent = Sent->Parent;
     return Tell.place(*Step.Waits, Sent ? Sent->Submitted.Site : nullptr);
   };
-  const bool IsCycle =
-      Stalled.Chain.size() > 1 ||
-      !Known.Graph.runsOn(*Stalled.awaited(), Pool.Host ? *Pool.Host : Pool);
+  const bool IsCycle = Stalled.Chain.size() > 1 ||
+                       !Known.Graph.runsOn(*Stalled.awaited(), Pool.host());
   const Position Where = PlaceOf(Stalled.Chain.front());
   Finding &Found = Out.add(Where, "task on " + Tell.describe(Pool) + " " +
                                       summary(Stalled, IsCycle));
@@ -69,19 +68,22 @@ static void report(const Evidence &Known, const Stall &Stalled,
     const Executor *Target = Known.Graph.executorOf(*Step.For);
     Out.Faulty.push_back({Step.Waits->By, Target ? Target->Place : nullptr});
     if (Stalled.Why == Stall::Itself)
-      Tell.addWiring(Found, Step.Waits->Route, *Pool.Place, Pool.Made);
+      Tell.addWiring(Found, Step.Waits->Route, Pool);
     if (Step.For == &Task || !Step.For->Parent)
       continue;
-    addNote(Found, Tell.submitOf(*Step.For),
-            !Target ? "awaited thread started here"
-            : Stalled.Why == Stall::FullQueue
+    const Position Sent = Tell.submitOf(*Step.For);
+    if (!Target) {
+      addNote(Found, Sent, "awaited thread started here");
+      continue;
+    }
+    addNote(Found, Sent,
+            Stalled.Why == Stall::FullQueue
                 ? "more work submitted here"
                 : "awaited task submitted to " + Tell.quoted(*Target->Place) +
                       " here");
-    if (Target)
-      Tell.addWiring(Found, Step.For->Route, *Target->Place, Target->Made);
+    Tell.addWiring(Found, Step.For->Route, *Target);
   }
-  Tell.addWiring(Found, Task.Route, *Pool.Place, Pool.Made);
+  Tell.addWiring(Found, Task.Route, Pool);
   for (const Stall *Other : Related)
     if (const Position There = PlaceOf(Other->Chain.front()); There != Where)
       addNote(Found, There,
@@ -89,49 +91,65 @@ static void report(const Evidence &Known, const Stall &Stalled,
                   Tell.quoted(*Known.Graph.executorOf(Other->task())->Place) +
                   " is held up here too");
   if (Stalled.Why == Stall::Queued && Pool.Threads.Count)
-    Tell.addOrigin(Found, Pool.Threads, *Pool.Place, Pool.Made, "thread");
-  Found.Notes.push_back({Where, advice(Stalled, Pool, Tell)});
+    Tell.addOrigin(Found, Pool);
+  addAdvice(Found, advice(Stalled, Pool, Tell));
 }
 
-void checkNestedWait(const Evidence &Known, Verdicts &Out) {
+static const Executor *threadsOf(const TaskGraph &Graph,
+                                 const Activation &Task) {
+  const Executor *Pool = Graph.executorOf(Task);
+  return Pool ? &Pool->host() : nullptr;
+}
+
+/// The executor whose thread a stall keeps, and the one that it waits for.
+static std::pair<const Executor *, const Executor *>
+edgeOf(const TaskGraph &Graph, const Stall &Stalled) {
+  return {threadsOf(Graph, Stalled.task()),
+          threadsOf(Graph, *Stalled.awaited())};
+}
+
+/// A task that merely waits on a starved pool is a victim, not a fault.
+static SmallVector<const Stall *, 8> stallsInCycles(const Evidence &Known) {
   const TaskGraph &Graph = Known.Graph;
-  auto ThreadsOf = [&](const Activation &Task) {
-    const Executor *Pool = Graph.executorOf(Task);
-    return Pool && Pool->Host ? Pool->Host : Pool;
-  };
   SmallVector<const Stall *, 8> Stalls;
   DenseSet<std::pair<const Executor *, const Executor *>> WaitsFor;
   for (const Stall &Each : Known.Starved.Stalls)
     if (!Known.Starved.workLoopOf(Each)) {
       Stalls.push_back(&Each);
-      WaitsFor.insert({ThreadsOf(Each.task()), ThreadsOf(*Each.awaited())});
+      WaitsFor.insert(edgeOf(Graph, Each));
     }
   for (const Executor &Via : Graph.Executors)
     for (auto [From, To] : to_vector<8>(WaitsFor))
       for (const Executor &Next : Graph.Executors)
         if (To == &Via && WaitsFor.contains({&Via, &Next}))
           WaitsFor.insert({From, &Next});
-  // A task that merely waits on a starved pool is a victim, not a fault.
   erase_if(Stalls, [&](const Stall *Each) {
-    const Executor *Own = ThreadsOf(Each->task()),
-                   *Target = ThreadsOf(*Each->awaited());
+    const auto [Own, Target] = edgeOf(Graph, *Each);
     return Own != Target && !WaitsFor.contains({Target, Own});
   });
+  return Stalls;
+}
 
+static bool isHeldUpBy(const TaskGraph &Graph, const Stall &Stalled,
+                       const Stall &Other) {
+  const auto [Own, Target] = edgeOf(Graph, Stalled);
+  const auto [Theirs, TheirTarget] = edgeOf(Graph, Other);
+  const bool Crosses =
+      Own != Target && Target == Theirs && Theirs != TheirTarget;
+  return Crosses || any_of(Stalled.Chain, [&](const Stall::Link &Step) {
+           return Step.For == &Other.task();
+         });
+}
+
+void checkNestedWait(const Evidence &Known, Verdicts &Out) {
+  const SmallVector<const Stall *, 8> Stalls = stallsInCycles(Known);
   // Waits that hold each other up are one fault.
   EquivalenceClasses<const Activation *> Faults;
   for (const Stall *Each : Stalls) {
     Faults.insert(&Each->task());
-    for (const Stall *Other : Stalls) {
-      const bool Crosses =
-          ThreadsOf(Each->task()) != ThreadsOf(*Each->awaited()) &&
-          ThreadsOf(*Each->awaited()) == ThreadsOf(Other->task()) &&
-          ThreadsOf(Other->task()) != ThreadsOf(*Other->awaited());
-      if (Crosses || any_of(Each->Chain, [&](const Stall::Link &Step) {
-            return Step.For == &Other->task();
-          }))
+    for (const Stall *Other : Stalls)
+      if (isHeldUpBy(Known.Graph, *Each, *Other))
         Faults.unionSets(&Each->task(), &Other->task());
-    }
   }
   MapVector<const Activation *, SmallVector<const Stall *, 2>> Groups;
   for (const Stall *Each : Stalls)

@@ -51,22 +51,17 @@ void checkThreadCount(const Evidence &Known, Verdicts &Out) {
     const auto Has = double(Threads->Number);
     if (!Threads->is(Node::Integer) || (Has >= Best / 2 && Has <= 2 * Best))
       continue;
+    const std::string Digits = formatv("{0:F2}", Best);
     Finding &Found = Out.add(
         Limit->position(),
         formatv("'{0}' has {1}, {2} the {3} that its declared {4} calls for",
                 subjectName(*Limit), Known.Tell.counted(Threads, "thread"),
                 Has < Best ? "under half" : "over twice",
-                StringRef(formatv("{0:F2}", Best).str())
-                    .rtrim('0')
-                    .rtrim('.')
-                    .str(),
-                Limit->name())
-            .str());
-    Found.Notes.push_back(
-        {Limit->position(),
-         "use about " +
-             Known.Tell.counted(Make.integer(std::llround(Best)), "thread") +
-             ", or correct the annotation"});
+                StringRef(Digits).rtrim('0').rtrim('.'), Limit->name()));
+    addAdvice(Found, "use about " +
+                         Known.Tell.counted(Make.integer(std::llround(Best)),
+                                            "thread") +
+                         ", or correct the annotation");
   }
 }
 

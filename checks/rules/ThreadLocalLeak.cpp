@@ -1,19 +1,13 @@
 //===- ThreadLocalLeak.cpp - pool-thread-local-leak -----------------------===//
 
 #include "graph/ThreadState.h"
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace pooltidy {
-
-static void addRead(Finding &Found, const Narrator &Tell,
-                    const ThreadLocalEvent &Used, const Twine &Text) {
-  Tell.addCalls(Found, Used.Source);
-  addNote(Found, Tell.exactly(Used.Source), Text);
-}
 
 /// Whether the thread that ran \p Writer has ended before \p Reader, or the
 /// next instance of it, is submitted.
@@ -29,6 +23,15 @@ static bool hasNewThread(const Activation &Writer, const Activation &Reader) {
          });
 }
 
+static bool canFollow(const TaskGraph &Graph, const Executor &Pool,
+                      const Activation &Later, const Activation &Earlier) {
+  const bool IsAlwaysFirst = Graph.endsBefore(Later, Earlier) ||
+                             (Pool.Threads.Count == Graph.Make.One &&
+                              Graph.startsBefore(Later, Earlier));
+  return !IsAlwaysFirst &&
+         !areExclusive(Later.Submitted.Assumed, Earlier.Submitted.Assumed);
+}
+
 /// A task that can run on the same thread after \p Writer, and uses \p Place.
 static const Activation *findReader(const TaskGraph &Graph,
                                     const Executor &Pool,
@@ -41,19 +44,43 @@ static const Activation *findReader(const TaskGraph &Graph,
     const bool ShareALoop = Graph.repeatsTogether(*Reader, Writer, *Pool.Place);
     if (Reader == &Writer)
       Itself = ShareALoop ? Reader : nullptr;
-    else if (ShareALoop || !(Graph.endsBefore(*Reader, Writer) ||
-                             areExclusive(Reader->Submitted.Assumed,
-                                          Writer.Submitted.Assumed) ||
-                             (Pool.Threads.Count == Graph.Make.One &&
-                              Graph.startsBefore(*Reader, Writer))))
+    else if (ShareALoop || canFollow(Graph, Pool, *Reader, Writer))
       return Reader;
   }
   return Itself;
 }
 
+static void reportLeftBehind(const Narrator &Tell, const Executor &Pool,
+                             const Activation &Writer,
+                             const ThreadLocalEvent &Set,
+                             const Activation &Reader, Verdicts &Out) {
+  const Cell &Place = *Set.Place;
+  const bool IsOnce = Set.What == ThreadLocalEvent::Initialised;
+  const std::string Name = "'" + threadLocalName(Place) + "'";
+  const Position Where = Tell.place(Set.Site);
+  Finding &Found = Out.add(
+      Where,
+      "thread-local " + Name +
+          (IsOnce ? " is initialised from one task's data, and later tasks on "
+                  : " keeps this task's value, and a later task on ") +
+          Tell.quoted(*Pool.Place) + (IsOnce ? " read it" : " can read it"));
+  addNote(Found, Tell.submitOf(Writer),
+          "task submitted to " + Tell.quoted(*Pool.Place) + " here");
+  Tell.addCalls(Found, Set.Site);
+  if (&Reader != &Writer)
+    addNote(Found, Tell.submitOf(Reader), "later task submitted here");
+  const Context *Read = staleUse(Reader, Place)->Source;
+  Tell.addCalls(Found, Read);
+  addNote(Found, Tell.exactly(Read),
+          "a later task reads " + Name + " before writing it");
+  addAdvice(Found, IsOnce ? "make it an ordinary local, or key it by the data "
+                            "that it is made from"
+                          : "restore the old value with a scope guard, or set "
+                            "it at the start of every task");
+}
+
 static void checkLeftBehind(const Evidence &Known, const Executor &Pool,
                             DenseSet<const Object *> &Reported, Verdicts &Out) {
-  const Narrator &Tell = Known.Tell;
   for (const Activation *Writer : Pool.Tasks)
     for (const ThreadLocalEvent &Each : Writer->ThreadLocals) {
       const Cell &Place = *Each.Place;
@@ -68,34 +95,40 @@ static void checkLeftBehind(const Evidence &Known, const Executor &Pool,
       if (!Reader)
         continue;
       Reported.insert(variableOf(Place));
-      const bool IsOnce = Set->What == ThreadLocalEvent::Initialised;
-      const std::string Name = "'" + threadLocalName(Place) + "'";
-      const Position Where = Tell.place(Set->Site);
-      Finding &Found = Out.add(
-          Where,
-          "thread-local " + Name +
-              (IsOnce
-                   ? " is initialised from one task's data, and later tasks on "
-                   : " keeps this task's value, and a later task on ") +
-              Tell.quoted(*Pool.Place) +
-              (IsOnce ? " read it" : " can read it"));
-      addNote(Found, Tell.submitOf(*Writer),
-              "task submitted to " + Tell.quoted(*Pool.Place) + " here");
-      Tell.addCalls(Found, Set->Site);
-      if (Reader != Writer)
-        addNote(Found, Tell.submitOf(*Reader), "later task submitted here");
-      addRead(Found, Tell, *staleUse(*Reader, Place),
-              "a later task reads " + Name + " before writing it");
-      Found.Notes.push_back(
-          {Where, IsOnce ? "make it an ordinary local, or key it by the data "
-                           "that it is made from"
-                         : "restore the old value with a scope guard, or set "
-                           "it at the start of every task"});
+      reportLeftBehind(Known.Tell, Pool, *Writer, *Set, *Reader, Out);
     }
 }
 
-/// The task that \p Waiter can run inside a wait, and that leaves another
-/// value.
+/// Whether \p Other, a task of \p Pool, can be what \p Waiter runs at \p
+/// Helped.
+static bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
+                       const Activation &Other, const Activation &Waiter,
+                       const Help &Helped) {
+  if (Other.Parent == &Waiter &&
+      (Other.Submitted.Time > Helped.Time || Other.JoinTime < Helped.Time))
+    return false;
+  if (Helped.Stolen)
+    return &Other == Helped.Stolen;
+  if (Helped.IsIsolated)
+    return Other.descendsFrom(&Waiter);
+  if (&Other == &Waiter || Waiter.descendsFrom(&Other))
+    return Graph.repeatsTogether(Other, Other, *Pool.Place);
+  return !Graph.endsBefore(Other, Waiter) && !Graph.endsBefore(Waiter, Other);
+}
+
+/// Whether \p Other ends with another value than \p Reread expects.
+static bool overwrites(const Activation &Other,
+                       const ThreadLocalEvent &Reread) {
+  const ThreadLocalEvent *Left =
+      firstEvent(Other, ThreadLocalEvent::Left, Reread.Place);
+  if (!Left)
+    Left = firstEvent(Other, ThreadLocalEvent::Reset, Reread.Place);
+  return Left && !Left->Stored->has(Node::HasInherited) &&
+         (Left->Stored != Reread.Stored ||
+          variesByInstance(Other, Left->Stored));
+}
+
+/// A task that overwrites it, in the last wait before \p Reread that helps.
 static std::pair<const Activation *, const Help *>
 findIntruder(const TaskGraph &Graph, const Activation &Waiter,
              const ThreadLocalEvent &Reread) {
@@ -103,27 +136,10 @@ findIntruder(const TaskGraph &Graph, const Activation &Waiter,
     const Executor *Pool = Graph.executorOf(Helped.Of);
     if (!Pool || Helped.Time > Reread.HelpedAt)
       continue;
-    for (const Activation *Other : Pool->Tasks) {
-      const ThreadLocalEvent *Left =
-          firstEvent(*Other, ThreadLocalEvent::Left, Reread.Place);
-      Left = Left ? Left
-                  : firstEvent(*Other, ThreadLocalEvent::Reset, Reread.Place);
-      const bool IsRepeat = Other == &Waiter || Waiter.descendsFrom(Other);
-      const bool CanIntrude =
-          Helped.Stolen       ? Other == Helped.Stolen
-          : Helped.IsIsolated ? Other->descendsFrom(&Waiter)
-          : IsRepeat ? Graph.repeatsTogether(*Other, *Other, *Pool->Place)
-                     : !Graph.endsBefore(*Other, Waiter) &&
-                           !Graph.endsBefore(Waiter, *Other);
-      const bool IsOutOfReach =
-          Other->Parent == &Waiter && (Other->Submitted.Time > Helped.Time ||
-                                       Other->JoinTime < Helped.Time);
-      if (Left && CanIntrude && !IsOutOfReach &&
-          !Left->Stored->has(Node::HasInherited) &&
-          (Left->Stored != Reread.Stored ||
-           variesByInstance(*Other, Left->Stored)))
+    for (const Activation *Other : Pool->Tasks)
+      if (overwrites(*Other, Reread) &&
+          canIntrude(Graph, *Pool, *Other, Waiter, Helped))
         return {Other, &Helped};
-    }
     break;
   }
   return {};
@@ -157,8 +173,8 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
               "it overwrites " + Name + " here");
     addNote(Found, Tell.exactly(Reread.Site),
             Name + " is read here after the wait");
-    Found.Notes.push_back(
-        {Where, "have every task restore the old value with a scope guard"});
+    addAdvice(Found,
+              "have every task restore the old value with a scope guard");
   }
 }
 

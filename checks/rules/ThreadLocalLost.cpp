@@ -1,7 +1,7 @@
 //===- ThreadLocalLost.cpp - pool-thread-local-lost -----------------------===//
 
 #include "graph/ThreadState.h"
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "rules/Rules.h"
 
 using namespace llvm;
@@ -27,9 +27,8 @@ static std::optional<Setting> findSetting(const TaskGraph &Graph,
     if (!Held || !Held.From || Held.From->What != Trail::Written)
       continue;
     Term Stored = simplify(Graph.Make, Held.Known, Handed->Submitted.Assumed);
-    bool IsNew = false;
-    forEachAlternative(Stored,
-                       [&](Term Case) { IsNew |= !restores(Place, Case); });
+    const bool IsNew =
+        canBe(Stored, [&](Term Case) { return !restores(Place, Case); });
     if (!IsNew ||
         Handed->Parent->isBlindBetween(Held.From->Time, Handed->Submitted.Time))
       return std::nullopt;
@@ -47,17 +46,15 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
                return Each.Time > Set.Handed->Submitted.Time &&
                       restores(Place, Each.Stored);
              });
-  bool IsDerived = false;
-  forEachAlternative(Set.Stored, [&](Term Case) {
-    IsDerived |= Case->has(Node::HasInherited) && !Case->is(Node::Inherited);
+  const bool IsDerived = canBe(Set.Stored, [](Term Case) {
+    return Case->has(Node::HasInherited) && !Case->is(Node::Inherited);
   });
   // A reader that sets it the same way, or for good, has its own.
   const bool HasItsOwn =
       any_of(eventsOf(Reader, ThreadLocalEvent::Left),
              [&](const ThreadLocalEvent &Each) {
-               return Each.Place == &Place ||
-                      (Each.Place->Root == Place.Root && IsDerived) ||
-                      Each.Place->contains(&Place);
+               return Each.Place->contains(&Place) ||
+                      (Each.Place->Root == Place.Root && IsDerived);
              }) ||
       any_of(eventsOf(Reader, ThreadLocalEvent::Written, &Place),
              [&](const ThreadLocalEvent &Each) {
@@ -70,9 +67,40 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
          !Graph.employerOf(Reader);
 }
 
+/// What a task leaves for a later one on its own pool is a leak instead.
+static bool isLeak(const TaskGraph &Graph, const Activation &Reader,
+                   const Cell &Place) {
+  const Executor *Pool = Graph.executorOf(Reader);
+  return Pool && any_of(Pool->Tasks, [&](const Activation *Task) {
+           return leakingWrite(Graph, *Task, Place);
+         });
+}
+
+static void report(const Evidence &Known, const Setting &Set,
+                   const Activation &Reader, const ThreadLocalEvent &Used,
+                   Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  const Executor *Pool = Known.Graph.executorOf(Reader);
+  const std::string Name = "'" + threadLocalName(*Used.Place) + "'";
+  const Position Where = Tell.submitOf(*Set.Handed);
+  Finding &Found = Out.add(
+      Where, (Pool ? "task on " + Tell.quoted(*Pool->Place) : "new thread") +
+                 " reads thread-local " + Name +
+                 ", which is set only on the submitting thread");
+  Tell.addCalls(Found, Set.Written->Site);
+  addNote(Found, Tell.exactly(Set.Written->Site),
+          Name + " is set here, on the submitting thread");
+  if (&Reader != Set.Handed)
+    addNote(Found, Tell.submitOf(Reader), "the work is passed on here");
+  Tell.addCalls(Found, Used.Source);
+  addNote(Found, Tell.exactly(Used.Source),
+          Name + " is read here, on another thread");
+  addAdvice(Found,
+            "capture the value when submitting, and install it in the task");
+}
+
 void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
   const TaskGraph &Graph = Known.Graph;
-  const Narrator &Tell = Known.Tell;
   for (const Activation *Reader : Graph.W.Activations) {
     SmallPtrSet<const Object *, 2> Reported;
     if (Reader->Options & models::Inherits ||
@@ -86,32 +114,10 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
           Set->Stored == (*Used.Stored)[0] ||
           !isContext(Graph, *Set, *Reader, Place))
         continue;
-      // What a task leaves for a later one on its own pool is a leak instead.
-      const Executor *Pool = Graph.executorOf(*Reader);
-      if ((Pool && any_of(Pool->Tasks,
-                          [&](const Activation *Task) {
-                            return leakingWrite(Graph, *Task, Place);
-                          })) ||
+      if (isLeak(Graph, *Reader, Place) ||
           !Reported.insert(variableOf(Place)).second)
         continue;
-      const std::string Name = "'" + threadLocalName(Place) + "'";
-      const Position Where = Tell.submitOf(*Set->Handed);
-      Finding &Found =
-          Out.add(Where, (Pool ? "task on " + Tell.quoted(*Pool->Place)
-                               : "new thread") +
-                             " reads thread-local " + Name +
-                             ", which is set only on the submitting thread");
-      Tell.addCalls(Found, Set->Written->Site);
-      addNote(Found, Tell.exactly(Set->Written->Site),
-              Name + " is set here, on the submitting thread");
-      if (Reader != Set->Handed)
-        addNote(Found, Tell.submitOf(*Reader), "the work is passed on here");
-      Tell.addCalls(Found, Used.Source);
-      addNote(Found, Tell.exactly(Used.Source),
-              Name + " is read here, on another thread");
-      Found.Notes.push_back(
-          {Where,
-           "capture the value when submitting, and install it in the task"});
+      report(Known, *Set, *Reader, Used, Out);
     }
   }
 }

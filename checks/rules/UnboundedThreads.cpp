@@ -1,6 +1,6 @@
 //===- UnboundedThreads.cpp - poolhint-unbounded-threads ------------------===//
 
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "rules/Rules.h"
 
 using namespace llvm;
@@ -12,27 +12,25 @@ void hintUnboundedThreads(const Evidence &Known, Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
   for (const Activation *Task : Graph.W.Activations) {
     const Executor *Pool = Graph.executorOf(*Task);
-    if (Pool ? Pool->Threads.Count != nullptr
-             : !(Task->Options & models::AsTask))
+    const bool GetsAThread =
+        Pool ? !Pool->Threads.Count : Task->Options & models::AsTask;
+    if (!GetsAThread || (Task->Waits.empty() && Task->Pauses.empty()))
       continue;
-    const Context *Holds = !Task->Waits.empty()    ? Task->Waits.front().Site
-                           : !Task->Pauses.empty() ? Task->Pauses.front().Site
-                                                   : nullptr;
+    const Context *Blocks = Task->Waits.empty() ? Task->Pauses.front().Site
+                                                : Task->Waits.front().Site;
     const Activation *Root = Task;
     while (Root->Parent)
       Root = Root->Parent;
     Term Count = Graph.peak(*Root->Handle, [&](const Activation &Each) {
-      return Weight{&Each == Task ? Graph.Make.One : nullptr,
-                    Activation::Never};
+      return Graph.oneIf(&Each == Task);
     });
-    if (!Holds || !Count->has(Node::HasUnknown))
+    if (!Count->has(Node::HasUnknown))
       continue;
     const Position Where = Tell.submitOf(*Task);
     Finding &Found = Out.add(
         Where, "any number of blocking tasks can each get a thread here");
-    addNote(Found, Tell.place(Holds), "the task blocks here");
-    Found.Notes.push_back(
-        {Where, "use a bounded pool, or limit how many are under way"});
+    addNote(Found, Tell.place(Blocks), "the task blocks here");
+    addAdvice(Found, "use a bounded pool, or limit how many are under way");
   }
 }
 

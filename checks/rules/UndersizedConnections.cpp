@@ -21,18 +21,29 @@ static std::string spellNeeded(const Narrator &Tell, const ResourcePool &Pool) {
              : std::to_string(Pool.MostHeld->Number - 1) + " * threads + 1";
 }
 
-static void reportNesting(const Evidence &Known, const ResourcePool &Pool,
-                          const std::string &Text, Verdicts &Out) {
-  const Narrator &Tell = Known.Tell;
-  const Demand *Worst = nullptr;
+/// Of those that hold the most, the one with the shortest way to show. A task
+/// is preferred to code that runs once.
+static const Demand *clearestDemand(const ResourcePool &Pool) {
+  auto DepthOf = [](const Demand &Each) {
+    return Each.Nested->Site->Depth - Each.By->Start->Depth;
+  };
+  auto RunsOnce = [](const Demand &Each) {
+    return !Each.By->Parent && !Each.By->Start->InnerLoop;
+  };
+  const Demand *Best = nullptr;
   for (const Demand &Each : Pool.Demands)
     if (Each.Nested && Each.Held == Pool.MostHeld &&
-        (!Worst ||
-         Each.Nested->Site->Depth - Each.By->Start->Depth <
-             Worst->Nested->Site->Depth - Worst->By->Start->Depth ||
-         (!Worst->By->Parent && !Worst->By->Start->InnerLoop &&
-          Each.By->Parent)))
-      Worst = &Each;
+        (!Best || DepthOf(Each) < DepthOf(*Best) ||
+         (RunsOnce(*Best) && Each.By->Parent)))
+      Best = &Each;
+  return Best;
+}
+
+/// The caller adds the advice.
+static Finding &reportNesting(const Evidence &Known, const ResourcePool &Pool,
+                              const std::string &Text, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  const Demand *Worst = clearestDemand(Pool);
   const Position Where =
       Tell.place(*Worst->Nested,
                  Worst->First == Worst->Nested ? nullptr : Worst->First->Site);
@@ -58,58 +69,65 @@ static void reportNesting(const Evidence &Known, const ResourcePool &Pool,
           There != Where)
         addNote(Found, There, "connections are nested here too");
     }
-  Tell.addOrigin(Found, Pool.Capacity, *Pool.Place, Pool.Made, "connection");
-  Found.Notes.push_back({Where, "pass the held connection down, take them all "
-                                "in one step, or make capacity >= " +
-                                    spellNeeded(Tell, Pool)});
+  Tell.addOrigin(Found, Pool);
+  return Found;
+}
+
+/// "4 threads holding 2 each"
+static std::string spellHolders(const Narrator &Tell,
+                                const ResourcePool &Pool) {
+  const bool AreMany = !Pool.Holders->equals(1);
+  std::string Held = "several";
+  if (Pool.MostHeld->is(Node::Integer)) {
+    const bool SomeHoldLess = any_of(Pool.Demands, [&](const Demand &Each) {
+      return Each.Nested && Each.Held != Pool.MostHeld;
+    });
+    Held =
+        (AreMany && SomeHoldLess ? "up to " : "") + Tell.spell(Pool.MostHeld);
+  }
+  return Tell.counted(Pool.Holders, "thread") + " holding " + Held +
+         (AreMany ? " each" : "");
+}
+
+/// Whether code that is out of view decides how many threads hold.
+static bool hasUnseenHolders(const TaskGraph &Graph, const ResourcePool &Pool) {
+  return Graph.isPartial() && (Pool.Needed->has(Node::HasExternal) ||
+                               any_of(Pool.Demands, [&](const Demand &Each) {
+                                 const Executor *On =
+                                     Graph.executorOf(*Each.By);
+                                 return On && !On->IsEstablished;
+                               }));
 }
 
 static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
                           Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
   const Narrator &Tell = Known.Tell;
-  const bool IsUncertain = Known.Graph.W.All.Options.Partial &&
-                           (Pool.Needed->has(Node::HasExternal) ||
-                            any_of(Pool.Demands, [&](const Demand &Each) {
-                              const Executor *On =
-                                  Known.Graph.executorOf(*Each.By);
-                              return On && !On->IsEstablished;
-                            }));
-  if (!Pool.IsEstablished || IsUncertain || Pool.MostHeld == Make.One)
+  if (!Pool.IsEstablished || Pool.MostHeld == Make.One ||
+      hasUnseenHolders(Known.Graph, Pool))
     return;
-  const std::string Holding =
-      Tell.counted(Pool.Holders, "thread") +
-      (any_of(Pool.Demands,
-              [&](const Demand &Each) {
-                return Each.Nested && Each.Held != Pool.MostHeld;
-              }) &&
-               Pool.MostHeld->is(Node::Integer) && Pool.Holders != Make.One
-           ? " holding up to "
-           : " holding ") +
-      (Pool.MostHeld->is(Node::Integer) ? Tell.spell(Pool.MostHeld)
-                                        : "several") +
-      (Pool.Holders == Make.One ? "" : " each");
-  const std::string Name = Tell.quoted(*Pool.Place);
-  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient))
-    return reportNesting(
+  const std::string Has = Tell.quoted(*Pool.Place) + " has ";
+  const std::string Holders = spellHolders(Tell, Pool);
+  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient)) {
+    const std::string Needed = spellNeeded(Tell, Pool);
+    Finding &Found = reportNesting(
         Known, Pool,
-        Name + " has " + Tell.counted(Pool.Capacity.Count, "connection") +
-            ", but " + Holding +
-            (Pool.Holders == Make.One ? " needs" : " need") +
-            (Pool.Needed->is(Node::Integer) ? " " : " capacity >= ") +
-            spellNeeded(Tell, Pool),
+        Has + Tell.counted(Pool.Capacity.Count, "connection") + ", but " +
+            Holders + (Pool.Holders == Make.One ? " needs" : " need") +
+            (Pool.Needed->is(Node::Integer) ? " " : " capacity >= ") + Needed,
         Out);
+    return addAdvice(Found, "pass the held connection down, take them all in "
+                            "one step, or make capacity >= " +
+                                Needed);
+  }
   const auto Declared = Known.Graph.declared(*Pool.Place, "demand");
   const auto Numbers = Declared ? numbersOf(*Declared) : std::nullopt;
-  if (Numbers &&
-      (isAtLeast(Make, Pool.Holders, Make.integer((*Numbers)[0] + 1)) ||
-       isAtLeast(Make, Pool.MostHeld, Make.integer((*Numbers)[1] + 1)))) {
-    reportNesting(Known, Pool,
-                  Name + " has " + Holding + ", more than its declared demand",
-                  Out);
-    Finding &Found = Out.Findings.back();
-    Found.Notes.back() = {Declared->position(),
-                          "nest less, or declare the demand that the code has"};
+  if (Numbers && (exceeds(Make, Pool.Holders, Make.integer((*Numbers)[0])) ||
+                  exceeds(Make, Pool.MostHeld, Make.integer((*Numbers)[1])))) {
+    Finding &Found = reportNesting(
+        Known, Pool, Has + Holders + ", more than its declared demand", Out);
+    addNote(Found, Declared->position(),
+            "nest less, or declare the demand that the code has");
   }
 }
 
@@ -130,20 +148,21 @@ static void checkDeclared(const Evidence &Known, const Declaration &Demanded,
         return;
       Has = Pool.IsEstablished ? Pool.Capacity.Count : Has;
     }
-  const auto Needed =
-      Numbers ? connections_needed((*Numbers)[0], (*Numbers)[1]) : std::nullopt;
-  if (!Needed || !Has || isAtLeast(Make, Has, Make.integer(int64_t(*Needed))))
+  if (!Numbers || !Has)
     return;
-  Finding &Found = Out.add(
-      Demanded.position(),
-      "'" + subjectName(Demanded) + "' has " +
-          Known.Tell.counted(Has, "connection") + ", but " +
-          Known.Tell.counted(Make.integer((*Numbers)[0]), "thread") +
-          " holding " + Twine((*Numbers)[1]) +
-          ((*Numbers)[0] == 1 ? " needs " : " each need ") + Twine(*Needed));
-  Found.Notes.push_back(
-      {Demanded.position(), "make capacity >= " + std::to_string(*Needed) +
-                                ", or hold fewer at once"});
+  const int64_t Threads = (*Numbers)[0], Held = (*Numbers)[1];
+  const auto Needed = connections_needed(Threads, Held);
+  if (!Needed || isAtLeast(Make, Has, Make.integer(int64_t(*Needed))))
+    return;
+  Finding &Found =
+      Out.add(Demanded.position(),
+              "'" + subjectName(Demanded) + "' has " +
+                  Known.Tell.counted(Has, "connection") + ", but " +
+                  Known.Tell.counted(Make.integer(Threads), "thread") +
+                  " holding " + Twine(Held) +
+                  (Threads == 1 ? " needs " : " each need ") + Twine(*Needed));
+  addAdvice(Found,
+            "make capacity >= " + Twine(*Needed) + ", or hold fewer at once");
 }
 
 void checkUndersizedConnections(const Evidence &Known, Verdicts &Out) {

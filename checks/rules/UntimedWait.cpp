@@ -17,9 +17,9 @@ void hintUntimedWait(const Evidence &Known, Verdicts &Out) {
         Finding &Found = Out.add(Where, "task on " + Tell.quoted(*Pool.Place) +
                                             " waits with no time limit");
         addNote(Found, Tell.submitOf(*Task), "task submitted here");
-        Found.Notes.push_back(
-            {Where, "use the timed form, so that a lost result cannot hold the "
-                    "thread for ever"});
+        addAdvice(Found,
+                  "use the timed form, so that a lost result cannot hold the "
+                  "thread for ever");
       }
 }
 

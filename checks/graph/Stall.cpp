@@ -1,0 +1,341 @@
+//===- Stall.cpp - What keeps one wait from ending ------------------------===//
+
+#include "graph/Stall.h"
+#include "graph/Operations.h"
+#include "graph/Started.h"
+#include "models/Primitives.h"
+#include "solve/Solver.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// The path to a wait without the wait's own test, which fails once it is over.
+static const Path *pathInto(const Wait &Waited) {
+  const Path *Entry = Waited.Assumed;
+  while (Entry && is_contained(Waited.Guards, Entry->Fact))
+    Entry = Entry->Before;
+  return Entry;
+}
+
+namespace {
+
+/// None means that the wait can end. A stall with no chain means that this way
+/// to end it is stuck, but only because the waiter is.
+using Verdict = std::optional<Stall>;
+constexpr std::nullopt_t CanEnd = std::nullopt;
+
+class StallSearch {
+public:
+  StallSearch(const TaskGraph &Graph, const ExecutorSet &Full)
+      : Graph(Graph), W(Graph.W), Make(Graph.Make), Full(Full) {}
+
+  Verdict judge(const Wait &Waited) {
+    if (Waited.What == Wait::Endless ||
+        (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
+        Open.size() > LongestChain || --Effort < 0 ||
+        isLeftToTasks(W, *Waited.By, Waited.Site))
+      return CanEnd;
+    Open.push_back(&Waited);
+    Verdict Found = Waited.Drained ? judgeDrain(Waited) : judgeGuards(Waited);
+    Open.pop_back();
+    return Found;
+  }
+
+  static bool hasCause(const Verdict &Found) {
+    return Found && !Found->Chain.empty();
+  }
+
+private:
+  Verdict because(Stall::Cause Why, const Activation *Awaited) const {
+    return Stall{Why, {{Open.back(), Awaited}}};
+  }
+
+  /// The verdict that leaves the answer to the other ways.
+  static Verdict noSay(bool NeedsAll) {
+    return NeedsAll ? CanEnd : Verdict(Stall{});
+  }
+
+  /// Combines ways to end a wait of which all are needed, or any will do.
+  template <class Range, class Judge>
+  static Verdict combine(Range &&Ways, bool NeedsAll, Judge JudgeOne) {
+    Verdict Found = noSay(NeedsAll);
+    for (const auto &Way : Ways) {
+      Verdict One = JudgeOne(Way);
+      if (!One && !NeedsAll)
+        return CanEnd;
+      if (One &&
+          (!hasCause(Found) || (One->Why == Stall::Itself && hasCause(One))))
+        Found = std::move(One);
+    }
+    return Found;
+  }
+
+  const Wait *openWaitOn(const Executor &Pool) const {
+    const auto *Found = find_if(
+        Open, [&](const Wait *Each) { return Graph.runsOn(*Each->By, Pool); });
+    return Found == Open.end() ? nullptr : *Found;
+  }
+
+  static bool isSubmittedAfter(const Activation &Task, const Wait &Waited) {
+    return Task.Parent == Waited.By && Task.Submitted.Time > Waited.Time;
+  }
+
+  Verdict judgeDrain(const Wait &Waited) {
+    const Executor *Pool = Graph.executorOf(Waited.Drained);
+    if (!Pool || is_contained(Pool->Workers, Waited.By))
+      return CanEnd;
+    if (const Wait *Inside = Pool->IsOneOfMany ? nullptr : openWaitOn(*Pool))
+      return because(Stall::Itself, Inside->By);
+    return combine(Pool->Tasks, /*NeedsAll=*/true, [&](const Activation *Task) {
+      return isSubmittedAfter(*Task, Waited)
+                 ? CanEnd
+                 : judgeReaching(*Task, {.Time = Activation::Never});
+    });
+  }
+
+  Verdict judgeGuards(const Wait &Waited) {
+    if (Waited.Conditions.empty() ||
+        any_of(Waited.Conditions, [&](const Condition &Each) {
+          return isSatisfied(Waited, Each);
+        }))
+      return CanEnd;
+    if (const Activation *Next = submitAfter(W, Waited))
+      return judgeSubmit(Waited, *Next);
+    return combine(Waited.Guards, /*NeedsAll=*/false,
+                   [&](Term Guard) { return judgeTest(Waited, Guard); });
+  }
+
+  /// The thread's own earlier work has already made the wait unnecessary, and
+  /// nobody else will undo that.
+  bool isSatisfied(const Wait &Waited, const Condition &Awaited) const {
+    const Activation &Waiter = *Waited.By;
+    auto CanUndo = [&](const Write &Other) {
+      return Other.By != &Waiter && !is_contained(Awaited.Releases, &Other) &&
+             !Waiter.descendsFrom(Other.By);
+    };
+    auto IsOwnAndLater = [&](const Write *Release) {
+      return Release->By == &Waiter && Release->Time > Waited.Time;
+    };
+    return is_contained(Waited.Guards, Awaited.Test) &&
+           Make.ownView(Awaited.Test) == Make.Zero &&
+           none_of(writesTo(W, Awaited.cell()), CanUndo) &&
+           !isRepeatedFor(Waiter, *Awaited.cell().Root) &&
+           none_of(Awaited.Releases, IsOwnAndLater);
+  }
+
+  Verdict judgeSubmit(const Wait &Waited, const Activation &Next) {
+    const Executor *Pool = Graph.executorOf(Next);
+    if (!Pool || !openWaitOn(*Pool) || !Pool->canStarve())
+      return CanEnd;
+    for (const Condition &Each : Waited.Conditions) {
+      if (!stepAfter(W, Waited, Each))
+        continue;
+      if (Term Room =
+              Graph.headroomOf(Each, Each.Direction ? Each.Direction : -1))
+        return canRunOutOfRoom(Waited, Each, Room, *Pool)
+                   ? because(Stall::FullQueue, &Next)
+                   : CanEnd;
+    }
+    return CanEnd;
+  }
+
+  bool canRunOutOfRoom(const Wait &Waited, const Condition &Awaited, Term Room,
+                       const Executor &Pool) const {
+    // The headroom was measured with the waiter's own item counted in.
+    const bool CountsRunning =
+        Awaited.cell().Field != W.All.Size &&
+        none_of(Awaited.Releases, [&](const Write *Taken) {
+          return Taken->By == Waited.By && Taken->Time < Waited.Time &&
+                 isStep(*Taken, -1);
+        });
+    Term Whole = Make.add(Room, atStart(Make, Awaited.Read),
+                          Awaited.Direction > 0 ? 0 : 1);
+    Term Limit = Graph.sizeOf({Whole}).Count;
+    Term Outstanding = Graph.peakOn(Pool, [&](const Activation &) {
+      return Weight{.Amount = Make.One, .IgnoresGates = true};
+    });
+    Term Holds = CountsRunning ? Limit : Make.add(Limit, Pool.Threads.Count);
+    return !isAtLeast(Make, Holds, Outstanding) &&
+           (Full.contains(&Pool) || (CountsRunning && Limit == Make.One));
+  }
+
+  Verdict judgeTest(const Wait &Waited, Term Test) {
+    const bool IsDenied = Test->is(Node::Not);
+    if (Term Inner = withoutNot(Test); Inner->is(Node::And))
+      return combine(Inner->Operands, IsDenied, [&](Term Part) {
+        Term Each = IsDenied ? Make.negate(Part) : Part;
+        return Each->has(Node::HasShared) ? judgeTest(Waited, Each)
+                                          : noSay(IsDenied);
+      });
+    auto OfThisTest =
+        make_filter_range(Waited.Conditions, [&](const Condition &Each) {
+          return Each.Test == Test;
+        });
+    return combine(OfThisTest, /*NeedsAll=*/false, [&](const Condition &Each) {
+      return judgeCondition(Waited, Each);
+    });
+  }
+
+  Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
+    if (Awaited.cell().Log && Awaited.cell().Log->Overflowed)
+      return CanEnd;
+    const bool Takes = stepAfter(W, Waited, Awaited);
+    bool IsResource = false;
+    Verdict Found =
+        combine(Awaited.Releases, Awaited.NeedsAll, [&](const Write *Release) {
+          if (Release->By != Waited.By)
+            return judgeRelease(Waited, Awaited, *Release);
+          IsResource |= Takes && Release->Time > Waited.Time;
+          return judgeOwnRelease(Waited, Awaited, *Release);
+        });
+    if (hasCause(Found) && Found->Chain.size() == 1)
+      Found->NeedsAll = Awaited.NeedsAll;
+    return IsResource ? CanEnd : Found;
+  }
+
+  Verdict judgeRelease(const Wait &Waited, const Condition &Awaited,
+                       const Write &Release) {
+    const Activation &Other = *Release.By;
+    // A count that is used again does not yet include the later tasks.
+    if (Awaited.NeedsAll && isSubmittedAfter(Other, Waited))
+      return CanEnd;
+    // Those that both signal and wait are parties to a barrier.
+    if (any_of(Other.Waits, [&](const Wait &Theirs) {
+          return Theirs.Time > Release.Time && Theirs.isOn(Awaited.cell());
+        }))
+      return CanEnd;
+    // What an ancestor did before the submit is already in the waiter's view.
+    for (const Activation *Child = Waited.By; Child->Parent;
+         Child = Child->Parent)
+      if (Child->Parent == &Other && Release.Time < Child->Submitted.Time &&
+          atStart(Make, Awaited.Test) == Make.One)
+        return noSay(Awaited.NeedsAll);
+    return judgeReaching(Other, {Release.Site, Release.Time, Release.Assumed});
+  }
+
+  Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
+                          const Write &Own) {
+    if (Waited.What == Wait::Polls && Waited.Site->contains(Own.Site))
+      return CanEnd;
+    const bool IsOnThisPath = !areExclusive(Own.Assumed, Waited.Assumed);
+    if (Own.Time > Waited.Time && IsOnThisPath)
+      return countsTheWaiter(Waited, Awaited, Own)
+                 ? because(Stall::Itself, Waited.By)
+                 : noSay(Awaited.NeedsAll);
+    // Doing the work itself is no help on a path where it was queued instead.
+    const bool IsInsteadOfQueuing =
+        any_of(Awaited.Releases, [&](const Write *Other) {
+          return Other->By->Parent == Waited.By &&
+                 areExclusive(Other->By->Submitted.Assumed, Own.Assumed);
+        });
+    const bool IsUndone =
+        IsOnThisPath && Make.ownView(Awaited.Test) == Make.One;
+    return IsInsteadOfQueuing || IsUndone ? noSay(Awaited.NeedsAll) : CanEnd;
+  }
+
+  /// Whether the awaited count needs the step \p Own, which the waiter takes
+  /// only after its wait.
+  bool countsTheWaiter(const Wait &Waited, const Condition &Awaited,
+                       const Write &Own) const {
+    const Activation &Waiter = *Waited.By;
+    const bool IsRaisedAgain =
+        any_of(writesTo(W, Awaited.cell()), [&](const Write &Each) {
+          return Each.By == &Waiter && Each.Time > Waited.Time &&
+                 Each.Time < Own.Time;
+        });
+    const bool HasArrived = any_of(Awaited.Releases, [&](const Write *Each) {
+      return Each->By == &Waiter && Each->Time < Waited.Time;
+    });
+    return Awaited.NeedsAll && Own.Step && !IsRaisedAgain && !HasArrived &&
+           Waiter.On && Awaited.cell().Root->Maker != &Waiter;
+  }
+
+  /// Whether \p Other is kept from getting as far as \p Point.
+  Verdict judgeReaching(const Activation &Other, const Event &Point) {
+    for (const Wait *Each : Open)
+      if (Each->By == &Other)
+        return Each->Time < Point.Time ? Verdict(Stall{}) : CanEnd;
+    if (const Executor *Employer = Graph.employerOf(Other);
+        Employer && Other.What == Activation::Thread)
+      return judgeWorker(Other, *Employer, Point);
+
+    Verdict Found = judgeWaitsBefore(Other, Point);
+    for (const Executor *Pool = Graph.executorOf(Other);
+         Pool && !hasStarted(Graph, Other, *Pool, Open); Pool = Pool->Host) {
+      if (isStranded(Other, *Pool))
+        return because(Stall::Stranded, &Other);
+      if (Full.contains(Pool) &&
+          (!hasCause(Found) || Graph.runsOn(*Open.front()->By, *Pool)))
+        return because(Stall::Queued, &Other);
+    }
+    if (hasCause(Found) || !Other.Parent || any_of(Open, [&](const Wait *Each) {
+          return Each->By->descendsFrom(&Other);
+        }))
+      return Found;
+    if (Verdict Unsent = judgeReaching(*Other.Parent, Other.Submitted))
+      return Unsent;
+    return Found;
+  }
+
+  Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
+                      const Event &Point) const {
+    const bool IsAfterWork =
+        all_of(Employer.Queues.front()->Consumers, [&](const Consumer &Each) {
+          return Each.By != &Worker || Each.Time < Point.Time;
+        });
+    const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
+    // A worker's writes between tasks are made by any worker that is free.
+    if (!Inside || !Point.Site ||
+        Point.Site->InnerLoop != Worker.Start->InnerLoop)
+      return CanEnd;
+    return Inside == Open.back() ? because(Stall::Itself, Inside->By) : Stall{};
+  }
+
+  Verdict judgeWaitsBefore(const Activation &Other, const Event &Point) {
+    Verdict Found;
+    for (const Wait &Theirs : Other.Waits) {
+      if (Theirs.Time >= Point.Time ||
+          areExclusive(pathInto(Theirs), Point.Assumed))
+        continue;
+      if (Verdict Inner = judge(Theirs))
+        Found = std::move(Inner);
+      if (hasCause(Found)) {
+        Found->Chain.insert(Found->Chain.begin(), {Open.back(), &Other});
+        break;
+      }
+    }
+    return Found;
+  }
+
+  /// Whether \p Task is the waiter's own child, and is stuck behind it.
+  bool isStranded(const Activation &Task, const Executor &Pool) const {
+    if (Task.Parent != Open.back()->By || !Graph.runsOn(*Task.Parent, Pool) ||
+        !Pool.IsEstablished)
+      return false;
+    if (Pool.IsOneOfMany)
+      return Task.IsDealt && Pool.Threads.Count == Make.One;
+    return Pool.Strands || Task.Options & models::Strands;
+  }
+
+  static constexpr size_t LongestChain = 8;
+
+  const TaskGraph &Graph;
+  World &W;
+  Terms &Make;
+  const ExecutorSet &Full;
+  /// The waits being judged, from the first to the one in hand.
+  SmallVector<const Wait *, LongestChain> Open;
+  /// How many more waits it may look at.
+  int Effort = 400;
+};
+
+} // namespace
+
+std::optional<Stall> findStall(const TaskGraph &Graph, const ExecutorSet &Full,
+                               const Wait &Waited) {
+  Verdict Found = StallSearch(Graph, Full).judge(Waited);
+  return StallSearch::hasCause(Found) ? Found : CanEnd;
+}
+
+} // namespace pooltidy

@@ -1,0 +1,113 @@
+//===- Workers.cpp - How many threads an executor has ---------------------===//
+
+#include "graph/Workers.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// For a worker that is started on demand: the count that it must stay below.
+static Term limitOnSpawning(const TaskGraph &Graph, const Activation &Worker) {
+  auto CountsItIn = [&](const Write &Each) {
+    const Context *Call = Worker.OwnerCall.Site;
+    return Each.By == Worker.Parent && isStep(Each, 1) &&
+           (!Call || Call->contains(Each.Site)) &&
+           !areExclusive(Each.Assumed, Worker.Submitted.Assumed);
+  };
+  auto IsCount = [&](Term Atom) {
+    return Atom->is(Node::Carried) ||
+           (Atom->is(Node::Shared) &&
+            any_of(writesTo(Graph.W, *Atom->cell()), CountsItIn));
+  };
+  const auto Facts =
+      factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed);
+  for (Term Fact : reverse(Facts))
+    if (Term Gap = asNegative(Graph.Make, Fact))
+      for (auto [Atom, Times] : Linear(Gap).Parts)
+        if (Term Limit = Graph.Make.subtract(Atom, Gap);
+            Times == 1 && IsCount(Atom) &&
+            !Limit->has(Node::HasShared | Node::HasCarried))
+          return Limit;
+  return nullptr;
+}
+
+/// Whether \p Started is started only if a flag says that none has been yet.
+static bool isGuardedByFlag(const TaskGraph &Graph, const Activation &Started) {
+  const Activation &Starter = *Started.Parent;
+  const Event &Since =
+      Started.What == Activation::Task ? Starter.Submitted : Started.OwnerCall;
+  return any_of(factsSince(Started.Submitted.Assumed, Since.Assumed),
+                [&](Term Fact) { return testsFlagOf(Graph.W, Fact, Starter); });
+}
+
+/// Whether the call that submits \p Task starts \p Worker each time.
+static bool isStartedFor(const TaskGraph &Graph, const Activation &Worker,
+                         const Activation &Task) {
+  const Context *Call = Worker.OwnerCall.Site;
+  return Worker.Parent == Task.Parent && Call && Call->Receiver &&
+         Call->contains(Task.Start) &&
+         Worker.Start->InnerLoop == Task.Start->InnerLoop &&
+         !isGuardedByFlag(Graph, Worker);
+}
+
+/// Whether each nested task, or else each task, brings a worker of its own.
+static bool growsWithTasks(const TaskGraph &Graph, const Executor &Pool) {
+  auto HasWorker = [&](const Activation *Task) {
+    return any_of(Pool.Workers, [&](const Activation *Worker) {
+      return isStartedFor(Graph, *Worker, *Task);
+    });
+  };
+  auto Nested = make_filter_range(Pool.Tasks, [&](const Activation *Task) {
+    return Graph.runsOn(*Task->Parent, Pool);
+  });
+  if (!Nested.empty())
+    return all_of(Nested, HasWorker);
+  return Pool.Tasks.size() > 1 && all_of(Pool.Tasks, HasWorker);
+}
+
+/// For an executor whose workers are tasks of another. A strand has one under
+/// way; any other has as many as were submitted.
+static Size countBorrowed(const TaskGraph &Graph, const Executor &Pool) {
+  if (any_of(Pool.Workers, [&](const Activation *Drain) {
+        return isGuardedByFlag(Graph, *Drain);
+      }))
+    return {Graph.Make.One};
+  return Graph.sizeOf({Graph.peak(*Pool.Place, [&](const Activation &Each) {
+    return Graph.oneIf(is_contained(Pool.Workers, &Each));
+  })});
+}
+
+Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
+  Terms &Make = Graph.Make;
+  const Queue &Source = *Pool.Queues.front();
+  Value Total = Source.IsModelled ? Source.Threads : Value{Make.Zero};
+  if (boundsOf(Total.Known).High < 0 || !Pool.ReusesThreads)
+    return {};
+  if (!Source.IsModelled && Pool.Host)
+    return countBorrowed(Graph, Pool);
+
+  bool Grows = growsWithTasks(Graph, Pool);
+  for (const Activation *Worker : Pool.Workers) {
+    const Activation *Starter = Worker->Parent;
+    const Context *Loop = Worker->Start->InnerLoop;
+    const bool IsByPool = Starter && (Graph.runsOn(*Starter, Pool) ||
+                                      Graph.employerOf(*Starter) == &Pool);
+    const bool IsOnDemand =
+        IsByPool || any_of(Pool.Tasks, [&](const Activation *Task) {
+          return isStartedFor(Graph, *Worker, *Task);
+        });
+    if (Term Limit = IsOnDemand ? limitOnSpawning(Graph, *Worker) : nullptr)
+      return Graph.sizeOf({Limit});
+    Grows |= IsByPool && Loop == Starter->Start->InnerLoop;
+    Term Count =
+        Starter ? Graph.instances(Worker->Submitted, *Pool.Place) : Make.One;
+    Grows |= IsOnDemand && !Graph.sizeOf({Count}).Count->isConstant() && Loop &&
+             !Worker->OwnerCall.Site->contains(Loop);
+    Total.Known = Make.add(Total.Known, Count);
+    if (Loop && !Total.From)
+      Total.From = Loop->Facts->TripsOrigin;
+  }
+  return Grows ? Size{} : Graph.sizeOf(Total);
+}
+
+} // namespace pooltidy
