@@ -1,5 +1,4 @@
-//===- Commands.h - The subcommands and the options that they share -*- C++
-//-*-===//
+//===- Commands.h - The subcommands and their shared options ----*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_COMMANDS_H
 #define POOLTIDY_DRIVER_COMMANDS_H

@@ -1,5 +1,4 @@
-//===- Selection.h - The files whose findings the user asked for -*- C++
-//-*-===//
+//===- Selection.h - The files that the user asked about --------*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_SELECTION_H
 #define POOLTIDY_DRIVER_SELECTION_H

@@ -186,6 +186,14 @@ static Error answerBottleneck() {
       Response);
 }
 
+static std::string usageOf(const Formula &Row) {
+  std::string Usage = "pooltidy size " + Row.Question.str();
+  for (const cl::Option *Option : Row.Required)
+    Usage += " --" + Option->ArgStr.str();
+  return Row.Optional ? Usage + " [--" + Row.Optional->ArgStr.str() + "]"
+                      : Usage;
+}
+
 Expected<ExitStatus> runSize() {
   const Formula Formulas[] = {
       {"connections", {&Threads, &Held}, nullptr, answerConnections},
@@ -197,16 +205,11 @@ Expected<ExitStatus> runSize() {
   SmallPtrSet<const cl::Option *, 16> Given;
   std::string Usage;
   for (const Formula &Row : Formulas) {
-    Usage += "\n    pooltidy size " + Row.Question.str();
-    for (const cl::Option *Option : Row.Required) {
-      Usage += " --" + Option->ArgStr.str();
+    Usage += "\n    " + usageOf(Row);
+    for (const cl::Option *Option : Row.Required)
       if (isGiven(Option))
         Given.insert(Option);
-    }
-    if (!Row.Optional)
-      continue;
-    Usage += " [--" + Row.Optional->ArgStr.str() + "]";
-    if (isGiven(Row.Optional))
+    if (Row.Optional && isGiven(Row.Optional))
       Given.insert(Row.Optional);
   }
 

@@ -1,5 +1,4 @@
-//===- Sources.h - The text of the files that findings point into -*- C++
-//-*-===//
+//===- Sources.h - The text that findings point into ------------*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_SOURCES_H
 #define POOLTIDY_DRIVER_SOURCES_H

@@ -9,7 +9,6 @@
 #define POOLTIDY_DRIVER_LSP_WORKSPACE_H
 
 #include "Project.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Chrono.h"
 
 namespace pooltidy {

@@ -40,15 +40,19 @@ void printJson(ArrayRef<Finding> Findings, ArrayRef<std::string> Failed,
                                          {"failed", std::move(NotAnalysed)}}));
 }
 
-/// Keeps \p Text from ending its field or starting another workflow command.
-static std::string escapeForGitHub(StringRef Text, StringRef Special) {
+std::string percentEncode(StringRef Text, function_ref<bool(char)> IsSpecial) {
   std::string Result;
   for (const char Character : Text)
-    if (Special.contains(Character))
+    if (IsSpecial(Character))
       Result += "%" + toHex(StringRef(&Character, 1));
     else
       Result += Character;
   return Result;
+}
+
+/// Keeps \p Text from ending its field or starting another workflow command.
+static std::string escapeForGitHub(StringRef Text, StringRef Special) {
+  return percentEncode(Text, [&](char Byte) { return Special.contains(Byte); });
 }
 
 static std::string gitHubFile(StringRef Path) {

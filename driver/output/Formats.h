@@ -1,8 +1,7 @@
 //===- Formats.h - Findings for programs to read ----------------*- C++ -*-===//
 //
-// Paths are relative to the working directory. \p Failed lists the files that
-// were not analysed, so that a reader can tell an empty result from a clean
-// one.
+// Paths are relative to the working directory. Failed lists the files that were
+// not analysed, so that a reader can tell an empty result from a clean one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,6 +23,10 @@ void printGitHub(llvm::ArrayRef<Finding> Findings,
 void printSarif(llvm::ArrayRef<Finding> Findings,
                 llvm::ArrayRef<std::string> Failed, Sources &Code,
                 llvm::raw_ostream &OS);
+
+/// \p Text with "%XX" for each byte that \p IsSpecial.
+std::string percentEncode(llvm::StringRef Text,
+                          llvm::function_ref<bool(char)> IsSpecial);
 
 /// {file, line, column}, or null for nowhere.
 llvm::json::Value toJSON(const Position &Where);

@@ -1,5 +1,4 @@
-//===- PoolViews.h - A program's pools as a table, JSON or a graph -*- C++
-//-*-===//
+//===- PoolViews.h - Pools as a table, JSON or a graph ----------*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_OUTPUT_POOLVIEWS_H
 #define POOLTIDY_DRIVER_OUTPUT_POOLVIEWS_H

@@ -20,13 +20,9 @@ using json::Object;
 namespace pooltidy {
 
 static std::string encodePath(StringRef Path) {
-  std::string Result;
-  for (const char Character : Path)
-    if (isAlnum(Character) || StringRef("/-._~").contains(Character))
-      Result += Character;
-    else
-      Result += "%" + toHex(StringRef(&Character, 1));
-  return Result;
+  return percentEncode(Path, [](char Byte) {
+    return !isAlnum(Byte) && !StringRef("/-._~").contains(Byte);
+  });
 }
 
 /// In SARIF's plain text, braces make placeholders and brackets make links.

@@ -1,8 +1,10 @@
 // A pool of connections, or of anything else that is counted and reused.
 //
 //   // 8 threads that hold up to 3 each: a capacity below 17 is refused.
-//   pooltidy::resource_pool<connection> db(17, {.threads = 8, .held = 3},
-//   open); auto lease = db.acquire(); lease->execute("...");
+//   const pooltidy::demand users{.threads = 8, .held = 3};
+//   pooltidy::resource_pool<connection> db(17, users, open);
+//   auto lease = db.acquire();
+//   lease->execute("...");
 //
 // Any thread may call any member. Requests are served in order, except that one
 // which can be met passes one which cannot: making it wait could deadlock a
