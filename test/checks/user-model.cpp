@@ -5,6 +5,11 @@
 // RUN: %pooltidy check %s -- 2>&1 | FileCheck %s --check-prefix=BLIND --implicit-check-not=warning:
 // BLIND: no pool
 
+// The example in docs/models.md is enough for the pool.
+// RUN: sed -n '/^```yaml/,/^```$/{/```/d; p}' %root/docs/models.md > %t.yaml
+// RUN: %exits 1 %pooltidy check %s --config %t.yaml -- | FileCheck %s --check-prefix=PAGE
+// PAGE: warning: task on 'pool' (1 thread) waits {{.*}} [pool-nested-wait]
+
 #include "Inputs/acme.h"
 
 void same_pool() {
@@ -31,8 +36,17 @@ void nested_connections() {
     });
 }
 
+void called_back() {
+  static acme::Pool handlers(1);
+  acme::on_request([] {
+    handlers.submit([] { handlers.submit([] {}).wait(); });
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'handlers' (1 thread) waits {{.*}} [pool-nested-wait]
+  });
+}
+
 int main() {
   same_pool();
   another_pool();
   nested_connections();
+  called_back();
 }

@@ -30,4 +30,7 @@ public:
   void give_back();
 };
 
+/// Calls the handler later, on any thread.
+template <class Handler> void on_request(Handler) {}
+
 } // namespace acme

@@ -11,3 +11,5 @@ models:
     do: acquire(this.count, 1)
   - calls: acme::Database::give_back
     do: release(this.count, 1)
+  - calls: acme::on_request
+    do: callback(*clone(arg0))
