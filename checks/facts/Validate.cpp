@@ -7,6 +7,7 @@
 
 #include "facts/Validate.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cstring>
 #include <vector>
 
 using namespace llvm;
@@ -74,6 +75,13 @@ bool has(ArrayRef<T> Table, Index First, Indices... Rest) {
   return std::max({First, Rest...}) < Table.size();
 }
 
+/// Whether entry 0, which stands for "none", is there and says nothing.
+template <class T> bool startsWithNone(ArrayRef<T> Table) {
+  static_assert(std::has_unique_object_representations_v<T>);
+  const T None;
+  return !Table.empty() && std::memcmp(Table.data(), &None, sizeof None) == 0;
+}
+
 class Validator {
 public:
   explicit Validator(const Unit &Facts) : U(Facts) {}
@@ -83,8 +91,9 @@ public:
       return all_of(Table,
                     [this](const auto &Entry) { return this->check(Entry); });
     };
-    return has(U.Strings, U.MainFile) && !U.Types.empty() &&
-           !U.Fields.empty() && !U.Callees.empty() && !U.Globals.empty() &&
+    return has(U.Strings, U.MainFile) && startsWithNone(U.Strings) &&
+           startsWithNone(U.Types) && startsWithNone(U.Fields) &&
+           startsWithNone(U.Callees) && startsWithNone(U.Globals) &&
            all_of(U.Strings, [&](Range Run) { return has(U.Text, Run); }) &&
            All(U.Types) && All(U.Fields) && All(U.Parameters) &&
            All(U.Callees) && All(U.Globals) && All(U.Locals) &&
@@ -108,7 +117,9 @@ private:
   }
 
   bool check(const Field &F) const {
-    return has(U.Strings, F.Owner, F.Name, F.Loc.File) && has(U.Types, F.Type);
+    return has(U.Strings, F.Owner, F.Name, F.Loc.File) &&
+           has(U.Types, F.Type) &&
+           (&F == U.Fields.data() || !U.string(F.Name).empty());
   }
 
   bool check(const Parameter &P) const {
@@ -166,7 +177,7 @@ private:
     case SubjectKind::Type:
       return has(U.Types, I.Subject);
     case SubjectKind::Field:
-      return has(U.Fields, I.Subject);
+      return I.Subject && has(U.Fields, I.Subject);
     case SubjectKind::Callee:
       return has(U.Callees, I.Subject);
     case SubjectKind::Operation:

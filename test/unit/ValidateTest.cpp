@@ -36,5 +36,20 @@ TEST(Validate, RejectsAListPositionThatIsNoConstant) {
   EXPECT_FALSE(isValid(std::move(Made).finish()));
 }
 
+TEST(Validate, RejectsMembersOfNoType) {
+  UnitBuilder Made = sound();
+  Made.Lists = {1};
+  Made.Types[0].CallOperators = {0, 1};
+  EXPECT_FALSE(isValid(std::move(Made).finish()));
+}
+
+TEST(Validate, RejectsAFieldWithoutAName) {
+  for (const std::string_view Name : {"size", ""}) {
+    UnitBuilder Made = sound();
+    Made.Fields.emplace_back().Name = Made.intern(Name);
+    EXPECT_EQ(isValid(std::move(Made).finish()), !Name.empty());
+  }
+}
+
 } // namespace
 } // namespace pooltidy::facts
