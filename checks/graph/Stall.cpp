@@ -292,10 +292,23 @@ private:
     return Inside == Open.back() ? because(Stall::Itself, Inside->By) : Stall{};
   }
 
+  /// The last time before \p Point at which \p Other started one of the
+  /// waiters. It has evidently come that far.
+  uint32_t timeReachedBy(const Activation &Other, const Event &Point) const {
+    uint32_t Reached = 0;
+    for (const Wait *Each : Open)
+      for (const Activation *Child = Each->By; Child->Parent;
+           Child = Child->Parent)
+        if (Child->Parent == &Other && Child->Submitted.Time < Point.Time)
+          Reached = std::max(Reached, Child->Submitted.Time);
+    return Reached;
+  }
+
   Verdict judgeWaitsBefore(const Activation &Other, const Event &Point) {
+    const uint32_t Reached = timeReachedBy(Other, Point);
     Verdict Found;
     for (const Wait &Theirs : Other.Waits) {
-      if (Theirs.Time >= Point.Time ||
+      if (Theirs.Time < Reached || Theirs.Time >= Point.Time ||
           areExclusive(pathInto(Theirs), Point.Assumed))
         continue;
       if (Verdict Inner = judge(Theirs))

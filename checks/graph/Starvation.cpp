@@ -19,7 +19,12 @@ bool Starvation::canFill(const Executor &Pool) const {
         Pool.IsFifo && !Stalled.NeedsAll && Stalled.Why == Stall::Queued &&
         !(Task.Options & models::Unordered) &&
         Graph.runsOn(*Stalled.awaited(), Pool) && !workLoopOf(Stalled);
-    return {Make.One, Stalled.wait().Time,
+    // A submit in a loop blocks while the tasks of earlier turns are under way.
+    const bool Resubmits =
+        Stalled.Why == Stall::FullQueue && Stalled.awaited()->Parent == &Task &&
+        Stalled.awaited()->Start->InnerLoop != Task.Start->InnerLoop;
+    return {Make.One,
+            Resubmits ? Stalled.awaited()->Submitted.Time : Stalled.wait().Time,
             IsInOrder ? Stalled.awaited() : nullptr};
   });
   // A thread from outside that runs the work while it waits is one more.
@@ -36,6 +41,18 @@ bool Starvation::canFill(const Executor &Pool) const {
                     Make.add(Stuck, Make.integer(!IsHelped)));
 }
 
+/// Whether \p Writer waits for room in a channel that \p Reader finds empty.
+static bool needsRoomFrom(const Wait &Writer, const Wait &Reader) {
+  return any_of(Writer.Conditions, [&](const Condition &Full) {
+    return Full.Direction < 0 && any_of(
+                                     Reader.Conditions,
+                                     [&](const Condition &Empty) {
+                                       return &Empty.cell() == &Full.cell() &&
+                                              Empty.Direction > 0;
+                                     });
+  });
+}
+
 /// Finds the first wait of each task that stalls, as things are supposed now.
 void Starvation::findStalls() {
   ByTask.clear();
@@ -44,6 +61,13 @@ void Starvation::findStalls() {
       if (Graph.executorOf(*Task) && !ByTask.contains(Task))
         if (std::optional<Stall> Found = findStall(Graph, Full, Each))
           ByTask[Task] = std::move(*Found);
+  // One channel cannot hold up both of the pools that it joins.
+  const auto All = to_vector(make_second_range(ByTask));
+  for (const Stall &Writer : All)
+    for (const Stall &Reader : All)
+      if (Graph.executorOf(Writer.task()) != Graph.executorOf(Reader.task()) &&
+          needsRoomFrom(Writer.wait(), Reader.wait()))
+        ByTask.erase(&Writer.task());
 }
 
 Starvation::Starvation(const TaskGraph &Graph) : Graph(Graph) {

@@ -1,9 +1,8 @@
 // Every worker blocks handing a link to a pool with no free worker and no
-// backlog. This is missed. A submit that waits for a free worker is not seen to
-// need one of its own.
+// backlog.
 // RUN: %check_pooltidy %s
 // RUN: %hangs %s
-#include "../Inputs/handoff_pool.h"
+#include "Inputs/handoff_pool.h"
 #include <thread>
 
 static void crawl(HandoffPool &pool, int depth) {
@@ -11,6 +10,7 @@ static void crawl(HandoffPool &pool, int depth) {
   if (depth == 0) return;
   for (int link = 0; link < 3; ++link)
     pool.defer([&pool, depth] { crawl(pool, depth - 1); });
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (3 threads) can block submitting {{.*}} [pool-nested-wait]
 }
 
 int main() {
