@@ -1,5 +1,4 @@
-//===- Baseline.h - Findings that a project has accepted for now -*- C++
-//-*-===//
+//===- Baseline.h - Findings that are accepted for now ----------*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_BASELINE_H
 #define POOLTIDY_DRIVER_BASELINE_H

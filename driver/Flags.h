@@ -1,5 +1,4 @@
-//===- Flags.h - From a build's command line to one for analysis -*- C++
-//-*-===//
+//===- Flags.h - Command lines for analysis ---------------------*- C++ -*-===//
 
 #ifndef POOLTIDY_DRIVER_FLAGS_H
 #define POOLTIDY_DRIVER_FLAGS_H

@@ -8,6 +8,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/TargetSelect.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace pooltidy;
@@ -44,9 +45,19 @@ static Expected<ExitStatus> dispatch(const CompilerFlags &Flags) {
       "give a subcommand, such as 'check'; 'pooltidy --help' lists them");
 }
 
+/// The system has refused something, such as memory, so this allocates nothing.
+static void giveUp(void *, const char *Reason, bool) {
+  errs() << "pooltidy: error: cannot go on: " << Reason << '\n';
+  std::_Exit(Incomplete);
+}
+
 int main(int Argc, const char **Argv) {
   const InitLLVM Init(Argc, Argv);
   setBugReportMsg("pooltidy crashed; please report it with this backtrace.\n");
+  install_fatal_error_handler(giveUp);
+  install_bad_alloc_error_handler(giveUp);
+  // A file past the size limit is then a failed write, and not a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Lets a cross compiler's name, such as aarch64-linux-gnu-g++, give a target.
   InitializeAllTargetInfos();
 

@@ -70,6 +70,7 @@ void lowerLimit(int Resource, rlim_t Most) {
   const int Nowhere = open("/dev/null", O_RDWR);
   for (const int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(Nowhere, Stream);
+  remove_bad_alloc_error_handler();
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
   lowerLimit(RLIMIT_CORE, 0);
