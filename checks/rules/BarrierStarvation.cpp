@@ -147,7 +147,10 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
   const bool IsChosenElsewhere =
       Graph.isPartial() &&
       (Inside->has(Node::HasExternal) || Waiting->has(Node::HasExternal));
-  if (Fits || IsChosenElsewhere)
+  // Where calls are stepped over, two unknown numbers are no evidence.
+  const bool IsGuess = Graph.W.IsSelective && Threads->has(Node::HasUnknown) &&
+                       Inside->has(Node::HasUnknown);
+  if (Fits || IsChosenElsewhere || IsGuess)
     return nullptr;
   return isAtLeast(Make, Inside, Waiting) || Inside->has(Node::HasUnknown)
              ? Waiting

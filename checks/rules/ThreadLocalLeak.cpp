@@ -128,13 +128,24 @@ static bool overwrites(const Activation &Other,
           variesByInstance(Other, Left->Stored));
 }
 
+/// Where calls are stepped over, a call on something that came from a queue may
+/// be anything, such as a cancellation. Only within a wait is it surely work.
+static bool isEvident(const TaskGraph &Graph, const Activation &Waiter,
+                      const Help &Helped) {
+  return !Graph.W.IsSelective || Helped.Of->IsModelled ||
+         any_of(Waiter.Waits, [&](const Wait &Each) {
+           return Each.Tested == Helped.Scope && !Each.Conditions.empty();
+         });
+}
+
 /// A task that overwrites it, in the last wait before \p Reread that helps.
 static std::pair<const Activation *, const Help *>
 findIntruder(const TaskGraph &Graph, const Activation &Waiter,
              const ThreadLocalEvent &Reread) {
   for (const Help &Helped : reverse(Waiter.Helps)) {
     const Executor *Pool = Graph.executorOf(Helped.Of);
-    if (!Pool || Helped.Time > Reread.HelpedAt)
+    if (!Pool || Helped.Time > Reread.HelpedAt ||
+        !isEvident(Graph, Waiter, Helped))
       continue;
     for (const Activation *Other : Pool->Tasks)
       if (overwrites(*Other, Reread) &&
