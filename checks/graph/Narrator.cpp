@@ -52,7 +52,7 @@ Position Narrator::exactly(const Context *Site) {
 SmallVector<Narrator::Step, 8> Narrator::stepsTo(const Context *Site) {
   SmallVector<Step, 8> Steps;
   for (const Context *Line = Site; Line && Line->What != Context::Start;
-       Line = Line->Parent) {
+       Line = Line->caller()) {
     if (Line->What == Context::Call)
       for (Step &Each : Steps)
         Each.Inside = Each.Inside || Each.Line == Line ? Each.Inside : Line;
@@ -87,6 +87,17 @@ static bool ownsField(const Cell &Object, const Cell &Awaited) {
          Fields[0].Holds->element() == Awaited.Parent->Holds;
 }
 
+/// Whether a pool is a variable of the function that \p Call runs.
+bool Narrator::declaresPool(const Context &Call) const {
+  return any_of(Pools, [&](const Cell *Pool) {
+    const Context *Made = Pool->Root->Made;
+    while (Made && Made->What != Context::Call)
+      Made = Made->Parent;
+    return Made == &Call && Pool->Root->Kind == Object::Automatic &&
+           !Pool->Root->Name.empty();
+  });
+}
+
 /// Generic code takes the work as an argument, or belongs to a pool or to the
 /// object that is waited on, or is written inside such code.
 bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
@@ -96,6 +107,8 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   const Cell *Object = Call->Receiver;
   // An active object runs the methods that it is given pointers to.
   const bool IsGiven = Call->At && Call->At->Code == facts::Op::CallPointer;
+  if (!Code.is(Callee::System) && declaresPool(*Call))
+    return false;
   if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
       Code.takesCallable() || (!Object && takesPoolFirst(Code)))
     return true;

@@ -30,8 +30,7 @@ inline bool exceeds(Terms &Make, Term Left, Term Right) {
 
 /// A count with no bound, the same one for each \p Cause.
 inline Term anyNumber(Terms &Make, const void *Cause) {
-  constexpr int64_t ApartFromTheSolvers = 4;
-  return Make.symbol(Node::Unknown, Cause, ApartFromTheSolvers);
+  return Make.unknownOf(Cause, Terms::Unbounded);
 }
 
 /// \p Fact without the negation around it, if it has one.

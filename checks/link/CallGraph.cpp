@@ -1,7 +1,7 @@
 //===- CallGraph.cpp - Who may call whom ----------------------------------===//
 
 #include "link/CallGraph.h"
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;

@@ -55,12 +55,15 @@ struct Context {
   /// The innermost loop around this context, or itself.
   Context *InnerLoop = nullptr;
   std::unique_ptr<LoopFacts> Facts = nullptr;
+  /// A static's initialiser lies outside all threads. This is where it was run.
+  Context *RunFrom = nullptr;
 
   bool contains(const Context *Inner) const {
     while (Inner && Inner->Depth > Depth)
       Inner = Inner->Parent;
     return Inner == this;
   }
+  Context *caller() const { return RunFrom ? RunFrom : Parent; }
   /// Whether it stands for a line that the user can read.
   bool isVisible() const { return At && At->Loc.File; }
   Position position() const { return In->Home->position(At->Loc); }

@@ -10,7 +10,7 @@
 #ifndef POOLTIDY_SOLVE_INTERPRETER_H
 #define POOLTIDY_SOLVE_INTERPRETER_H
 
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "solve/World.h"
 
 namespace pooltidy {

@@ -184,7 +184,7 @@ Value Interpreter::defaultValue(Cell &Place) {
   else
     Start = {Make.symbol(Root.Kind == Object::External ? Node::External
                                                        : Node::Unknown,
-                         &Place, 1)};
+                         &Place, Terms::Contents)};
   return Place.isThreadLocal() && !Initialising ? inherited(Place, Start.Known)
                                                 : Start;
 }

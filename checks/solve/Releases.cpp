@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "models/Compiler.h"
+#include "models/Primitives.h"
 #include "solve/Solver.h"
 
 using namespace llvm;

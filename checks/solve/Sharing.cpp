@@ -140,7 +140,7 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
           if (Term Element = ElementOf(Item);
               !is_contained(map_range(Items, ElementOf), Element))
             Items.push_back(
-                Make.repeat(Make.symbol(Node::Unknown, &Place, 2), Element));
+                Make.repeat(Make.unknownOf(&Place, Terms::Repeats), Element));
       });
     const bool IsForeign =
         any_of(map_range(Items, ElementOf), [&](Term Element) {

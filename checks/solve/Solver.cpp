@@ -145,7 +145,7 @@ private:
     Context *Around = &W.Root;
     if (IsEntry && !All.Options.Partial) {
       Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
-      Around->Facts->Trips = W.Make.symbol(Node::Unknown, Around, 3);
+      Around->Facts->Trips = W.Make.unknownOf(Around, Terms::Callers);
     }
     Activation &Root = W.activation(
         W.context(*Around, Context::Start, nullptr, nullptr, &Entry));

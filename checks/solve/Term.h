@@ -125,6 +125,11 @@ public:
   /// The one symbol with these parts.
   Term symbol(Node::Kind What, const void *Subject, int64_t Number = 0,
               llvm::ArrayRef<Term> Operands = {});
+  /// What is unknown of a cell or a context.
+  enum Aspect { Contents = 1, Repeats, Callers, Unbounded };
+  Term unknownOf(const void *Subject, Aspect Which) {
+    return symbol(Node::Unknown, Subject, Which);
+  }
   /// A symbol that equals no other.
   Term fresh(Node::Kind What, const void *Subject = nullptr,
              llvm::ArrayRef<Term> Operands = {});

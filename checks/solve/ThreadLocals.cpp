@@ -27,7 +27,7 @@ Value Interpreter::inherited(Cell &Place, Term Start) {
     if (Outer->Extent && !(Outer == Place.Parent && Place.IsSummary &&
                            Outer->Children.size() == 1 && Place.Holds &&
                            Place.Holds->is(facts::TypeKind::Scalar)))
-      return {Make.symbol(Node::Unknown, &Place, 1)};
+      return {Make.unknownOf(&Place, Terms::Contents)};
   const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
                        !(Self.Options & models::Inherits);
   Term Found = Make.symbol(Node::Inherited, &Place,

@@ -87,9 +87,12 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
   clearInitial(Place);
   {
     const SaveAndRestore Whose(Initialising, &Place);
-    const SaveAndRestore Outside(
-        F->Where,
-        &W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place));
+    Context &Own =
+        W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place);
+    Own.RunFrom = Self.What == Activation::Task && !Place.isThreadLocal()
+                      ? F->Where
+                      : nullptr;
+    const SaveAndRestore Outside(F->Where, &Own);
     const SaveAndRestore At(F->At);
     const SaveAndRestore NoLoops(Loops, {});
     const SaveAndRestore NoExceptions(OpenTries, 0U);
