@@ -33,11 +33,6 @@ inline Term anyNumber(Terms &Make, const void *Cause) {
   return Make.unknownOf(Cause, Terms::Unbounded);
 }
 
-/// \p Fact without the negation around it, if it has one.
-inline Term withoutNot(Term Fact) {
-  return Fact->is(Node::Not) ? (*Fact)[0] : Fact;
-}
-
 /// For an inequality, the x that makes it "x < 0".
 inline Term asNegative(Terms &Make, Term Fact) {
   Term Test = withoutNot(Fact);

@@ -150,6 +150,7 @@ void CallGraph::scan(Function &Caller) {
     noteReassigned(Caller);
   // Otherwise every function that writes a log line would have to be followed.
   const bool OnlyConsults =
+      Caller.IsModel &&
       any_of(Caller.instructions(), [](const facts::Instruction &Step) {
         return Step.Code == Op::Primitive &&
                models::Primitive(Step.Subject) == models::Primitive::Consult;

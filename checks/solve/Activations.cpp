@@ -10,7 +10,7 @@ using pooltidy::facts::Op;
 namespace pooltidy {
 
 constexpr size_t MostActivations = 4000;
-constexpr unsigned MostStartsFromOnePlace = 256, MostStartsIfLarge = 16;
+constexpr unsigned MostStartsFromOnePlace = 256, MostStartsIfLarge = 32;
 
 Interpreter::Interpreter(World &Here, Activation &Self, uint64_t Budget)
     : W(Here), All(Here.All), Make(Here.Make), Self(Self),

@@ -146,9 +146,7 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
     Made.What = Wait::Endless;
     recordWait(std::move(Made));
   }
-  if (Target->Body && isWorthFollowing(*Target))
-    return follow(*Target, Result, This, Given);
-  return skip(*Target, Result, This, Given);
+  return followOrSkip(*Target, Result, This, Given);
 }
 
 /// Whether a model has come round to the same object again, as in destroying a

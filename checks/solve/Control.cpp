@@ -178,7 +178,7 @@ Value Interpreter::compute(const Instruction &Step) {
       return *Held ? *Held : Value{unknown()};
     if (Term Text = operand(Step, 0).Known;
         Text->is(Node::String) && !F->Code->IsModel)
-      return {Make.integer(*static_cast<const char *>(Text->Subject))};
+      return {Make.integer(*Text->text().data())};
     return load(operand(Step, 0));
   case Op::Store: {
     Value Stored = operand(Step, 1);

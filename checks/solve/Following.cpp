@@ -18,10 +18,11 @@ constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
                    ThreadLocalReach = 4;
 /// The same for a factory of something that waits or signals.
 constexpr unsigned WiringReach = 3;
-/// A function is idle once it has had this many visits to no effect.
+/// A call is idle once this many in a row had no effect and led nowhere new.
 constexpr unsigned TrialVisits = 4;
 /// How often one activation follows a costly function that is not idle.
-constexpr unsigned MostVisits = 4, MostVisitsIfSmall = 256;
+constexpr unsigned MostVisitsIfSmall = 256, MostVisits = 16,
+                   MostVisitsInLibrary = 4;
 
 static bool isCheap(const Function &Target, const CallGraph::Summary &Known) {
   return Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
@@ -34,6 +35,25 @@ static bool isOwningMove(const Function &Target) {
   const Type *Class = Target.owner();
   return Class && Class->member(&facts::Type::MoveConstructor) == &Target &&
          Class->member(&facts::Type::Destructor);
+}
+
+/// What tells one kind of call to \p Target from another: the classes that its
+/// virtual calls will meet, and whether a pooled task makes it.
+uint64_t Interpreter::kindOfCall(Function &Target, Value This,
+                                 Arguments Given) const {
+  uint64_t Kind = mix(Self.On != nullptr, &Target);
+  const auto Add = [&](Value Passed, const Type *Declared) {
+    if (!Passed || !Passed.Known->is(Node::Address))
+      return;
+    const Type *Actual = Passed.Known->cell()->Holds;
+    if (Actual && Actual != Declared && Actual->Facts->Overrides.Size)
+      Kind = mix(Kind, Actual);
+  };
+  Add(This, Target.owner());
+  for (const Argument &Each : Given)
+    Add(Each.Given, Each.Of);
+  // The highest keys are DenseMap's own.
+  return Kind >> 1;
 }
 
 /// Whether it may make or connect things that wait or signal.
@@ -62,7 +82,7 @@ bool Interpreter::liesOnCorridor(Function &Target) const {
          Known.ToThreadLocal <= (IsTask ? ThreadLocalReach : 1);
 }
 
-bool Interpreter::isWorthFollowing(Function &Target) {
+bool Interpreter::isWorthFollowing(Function &Target, uint64_t Kind) {
   const CallGraph::Summary &Known = All.Calls[Target];
   const bool HasTime = W.Steps < LastStep;
   // Accessors are still followed for a while, so that an activation can end.
@@ -80,14 +100,16 @@ bool Interpreter::isWorthFollowing(Function &Target) {
   }
 
   // What wiring does shows only later, so each activation tries it afresh.
-  const World::Record Seen = W.Records.lookup({&Target, Self.On != nullptr});
-  const bool MayWire = isWiring(Target) || Target.takesCallable();
-  if (W.isThrifty() && !Seen.HadEffect &&
-      (MayWire ? Visits.lookup(&Target) : Seen.Visits) >= TrialVisits)
+  const World::Record Seen = W.Records.lookup(Kind);
+  if (W.isThrifty() && !Seen.HadEffect && !Target.takesCallable() &&
+      Seen.IdleVisits >= TrialVisits &&
+      (!isWiring(Target) || Visits.lookup(Kind) >= TrialVisits))
     return false;
 
-  if (HasTime &&
-      ++Visits[&Target] <= (W.IsSelective ? MostVisits : MostVisitsIfSmall))
+  const unsigned Most = !W.IsSelective ? MostVisitsIfSmall
+                        : W.IsLibrary  ? MostVisitsInLibrary
+                                       : MostVisits;
+  if (HasTime && ++Visits[Kind] <= Most)
     return true;
   // Its callers are not idle merely because it was left out.
   ++W.Effects;
@@ -107,14 +129,19 @@ bool Interpreter::hasTimeForPart() {
   return false;
 }
 
-Value Interpreter::follow(Function &Target, Value Result, Value This,
-                          Arguments Given) {
-  const uint64_t Effects = W.Effects;
+Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
+                                Arguments Given) {
+  const uint64_t Kind = kindOfCall(Target, This, Given);
+  if (!Target.Body || !isWorthFollowing(Target, Kind))
+    return skip(Target, Result, This, Given);
+  const uint64_t Effects = W.Effects, Kinds = W.KindsOfCall;
   const Value Returned = enter(Target, &Target, Result, This, Given);
   if (!isCheap(Target, All.Calls[Target])) {
-    World::Record &Seen = W.Records[{&Target, Self.On != nullptr}];
+    World::Record &Seen = W.Records[Kind];
     Seen.HadEffect |= W.Effects != Effects;
-    ++Seen.Visits;
+    const bool IsFirst = Seen.IdleVisits == 0;
+    Seen.IdleVisits = W.KindsOfCall == Kinds ? Seen.IdleVisits + 1 : 1;
+    W.KindsOfCall += IsFirst;
   }
   return Returned;
 }

@@ -29,6 +29,9 @@ private:
   using Action = llvm::function_ref<void()>;
   using Arguments = llvm::ArrayRef<Argument>;
 
+  /// How many of a pointer's targets get a path of their own.
+  static constexpr size_t MostPaths = 8;
+
   struct Target {
     Cell *Place;
     Term Gate; ///< When the pointer points here; none if that is not known.
@@ -159,10 +162,12 @@ private:
   void noteLimit(const llvm::Twine &What);
 
   // Following.cpp: which calls are worth the steps.
-  bool isWorthFollowing(Function &Callee);
+  uint64_t kindOfCall(Function &Callee, Value This, Arguments Given) const;
+  bool isWorthFollowing(Function &Callee, uint64_t Kind);
   bool liesOnCorridor(Function &Callee) const;
   bool isWiring(Function &Callee) const;
-  Value follow(Function &Callee, Value Result, Value This, Arguments Given);
+  Value followOrSkip(Function &Callee, Value Result, Value This,
+                     Arguments Given);
   bool hasTimeForPart();
 
   // Invoke.cpp: calling what a library holds.
@@ -186,9 +191,11 @@ private:
   void insert(Cell &Container, Value Element, Cell::End At);
   void fill(Cell &Container, Value Count);
   void remove(Cell &Container, Cell::End At);
-  void removeKey(Cell &Container, Value Map, Value Key);
   void clear(Cell &Container);
   void noteRemoval(Cell &Elements, Value Taken, Cell::End At);
+
+  // Maps.cpp
+  void removeKey(Cell &Container, Value Map, Value Key);
   Value lookUp(Cell &Container, Value Map, Value Key, bool Creates,
                Value Mapped = {});
   Cell &presenceOf(Cell &Entry);
@@ -229,7 +236,7 @@ private:
             Context *Source = nullptr);
   void noteExit();
 
-  // Primitives.cpp
+  // Primitives.cpp and ThreadPrimitives.cpp
   Value runPrimitive(const Instruction &Step);
   Value runObjectPrimitive(models::Primitive Used, const Instruction &Step);
   Value runThreadPrimitive(models::Primitive Used, const Instruction &Step);
@@ -247,7 +254,7 @@ private:
   llvm::SmallVector<OpenLoop *, 8> Loops;
   /// The counters and flags that the open loops have read.
   std::vector<Cell *> CounterReads;
-  llvm::DenseMap<const Function *, unsigned> Visits;
+  llvm::DenseMap<uint64_t, unsigned> Visits; ///< By kindOfCall.
   llvm::SmallPtrSet<const Cell *, 4> InitialisedHere, UsedHere;
   /// The variable whose initialiser is running.
   Cell *Initialising = nullptr;

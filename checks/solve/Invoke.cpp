@@ -50,7 +50,7 @@ Value Interpreter::callPointer(Value Pointer,
         [&] { Again(Again, Left.drop_front()); });
     Result = join(Gate, Picked, Result);
   };
-  From(From, ArrayRef(Candidates).take_back(8));
+  From(From, ArrayRef(Candidates).take_back(MostPaths));
   return Result ? Result : Value{unknown()};
 }
 

@@ -217,7 +217,7 @@ void Interpreter::countTrips(LoopOutcome &Loop) {
   for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {
     Fact = Make.ownView(Fact);
     const bool IsDenied = Fact->is(Node::Not);
-    Term Test = IsDenied ? (*Fact)[0] : Fact;
+    Term Test = withoutNot(Fact);
     if (!Test->is(Node::IsNegative) && !(Test->is(Node::IsZero) && IsDenied))
       continue;
     Term Tested = (*Test)[0];
@@ -276,8 +276,7 @@ void Interpreter::leave(LoopOutcome &Loop, State &Exit, bool IsAtTest) {
       for (Term Item : itemsOf(Back))
         if (!is_contained(itemsOf(Head), Item)) {
           erase(Items, Item);
-          if (Term Made = Item->is(Node::Repeat) ? (*Item)[1] : Item;
-              Made->is(Node::Address))
+          if (Term Made = elementOf(Item); Made->is(Node::Address))
             Made->cell()->Root->IsMany = true;
           Items.push_back(Make.repeat(Loop.Trips, Item));
         }

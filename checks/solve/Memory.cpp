@@ -107,7 +107,6 @@ Value Interpreter::gather(const Targets &Places,
 
 Value Interpreter::fork(Value Pointer,
                         function_ref<Value(Cell &, Value)> Each) {
-  constexpr size_t MostPaths = 8;
   const Targets Places = targets(Pointer);
   Value Result;
   auto From = [&](auto &Again, ArrayRef<Target> Left) -> void {

@@ -136,7 +136,7 @@ void Interpreter::zero(Value Place, Type *Of) {
     for (const Target Each : targets(Place))
       if (Each.Place->Extent)
         for (Term Item : arrayItems(*Each.Place))
-          zero({Item->is(Node::Repeat) ? (*Item)[1] : Item}, Of->element());
+          zero({elementOf(Item)}, Of->element());
     return;
   }
   if (!Of || Of->isScalar())

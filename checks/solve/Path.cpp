@@ -19,10 +19,6 @@ static int64_t times(int64_t Left, int64_t Right) {
   return std::clamp(Product, -Bounds::Infinite, Bounds::Infinite);
 }
 
-static Term withoutNot(Term Fact) {
-  return Fact->is(Node::Not) ? (*Fact)[0] : Fact;
-}
-
 /// For a test of the form x + k == 0 or x + k < 0: x and k.
 static std::pair<Term, int64_t> testedAtom(Term Test) {
   if (!Test->is(Node::IsZero) && !Test->is(Node::IsNegative))

@@ -1,6 +1,6 @@
 //===- Primitives.cpp - What models are made of ---------------------------===//
 //
-// Carries out each entry of models/Primitives.def.
+// Carries out the entries of models/Primitives.def for values and objects.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,12 +47,11 @@ bool Interpreter::isMovable(Value Place) {
 static std::optional<int64_t> numberInQuery(Term Url, Term Name) {
   if (!Url->is(Node::String))
     return std::nullopt;
-  const StringRef Text = static_cast<const char *>(Url->Subject);
+  const StringRef Text = Url->text();
   for (const StringRef Pair : split(Text.split('?').second, '&')) {
     auto [Key, Digits] = Pair.split('=');
-    if (int64_t Number = 0;
-        Key.equals_insensitive(static_cast<const char *>(Name->Subject)) &&
-        !Digits.consumeInteger(10, Number))
+    if (int64_t Number = 0; Key.equals_insensitive(Name->text()) &&
+                            !Digits.consumeInteger(10, Number))
       return Number;
   }
   return std::nullopt;
@@ -97,13 +96,11 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
                              : placeOf({First, F->Result.Of}, &Step);
     return {};
   case Primitive::Calls:
-    return {Make.integer(F->Called &&
-                         lastComponent(F->Called->Name) ==
-                             static_cast<const char *>(First.Known->Subject))};
+    return {Make.integer(F->Called && lastComponent(F->Called->Name) ==
+                                          First.Known->text())};
   case Primitive::Within:
     for (const Frame *Outer = F->Caller; Outer; Outer = Outer->Caller)
-      if (Outer->Code->IsModel &&
-          Outer->Code->Name == static_cast<const char *>(First.Known->Subject))
+      if (Outer->Code->IsModel && Outer->Code->Name == First.Known->text())
         return {Make.One};
     return {Make.Zero};
   case Primitive::Certainly:
@@ -113,8 +110,7 @@ Value Interpreter::runPrimitive(const Instruction &Step) {
                          First.Known->cell() == onlyTarget(operand(Step, 1)))};
   case Primitive::Is:
     return TypeIs([&](const Type &Of) {
-      return Of.derivesFrom(
-          static_cast<const char *>(operand(Step, 1).Known->Subject));
+      return Of.derivesFrom(operand(Step, 1).Known->text());
     });
   case Primitive::IsNumber:
     return TypeIs(
@@ -258,7 +254,7 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
     if (isQueuedWork(First, false))
       return {Make.unknown()};
     return fork(First, [&](Cell &Receiver, Value This) {
-      const StringRef Name = static_cast<const char *>(Second.Known->Subject);
+      const StringRef Name = Second.Known->text();
       Function *Method =
           !Receiver.Holds
               ? nullptr
@@ -311,134 +307,6 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
     repeat(First, nullptr, [&] { runChildren(Step); });
     return {};
   }
-}
-
-/// The executor that a model declared at \p Place. One from outside the program
-/// is taken on trust; about any other, nothing is known.
-Queue *Interpreter::executorAt(Cell &Place) {
-  if (!Place.Work && Place.Root->Kind == Object::External) {
-    W.queueAt(Place).IsModelled = true;
-    Place.Work->Threads = {Make.symbol(Node::External, &Place, 2)};
-  }
-  return Place.Work && Place.Work->IsModelled ? Place.Work : nullptr;
-}
-
-Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
-  const Value First = Step.Operands.Size > 0 ? operand(Step, 0) : Value{};
-  auto OptionsAt = [&](unsigned Position) {
-    return Position < Step.Operands.Size
-               ? unsigned(operand(Step, Position).Known->Number)
-               : 0;
-  };
-  auto IsOn = [&](const Queue *Executor) {
-    return Executor && (Self.On == Executor || Self.threads() == Executor);
-  };
-  switch (Used) {
-  case Primitive::Lock:
-  case Primitive::Unlock:
-    Now.Locks = std::max(0, Now.Locks + (Used == Primitive::Lock ? 1 : -1));
-    Now.LockedAt = Make.count();
-    if (Cell *Mutex = onlyTarget(First)) {
-      Mutex->IsMutex = true;
-      count(*Mutex, Make.integer(Used == Primitive::Lock ? -1 : 1));
-    }
-    return {};
-  case Primitive::Pause:
-    pause(OptionsAt(0) & models::Sleeps);
-    return {};
-  case Primitive::Block:
-    block(OptionsAt(0) & models::HasTimedForm);
-    return {};
-  case Primitive::Signal:
-    ++W.Effects;
-    return {};
-  case Primitive::ThisThread:
-    return address(Worker ? *Worker->By->Handle
-                   : Self.On && !(Self.Options & models::Inherits)
-                       ? W.child(*Self.threads()->Place, All.Tally)
-                       : *Self.Handle);
-  case Primitive::JustSubmitted:
-    return {Make.integer(any_of(Self.Children, [&](const Activation *Child) {
-      const uint32_t Since = Child->Submitted.Time;
-      auto IsLater = [&](const Event &Each) { return Each.Time > Since; };
-      return Child->On && Child->On->Place == onlyTarget(First) &&
-             none_of(Self.Waits, IsLater) && none_of(Self.Pauses, IsLater) &&
-             !Self.isBlindBetween(Since, Activation::Never);
-    }))};
-  case Primitive::Spawn:
-    return startBlock(Activation::Thread, OptionsAt(0), nullptr, nullptr);
-  case Primitive::Callback:
-    startCallback(First);
-    return {};
-  case Primitive::CurrentExecutor:
-    return Self.On && Self.On->IsModelled ? address(*Self.On->Place)
-                                          : Value{Make.Zero};
-  case Primitive::Steal:
-    for (const Target Each : targets(First))
-      for (Activation *Task : W.Activations)
-        if (Task->Handle == Each.Place && Task->On)
-          help(*Task->On, Task, true);
-    return {};
-  default:
-    break;
-  }
-
-  return fork(First, [&](Cell &Place, Value Pointer) -> Value {
-    if (Used == Primitive::PerThread) {
-      Cell &Slot = W.object(&Place, All.Size, nullptr, Object::ThreadLocal);
-      Slot.Root->StartsAsZero = true;
-      Slot.Root->Name = Place.name();
-      Slot.Root->Container = &Place;
-      Slot.Root->IsClearedByPool = OptionsAt(1) & models::Clears;
-      Slot.Root->IsMeantToPersist |= (OptionsAt(1) & models::Persists) != 0;
-      return address(Slot);
-    }
-    if (Used == Primitive::Resources) {
-      Place.IsCounter = Place.IsWatched = true;
-      W.Capacities[&Place] = ownValue(Place);
-      return {};
-    }
-    if (Used == Primitive::Executor) {
-      Queue &Declared = W.queueAt(Place);
-      Declared.IsModelled = true;
-      Declared.Threads = operand(Step, 1);
-      Declared.Sized = &site();
-      Declared.Options =
-          Step.Operands.Size > 2 ? OptionsAt(2) : Declared.Options;
-      return {};
-    }
-    Queue *Executor = executorAt(Place);
-    if (Used == Primitive::OnWorker)
-      return {Executor ? Make.integer(IsOn(Executor)) : Make.truth(unknown())};
-    if (!Executor)
-      return {unknown()};
-    switch (Used) {
-    case Primitive::RunsOn:
-      if (Cell *Host = onlyTarget(operand(Step, 1)); Host && Host != &Place)
-        Executor->Host = executorAt(*Host);
-      return {};
-    case Primitive::Submit:
-      return startBlock(Activation::Task, OptionsAt(1), Executor, Pointer.From);
-    case Primitive::Help:
-      help(*Executor, nullptr, OptionsAt(1) & models::Isolated);
-      return {};
-    case Primitive::Threads:
-      return Executor->Threads;
-    case Primitive::Serve:
-      if (!IsOn(Executor))
-        Executor->Consumers.push_back(
-            {event(), &Self, &site(), {{}, nullptr, Now}, true});
-      [[fallthrough]];
-    default: {
-      Wait Made{event()};
-      Made.What = Wait::Drains;
-      Made.Drained = Executor;
-      Made.Route = Pointer.From;
-      recordWait(std::move(Made));
-      return {};
-    }
-    }
-  });
 }
 
 } // namespace pooltidy

@@ -97,7 +97,7 @@ private:
 
   void addConditions(Wait &Waited, Term Test) {
     const bool IsDenied = Test->is(Node::Not);
-    Term Inner = IsDenied ? (*Test)[0] : Test;
+    Term Inner = withoutNot(Test);
     if (Inner->is(Node::And)) {
       for (Term Part : Inner->Operands)
         addConditions(Waited, IsDenied ? Make.negate(Part) : Part);

@@ -131,19 +131,16 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
       Place.Log && !isWorkersOwn(Place) ? othersWrites(Place) : Traffic::View{};
   if (Place.Field == All.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);
-    auto ElementOf = [](Term Item) {
-      return Item->is(Node::Repeat) ? (*Item)[1] : Item;
-    };
     if (Others.Values)
       forEachAlternative(Others.Values, [&](Term Added) {
         for (Term Item : itemsOf(Added))
-          if (Term Element = ElementOf(Item);
-              !is_contained(map_range(Items, ElementOf), Element))
+          if (Term Element = elementOf(Item);
+              !is_contained(map_range(Items, elementOf), Element))
             Items.push_back(
                 Make.repeat(Make.unknownOf(&Place, Terms::Repeats), Element));
       });
     const bool IsForeign =
-        any_of(map_range(Items, ElementOf), [&](Term Element) {
+        any_of(map_range(Items, elementOf), [&](Term Element) {
           return Element->is(Node::Address) &&
                  (Element->cell()->Root->Maker != &Self || Now.Locks > 0);
         });
@@ -176,7 +173,7 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
 /// Once a flag has been seen set, it stays so in this thread's view.
 void Interpreter::learnFrom(Term Fact) {
   const bool IsDenied = Fact->is(Node::Not);
-  Term Test = IsDenied ? (*Fact)[0] : Fact;
+  Term Test = withoutNot(Fact);
   if (!Test->is(Node::IsZero) || !Test->has(Node::HasShared))
     return;
   const Linear Form((*Test)[0]);

@@ -20,13 +20,14 @@ public:
   Solver(Universe &All, ArrayRef<Global *> Statics)
       : All(All), W(All), Statics(Statics) {}
 
-  World &run(std::vector<Function *> Roots, bool AreEntries) {
+  World &run(std::vector<Function *> Origins, bool AreEntries) {
     W.IsSelective = !All.isSmall();
+    W.IsLibrary = AreEntries;
     uint64_t Spent = 0;
     std::pair<size_t, size_t> Last;
     for (unsigned Pass = 1; Pass <= MostPasses; ++Pass) {
       W.beginPass();
-      runPass(Roots, AreEntries);
+      runPass(Origins);
       resolveWaits(W);
       // A costly program keeps turning up small things, which change nothing.
       const std::pair Now{outcome(), W.isThrifty() && Pass >= 3
@@ -38,8 +39,8 @@ public:
       if (IsSettled || (Pass > 1 && !hasPools()) ||
           ((Spent += W.Steps) > StepsForWorld && Pass >= 4))
         break;
-      if (AreEntries && W.IsSelective)
-        keepInvolved(Roots, Pass == 1);
+      if (W.IsLibrary && W.IsSelective)
+        keepInvolved(Origins, Pass == 1);
     }
     return W;
   }
@@ -115,17 +116,17 @@ private:
              [&](const Function *Entry) { return !Involved.contains(Entry); });
   }
 
-  void runPass(std::vector<Function *> &Roots, bool AreEntries) {
+  void runPass(std::vector<Function *> &Origins) {
     // An entry point that an earlier one has called needs no run of its own.
-    erase_if(Roots, [&](Function *Entry) {
-      if (AreEntries && !HasChosen && All.wasEntered(*Entry))
+    erase_if(Origins, [&](Function *Entry) {
+      if (W.IsLibrary && !HasChosen && All.wasEntered(*Entry))
         return true;
       if (W.Steps > StepsForPass) {
         All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
                            "too many entry points to follow them all"});
         return true;
       }
-      runRoot(*Entry, AreEntries);
+      runRoot(*Entry);
       return false;
     });
     HasChosen = true;
@@ -141,9 +142,9 @@ private:
     }
   }
 
-  void runRoot(Function &Entry, bool IsEntry) {
+  void runRoot(Function &Entry) {
     Context *Around = &W.Root;
-    if (IsEntry && !All.Options.Partial) {
+    if (W.IsLibrary && !All.Options.Partial) {
       Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
       Around->Facts->Trips = W.Make.unknownOf(Around, Terms::Callers);
     }
@@ -151,7 +152,7 @@ private:
         W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
     Root.Entry = &Entry;
     const uint64_t Before = W.Steps;
-    Interpreter(W, Root, IsEntry ? StepsForEntry : StepsForMain)
+    Interpreter(W, Root, W.IsLibrary ? StepsForEntry : StepsForMain)
         .runRoot(Entry, Statics);
     Root.HasRun = true;
     Root.Steps = W.Steps - Before;

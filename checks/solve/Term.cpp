@@ -243,14 +243,13 @@ Term Terms::mergeLists(Term Condition, Term Then, Term Otherwise) {
   SmallVector<Entry, 8> Entries;
   for (auto [Side, Items] : enumerate(std::array{Then, Otherwise}))
     for (Term Item : itemsOf(Items)) {
-      const bool Repeats = Item->is(Node::Repeat);
-      Term Element = Repeats ? (*Item)[1] : Item;
+      Term Element = elementOf(Item);
       auto *Found = find_if(
           Entries, [&](const Entry &Seen) { return Seen.Element == Element; });
       Entry &Slot = Found != Entries.end()
                         ? *Found
                         : Entries.emplace_back(Entry{Element, {Zero, Zero}});
-      Slot.Counts[Side] = Repeats ? (*Item)[0] : One;
+      Slot.Counts[Side] = Item->is(Node::Repeat) ? (*Item)[0] : One;
     }
   SmallVector<Term, 8> Items;
   for (const Entry &Slot : Entries)

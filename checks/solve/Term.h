@@ -96,6 +96,7 @@ struct Node {
   bool isConstant() const { return What <= Function; }
   bool equals(int64_t Value) const { return is(Integer) && Number == Value; }
   Term operator[](unsigned Position) const { return Operands[Position]; }
+  llvm::StringRef text() const { return static_cast<const char *>(Subject); }
   Cell *cell() const {
     return static_cast<Cell *>(const_cast<void *>(Subject));
   }
@@ -126,7 +127,7 @@ public:
   Term symbol(Node::Kind What, const void *Subject, int64_t Number = 0,
               llvm::ArrayRef<Term> Operands = {});
   /// What is unknown of a cell or a context.
-  enum Aspect { Contents = 1, Repeats, Callers, Unbounded };
+  enum Aspect { Contents = 1, Repeats, Callers, Threads, Unbounded };
   Term unknownOf(const void *Subject, Aspect Which) {
     return symbol(Node::Unknown, Subject, Which);
   }
@@ -190,6 +191,16 @@ void forEachSymbol(Term Whole, llvm::function_ref<void(Term)> Visit);
 
 /// Calls \p Visit on each value that a Select or a Choice can have.
 void forEachAlternative(Term Whole, llvm::function_ref<void(Term)> Visit);
+
+/// \p Fact without the negation around it, if it has one.
+inline Term withoutNot(Term Fact) {
+  return Fact->is(Node::Not) ? (*Fact)[0] : Fact;
+}
+
+/// The element that an entry of a List stands for, once or many times.
+inline Term elementOf(Term Item) {
+  return Item->is(Node::Repeat) ? (*Item)[1] : Item;
+}
 
 /// The entries of a List; anything else that is not null is its only entry.
 llvm::SmallVector<Term, 4> itemsOf(Term List);

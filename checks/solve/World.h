@@ -10,7 +10,6 @@
 
 #include "link/CallGraph.h"
 #include "solve/Activation.h"
-#include "llvm/ADT/PointerIntPair.h"
 #include <set>
 
 namespace pooltidy {
@@ -97,19 +96,21 @@ public:
   Context Root;
   /// Only what leads to a thread, a wait or a thread-local is followed.
   bool IsSelective = false;
+  /// Its roots are entry points, and not a main function.
+  bool IsLibrary = false;
   unsigned Pass = 0;
   uint32_t Clock = 0;
   uint64_t Steps = 0;
   /// Grows with each start, wait, signal or other event that the rules read.
   uint64_t Effects = 0;
-  /// What has come of following each costly function, in tasks and elsewhere.
+  /// What has come of following each kind of costly call.
   struct Record {
     bool HadEffect = false;
     /// In this pass, since the next may see more in the same code.
-    unsigned Visits = 0;
+    unsigned IdleVisits = 0;
   };
-  llvm::DenseMap<llvm::PointerIntPair<const Function *, 1, bool>, Record>
-      Records;
+  llvm::DenseMap<uint64_t, Record> Records;
+  uint64_t KindsOfCall = 0; ///< Grows with each that is new to its pass.
   /// Grows whenever a pass finds out something that the next can use.
   size_t Learned = 0;
   std::vector<Activation *> Activations; ///< Of this pass, in order of start.

@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <future>
 #include <latch>
 #include <thread>
 
@@ -55,14 +54,29 @@ template <int Depth> void descend(std::latch &done) {
     descend<Depth - 1>(done);
 }
 
+// That it has done nothing for one class says nothing about the next.
+struct Suite {
+  virtual void body() {}
+  void run() {
+    FOUR(FOUR(FOUR(FOUR(sink = sink + 1;))))
+    body();
+  }
+};
+
+struct Faulty : Suite {
+  void body() override {
+    single.post([] {
+      std::latch done(1);
+      single.post([&] { done.count_down(); });
+      done.wait();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'single' (1 thread) waits
+    });
+  }
+};
+
 int main() {
-  FOUR(FOUR(log(false);))
-  single.post([] {
-    std::latch done(1);
-    single.post([&] { done.count_down(); });
-    done.wait();
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'single' (1 thread) waits
-  });
+  FOUR(FOUR(log(false); log(false); Suite().run();))
+  Faulty().run();
 
   // The two numbers may well be one.
   const int parties = unknown();
