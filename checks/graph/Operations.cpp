@@ -42,6 +42,13 @@ const Write *stepAfter(const World &Solved, const Wait &Waited,
   return nullptr;
 }
 
+bool endsItself(const Wait &Waited, const Condition &Awaited) {
+  return Waited.What == Wait::Polls &&
+         any_of(Awaited.Releases, [&](const Write *Each) {
+           return Each->By == Waited.By && Waited.Site->contains(Each->Site);
+         });
+}
+
 const Activation *submitAfter(const World &Solved, const Wait &Waited) {
   const auto Next = find_if(Waited.By->Children, [&](const Activation *Child) {
     return Child->On && Child->Submitted.Time > Waited.Time;

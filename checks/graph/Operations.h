@@ -23,6 +23,9 @@ const Activation *submitAfter(const World &Solved, const Wait &Waited);
 /// Whether \p Site is inside a destructor.
 bool isInDestructor(const Context *Site);
 
+/// Whether \p Waited is a loop whose own body can make \p Awaited false.
+bool endsItself(const Wait &Waited, const Condition &Awaited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_OPERATIONS_H

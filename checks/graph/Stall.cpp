@@ -178,7 +178,8 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (Awaited.cell().Log && Awaited.cell().Log->Overflowed)
+    if (endsItself(Waited, Awaited) ||
+        (Awaited.cell().Log && Awaited.cell().Log->Overflowed))
       return CanEnd;
     const bool Takes = stepAfter(W, Waited, Awaited);
     bool IsResource = false;
@@ -216,8 +217,6 @@ private:
 
   Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
                           const Write &Own) {
-    if (Waited.What == Wait::Polls && Waited.Site->contains(Own.Site))
-      return CanEnd;
     const bool IsOnThisPath = !areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
       return countsTheWaiter(Waited, Awaited, Own)

@@ -86,9 +86,11 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
   const bool Helps = any_of(Waited.By->Helps, [&](const Help &Helped) {
     return Helped.Time > Waited.Began;
   });
-  // Whoever takes what it waited for is acquiring, not meeting.
+  // Whoever takes what it waited for is acquiring, and whoever moves the count
+  // on is working.
   const bool Takes = any_of(Waited.Conditions, [&](const Condition &Awaited) {
-    return Awaited.Direction && stepAfter(Graph.W, Waited, Awaited);
+    return (Awaited.Direction && stepAfter(Graph.W, Waited, Awaited)) ||
+           endsItself(Waited, Awaited);
   });
   if (Helps || Takes || Waited.HasInnerWait)
     return std::nullopt;
@@ -148,7 +150,8 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
       Graph.isPartial() &&
       (Inside->has(Node::HasExternal) || Waiting->has(Node::HasExternal));
   // Where calls are stepped over, two unknown numbers are no evidence.
-  const bool IsGuess = Graph.W.IsSelective && Threads->has(Node::HasUnknown) &&
+  const bool IsGuess = Graph.W.IsSelective &&
+                       Threads->has(Node::HasUnknown | Node::HasExternal) &&
                        Inside->has(Node::HasUnknown);
   if (Fits || IsChosenElsewhere || IsGuess)
     return nullptr;

@@ -35,6 +35,21 @@ struct Interpreter::LoopOutcome {
   bool isCarried(Term Known) const {
     return Known->is(Node::Carried) && Known->Subject == Open.Where;
   }
+  /// Whether it changes things until a count runs out, and never gives way.
+  /// Such loops are everywhere, and seem to poll where calls are stepped over.
+  bool worksThrough(ArrayRef<Term> Guards) const {
+    bool TestsCount = false;
+    for (Term Guard : Guards)
+      forEachSymbol(Guard, [&](Term Read) {
+        TestsCount |= Read->is(Node::Shared) && Read->cell()->IsCounter;
+      });
+    const bool IsBusy =
+        Back.WorkedAt > Open.Began || any_of(Changes, [](const Change &Each) {
+          return Each.Back.Known != Each.Head.Known;
+        });
+    return TestsCount && IsBusy && !Open.Pauses && !Open.Blocks &&
+           Back.LastHelp < Open.Began;
+  }
   /// Whether \p Known is the same in every iteration.
   bool isInvariant(Term Known) const {
     bool Varies = false;
@@ -361,7 +376,7 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
   }
-  if (Made.Guards.empty())
+  if (Made.Guards.empty() || (W.IsSelective && Loop.worksThrough(Made.Guards)))
     return;
   if (!Made.Works)
     watchCounters(Loop.Open.FirstCounterRead);

@@ -74,7 +74,18 @@ struct Faulty : Suite {
   }
 };
 
+// What ends this loop is in a call that is not followed.
+int filled = 0;
+void advance();
+void fill() {
+  ++filled;
+  while (filled < 100)
+    advance();
+}
+
 int main() {
+  single.post(fill);
+  single.post(fill);
   FOUR(FOUR(log(false); log(false); Suite().run();))
   Faulty().run();
 
