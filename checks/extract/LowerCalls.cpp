@@ -66,7 +66,7 @@ void Lowering::constructEach(Operand Place, QualType T,
     });
   SmallVector<Operand> Inputs{Operand(), Place};
   for (const Expr *Argument : E->arguments())
-    Inputs.push_back(value(Argument));
+    Inputs.push_back(argument(Argument));
   emit(Op::Call, Loc, Inputs, Table.callee(E->getConstructor()));
 }
 
@@ -75,7 +75,7 @@ Operand Lowering::atomic(StringRef Name, const Expr *Whole,
   const SourceLocation Loc = Whole->getExprLoc();
   SmallVector<Operand> Inputs;
   for (const Expr *Argument : Written)
-    Inputs.push_back(argument(Argument));
+    Inputs.push_back(value(Argument));
   if (Inputs.size() == 1 && Name.contains("_load"))
     return compute(Op::Load, Loc, Inputs);
   if (Inputs.size() != 2)

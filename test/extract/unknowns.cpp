@@ -22,8 +22,16 @@ Pair longTable[] = {SIXTEEN, SIXTEEN, SIXTEEN, SIXTEEN, SIXTEEN};
 void log(int level, long line);
 #define LEVEL 3
 #define LOG(level) log(level, __LINE__)
-void logs() { LOG(LEVEL); }
+struct Message {
+  Message(int line);
+};
+void logs() {
+  LOG(LEVEL);
+  Message message(__LINE__);
+}
 
 // CHECK-LABEL: function logs
 // CHECK:       [[LINE:%[0-9]+]] = opaque
 // CHECK-NEXT:  call log _, _, 3, [[LINE]]
+// CHECK-NEXT:  [[OTHER:%[0-9]+]] = opaque
+// CHECK-NEXT:  call Message::Message {{.*}}, [[OTHER]]
