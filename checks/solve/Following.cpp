@@ -103,8 +103,10 @@ bool Interpreter::isWorthFollowing(Function &Target, uint64_t Kind) {
   const World::Record Seen = W.Records.lookup(Kind);
   if (W.isThrifty() && !Seen.HadEffect && !Target.takesCallable() &&
       Seen.IdleVisits >= TrialVisits &&
-      (!isWiring(Target) || Visits.lookup(Kind) >= TrialVisits))
+      (!isWiring(Target) || Visits.lookup(Kind) >= TrialVisits)) {
+    All.LostTrack |= Known.isRelevant();
     return false;
+  }
 
   const unsigned Most = !W.IsSelective ? MostVisitsIfSmall
                         : W.IsLibrary  ? MostVisitsInLibrary
