@@ -24,6 +24,17 @@ Hash mix(Hash Sum, Hash Next) {
   return (llvm::rotl(Sum, 23) ^ Next) * 0x9e3779b97f4a7c15;
 }
 
+/// Visits each name in \p Text, and where it starts.
+void forEachName(StringRef Text, llvm::function_ref<void(Hash, size_t)> Visit) {
+  LangOptions Language;
+  Language.LineComment = true;
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);)
+    if (Next.is(tok::raw_identifier))
+      Visit(store::hash(Next.getRawIdentifier()),
+            Next.getRawIdentifier().data() - Text.data());
+}
+
 /// What is worked out from a system header's text alone, once in a process.
 class SystemHeader {
 public:
@@ -34,13 +45,7 @@ public:
   }
 
   explicit SystemHeader(StringRef Text) {
-    LangOptions Language;
-    Language.LineComment = true;
-    Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(),
-              Text.end());
-    for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);)
-      if (Next.is(tok::raw_identifier))
-        Mentions.insert(store::hash(Next.getRawIdentifier()));
+    forEachName(Text, [&](Hash Name, size_t) { Mentions.insert(Name); });
   }
 
   std::optional<ArrayRef<directives::Directive>> directivesOf(StringRef Text) {
@@ -79,6 +84,18 @@ private:
     /// file is part of its includer.
     size_t Owner = 0;
     Hash Text = 0;
+    /// For a system header: the project's macros that it mentions, until that
+    /// is known to be outside the parts that it skips.
+    llvm::DenseMap<Hash, Hash> Mentioned;
+    SmallVector<std::pair<size_t, size_t>, 0> Skipped;
+    StringRef Source;
+
+    void dependOn(Hash Name) {
+      if (const auto Found = Mentioned.find(Name); Found != Mentioned.end()) {
+        Text += mix(Name, Found->second);
+        Mentioned.erase(Found);
+      }
+    }
   };
 
   Hash hashOf(const Token &Next) const {
@@ -127,13 +144,56 @@ private:
 
   /// A system header's text stands for all that the project can do to it.
   void enterSystemHeader(Frame &Entered, FileID ID) const {
-    const SystemHeader &Header = SystemHeader::of(Sources.getBufferData(ID));
+    Entered.Source = Sources.getBufferData(ID);
+    const SystemHeader &Header = SystemHeader::of(Entered.Source);
     Entered.IsWrapped = wraps(Header);
     Entered.Text = 1 + Entered.IsWrapped;
     for (const auto &[Name, Definition] : Macros)
-      if (Header.Mentions.contains(Name))
-        Entered.Text += mix(Name, Definition);
+      if (Header.Mentions.contains(Name)) {
+        Entered.Mentioned[Name] = Definition;
+        // Clang does not say when a condition names a macro that is undefined.
+        if (!Definition)
+          Entered.dependOn(Name);
+      }
   }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!Frames.empty() && !Frames.back().Mentioned.empty())
+      Frames.back().Skipped.emplace_back(
+          Sources.getFileOffset(Range.getBegin()),
+          Sources.getFileOffset(Range.getEnd()));
+  }
+
+  /// A skipped part includes the conditions that were tested to skip it.
+  void tested(const Token &Name) {
+    if (!Frames.empty() && !Frames.back().Mentioned.empty())
+      Frames.back().dependOn(hashOf(Name));
+  }
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    tested(Name);
+  }
+  void Defined(const Token &Name, const MacroDefinition &,
+               SourceRange) override {
+    tested(Name);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &) override {
+    tested(Name);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &) override {
+    tested(Name);
+  }
+  void Elifdef(SourceLocation, const Token &Name,
+               const MacroDefinition &) override {
+    tested(Name);
+  }
+  void Elifndef(SourceLocation, const Token &Name,
+                const MacroDefinition &) override {
+    tested(Name);
+  }
+  using PPCallbacks::Elifdef, PPCallbacks::Elifndef;
 
   void LexedFileChanged(FileID ID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID,
@@ -160,15 +220,23 @@ private:
       if (Entered.IsSystem)
         enterSystemHeader(Entered, ID);
     }
-    Frames.push_back(Entered);
+    Frames.push_back(std::move(Entered));
   }
 
   void leave() {
     if (Frames.empty())
       return;
-    const Frame Left = Frames.pop_back_val();
+    Frame Left = Frames.pop_back_val();
     if (!Left.Entry)
       return;
+    if (!Left.Mentioned.empty())
+      forEachName(Left.Source, [&](Hash Name, size_t Offset) {
+        if (Left.Mentioned.contains(Name) &&
+            llvm::none_of(Left.Skipped, [&](auto Part) {
+              return Part.first <= Offset && Offset < Part.second;
+            }))
+          Left.dependOn(Name);
+      });
     TracedFile &File = Out.Files[Left.File];
     File.IsGuarded =
         PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*Left.Entry);
