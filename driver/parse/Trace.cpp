@@ -75,6 +75,7 @@ public:
 private:
   struct Frame {
     OptionalFileEntryRef Entry;
+    SourceLocation Start;
     size_t File = 0;
     bool IsSystem = true;
     bool IsFirstVisit = false, HasTokens = false;
@@ -112,7 +113,11 @@ private:
     if (Next.is(tok::eof))
       return finish();
     Frame &Top = Frames.back();
-    Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next));
+    // Two branches of an #if may have the same tokens, on other lines.
+    const SourceLocation Loc = Next.getLocation();
+    const Hash Offset =
+        Loc.isFileID() ? Loc.getRawEncoding() - Top.Start.getRawEncoding() : 0;
+    Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next) + Offset);
     countBraces(Next.getKind());
     ++Clock;
     if (!Top.IsFirstVisit)
@@ -202,6 +207,7 @@ private:
       return leave();
     Frame Entered;
     Entered.Entry = Sources.getFileEntryRefForID(ID);
+    Entered.Start = Sources.getLocForStartOfFile(ID);
     Entered.IsSystem = !Entered.Entry || SrcMgr::isSystem(Kind);
     Entered.Owner =
         Braces && !Entered.IsSystem ? Frames.back().Owner : Frames.size();
