@@ -106,18 +106,14 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
       Program::link(Inputs, Options.Models);
   if (!Whole)
     return Whole.takeError();
-
   Universe All(**Whole, Options);
-
   if (Error Unmatched = checkSizesMatch(All))
     return Unmatched;
   const Roots Start(All);
-
   if (!Last)
     return solveAndJudge(All, Start, To);
   if (std::optional<Report> Same = replay(*Last, All, Start)) {
     Same->IsReplayed = true;
-
     return Last->Result = std::move(*Same);
   }
   Last->Result = solveAndJudge(All, Start, To);

@@ -55,7 +55,6 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
     if (!sys::fs::exists(File))
       return createStringError("'" + File + "' does not exist");
   Run This;
-
   if (Error Failed = Project::open(Request).moveInto(This.Program))
     return Failed;
 
@@ -67,7 +66,6 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
     };
   if (errs().is_displayed())
     Options.Progress = showProgress;
-
   This.Files = parseFiles(This.Program.Commands, Options);
 
   for (const auto &[Command, File] : zip(This.Program.Commands, This.Files))
@@ -91,7 +89,6 @@ Expected<Run> Run::analyse(const ProjectRequest &Request) {
 
 void Run::summarise(StringRef Outcome) const {
   outs().flush();
-
   raw_ostream &OS = errs();
   if (isVerbose()) {
     if (!Program.Config.path().empty())
