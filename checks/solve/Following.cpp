@@ -93,9 +93,12 @@ bool Interpreter::isWorthFollowing(Function &Target, uint64_t Kind) {
   if (!Known.isRelevant() && Known.Cost == CallGraph::Huge && !W.IsSelective)
     return false;
   if (W.IsSelective && !liesOnCorridor(Target)) {
-    if (Self.What == Activation::Task && Known.ToBlock > TaskReach &&
-        Known.ToBlock != CallGraph::Far)
-      noteLimit("a wait lay too many calls below a task to follow");
+    const auto IsTooFar = [](unsigned Calls) {
+      return Calls > TaskReach && Calls != CallGraph::Far;
+    };
+    if (Self.What == Activation::Task &&
+        (IsTooFar(Known.ToBlock) || IsTooFar(Known.Distance)))
+      noteLimit("a wait or a signal lay too many calls below a task to follow");
     return false;
   }
 

@@ -96,5 +96,5 @@ int main() {
     sized.post([&] { meeting.arrive_and_wait(); });
 
   sized.post([&] { descend<40>(meeting); });
-  // CHECK: remark: a wait lay too many calls below a task
+  // CHECK: remark: a wait or a signal lay too many calls below a task
 }
