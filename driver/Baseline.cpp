@@ -95,9 +95,11 @@ Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
     raw_fd_ostream Device(Path, Failed);
     return Failed ? createFileError(Path, Failed) : Print(Device);
   }
-  Error Failed = writeToOutput(realPath(Path), Print);
-  sys::fs::setPermissions(Path, Old.permissions());
-  return Failed;
+  if (Error Failed = writeToOutput(realPath(Path), Print))
+    return Failed;
+  // Some file systems have no permissions to set.
+  std::ignore = sys::fs::setPermissions(Path, Old.permissions());
+  return Error::success();
 }
 
 std::vector<BaselineEntry>

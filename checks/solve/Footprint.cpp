@@ -306,9 +306,11 @@ std::optional<Report> replay(const Precedent &Last, Universe &All,
                              const Roots &Start) {
   if (!Last.Read.Digest)
     return std::nullopt;
-  size_t Asked = 0;
+  StringRef Answers = Last.Read.Entered;
   const Walk Described(All, Start, [&](const Function &) {
-    return Asked < Last.Read.Entered.size() && Last.Read.Entered[Asked++];
+    const bool WasEntered = Answers.starts_with('\1');
+    Answers = Answers.substr(1);
+    return WasEntered;
   });
   if (Described.digest() != Last.Read.Digest)
     return std::nullopt;
