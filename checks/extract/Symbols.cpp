@@ -81,9 +81,12 @@ Index Symbols::callee(const FunctionDecl *Function) {
   Callee Entry;
   Entry.Key = Sealed ? 0 : Unit.intern(key(Function));
   Entry.Name = Unit.intern(qualified(Function));
+  // A builtin is declared wherever it is first used.
+  const bool IsSystem =
+      isInSystemHeader(First) || (First->isImplicit() && First->getBuiltinID());
   Entry.Flags = flag(Sealed, Callee::Sealed) |
                 flag(Function->isNoReturn(), Callee::NoReturn) |
-                flag(isInSystemHeader(First), Callee::System) |
+                flag(IsSystem, Callee::System) |
                 flag(!Function->isExternallyVisible(), Callee::Internal) |
                 flag((Body ? Body : Function)->isInlined() ||
                          Function->isTemplateInstantiation(),
