@@ -86,7 +86,8 @@ Term Terms::negate(Term Value) {
   if (Value->isCondition())
     return Value->Negation
                ? Value->Negation
-               : Value->Negation = fresh(Node::Not, nullptr, {Value});
+               : Value->Negation =
+                     allocate({.What = Node::Not, .Operands = Value});
   return equal(Value, Zero);
 }
 

@@ -3,6 +3,7 @@
 #include "solve/Term.h"
 #include "solve/Cell.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include <algorithm>
 
 using namespace llvm;
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace pooltidy {
 
 /// Terms past these sizes are blurred, which keeps every operation cheap.
-constexpr uint32_t LargestTerm = 120;
+constexpr uint32_t LargestTerm = 120, HeaviestOperand = 1000;
 constexpr size_t MostAlternatives = 48;
 /// Numbers saturate here, so that arithmetic on two of them cannot overflow.
 constexpr int64_t LargestNumber = INT32_MAX;
@@ -81,6 +82,7 @@ static uint8_t ownTraits(const Node &Shape) {
 }
 
 Term Terms::allocate(Node Shape) {
+  const bool IsComputed = Shape.is(Node::Derived) || Shape.is(Node::Appended);
   uint8_t Passed = 0;
   for (auto [Position, Operand] : enumerate(Shape.Operands)) {
     const bool IsGate =
@@ -88,8 +90,10 @@ Term Terms::allocate(Node Shape) {
     Passed |= Operand->Traits & ~(IsGate ? Node::HasAddress : 0);
     if (!Shape.isSymbol())
       Shape.Size += Operand->Size;
+    if (!Shape.isSymbol() || IsComputed || Position == 0)
+      Shape.Weight = SaturatingAdd(Shape.Weight, Operand->Weight);
   }
-  if (Shape.is(Node::Derived) || Shape.is(Node::Appended))
+  if (IsComputed)
     Passed &= ~(Node::HasAddress | Node::HasCondition);
   else if (Shape.isSymbol())
     Passed &= Node::HasAddress;
@@ -99,7 +103,7 @@ Term Terms::allocate(Node Shape) {
   return new (Arena) Node(Shape);
 }
 
-Term Terms::symbol(Node::Kind What, const void *Subject, int64_t Number,
+Term Terms::intern(Node::Kind What, const void *Subject, int64_t Number,
                    ArrayRef<Term> Operands) {
   uint64_t Hash = mix(mix(What, Number), Subject);
   for (Term Operand : Operands)
@@ -116,13 +120,29 @@ Term Terms::symbol(Node::Kind What, const void *Subject, int64_t Number,
   return Entry;
 }
 
+/// Symbols that hold one another twice over would take exponential time to
+/// look into, so they hold only so much.
+SmallVector<Term, 4> Terms::lightened(ArrayRef<Term> Operands) {
+  SmallVector<Term, 4> Light(Operands);
+  for (Term &Operand : Light)
+    if (Operand->Weight > HeaviestOperand)
+      Operand = Operand->has(Node::HasAddress) ? pointees(Operand) : unknown();
+  return Light;
+}
+
+Term Terms::symbol(Node::Kind What, const void *Subject, int64_t Number,
+                   ArrayRef<Term> Operands) {
+  return intern(What, Subject, Number, lightened(Operands));
+}
+
 Term Terms::fresh(Node::Kind What, const void *Subject,
                   ArrayRef<Term> Operands) {
-  return allocate({.What = What, .Subject = Subject, .Operands = Operands});
+  return allocate(
+      {.What = What, .Subject = Subject, .Operands = lightened(Operands)});
 }
 
 Term Terms::make(Node::Kind What, ArrayRef<Term> Operands, int64_t Number) {
-  Term Made = symbol(What, nullptr, Number, Operands);
+  Term Made = intern(What, nullptr, Number, Operands);
   return Made->Size > LargestTerm && What < Node::Choice ? blur(Made) : Made;
 }
 
@@ -135,7 +155,7 @@ Term Terms::blur(Term TooLarge) {
 Term Terms::integer(int64_t Value) {
   if (const auto Slot = uint64_t(Value + 2); Slot < Small.size())
     return Small[Slot];
-  return symbol(Node::Integer, nullptr, saturate(Value));
+  return intern(Node::Integer, nullptr, saturate(Value), {});
 }
 
 Term Terms::address(Cell *Place) {

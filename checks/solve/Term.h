@@ -82,8 +82,9 @@ struct Node {
   mutable bool Constrained = false;
   /// For a Carried or an Inherited symbol: it is no less than its operand.
   mutable bool OnlyRises = false;
-  uint32_t Size = 1; ///< As a tree.
-  uint32_t Id = 0;   ///< In order of creation.
+  uint32_t Size = 1;   ///< As a tree.
+  uint32_t Weight = 1; ///< The same, with what its symbols stand for.
+  uint32_t Id = 0;     ///< In order of creation.
   int64_t Number = 0;
   const void *Subject = nullptr;
   llvm::ArrayRef<Term> Operands;
@@ -175,11 +176,14 @@ public:
 
 private:
   Term allocate(Node Shape);
+  Term intern(Node::Kind What, const void *Subject, int64_t Number,
+              llvm::ArrayRef<Term> Operands);
   Term make(Node::Kind What, llvm::ArrayRef<Term> Operands, int64_t Number = 0);
   Term compare(Node::Kind What, Term Value);
   Term compareToConstant(Term Value, Term Constant);
   Term mergeLists(Term Condition, Term Then, Term Otherwise);
   Term blur(Term TooLarge);
+  llvm::SmallVector<Term, 4> lightened(llvm::ArrayRef<Term> Operands);
 
   llvm::BumpPtrAllocator Arena;
   Interner<const Node> Known;

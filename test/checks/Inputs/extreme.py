@@ -1,6 +1,6 @@
 """Prints a program that has a plain nested wait, and then one extreme shape.
 
-usage: extreme.py recursion|chain|huge|exponential|tasks|cases|parts|nesting
+usage: extreme.py recursion|chain|huge|exponential|tasks|cases|parts|nesting|hash|shared
 """
 
 import sys
@@ -23,6 +23,9 @@ SHAPES = {
     "parts": [LEAF, "template <int N> struct T { T<N - 1> a, b; };", "template <> struct T<0> { int n; };",
               "void extreme() { new T<40>(*new T<40>()); f0(0); }"],
     "nesting": [LEAF, "void extreme() {", *(f"if (rand() == {i}) {{}} else" for i in range(1100)), "f0(0); }"],
+    "hash": [LEAF, "void extreme() { unsigned n = rand();", *["n ^= n >> 3;"] * 80, "while (n) f0(0); }"],
+    "shared": [LEAF, "static int a, b;", "void extreme() { other.submit([] { a = rand(); b = rand(); });",
+               *["a = b + b * b; b = a * a - b;"] * 80, "for (int i = 0; i < a; ++i) f0(i); }"],
 }
 print('#include "acme.h"', 'extern "C" int rand();', "static acme::Pool pool(1), other(1), last(1);", sep="\n")
 print(*SHAPES[sys.argv[1]], sep="\n")
