@@ -32,7 +32,7 @@ add_library(pooltidyDriver STATIC
 )
 pooltidy_version_from_sources(parse/Cache.cpp POOLTIDY_FACTS_VERSION
   checks/extract/*.cpp checks/extract/*.h checks/facts/Facts.h
-  checks/store/Archive.h driver/parse/Cache.h)
+  checks/store/Archive.h driver/parse/Cache.h driver/parse/Frontend.cpp)
 pooltidy_version_from_sources(Parse.cpp POOLTIDY_SHARING_VERSION
   driver/parse/*.cpp driver/parse/*.h)
 if(TARGET LLVMSupportLSP)

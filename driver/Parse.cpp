@@ -217,9 +217,10 @@ private:
       Frontend Clang(Commands[I], Files);
       Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
       Errors = std::move(Clang.Errors);
-      // GCC lets more pass in a template that is never instantiated.
-      if (!Facts && Clang.delayTemplates())
+      if (!Facts) {
+        Clang.readOnlyWhatIsBuilt();
         Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
+      }
       Dependencies = Clang.dependencies();
     }
     const std::string Stored =

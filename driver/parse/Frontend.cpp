@@ -126,11 +126,13 @@ void Frontend::preload(const std::string &Text, StringRef Bytes) {
   Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
 }
 
-bool Frontend::delayTemplates() {
-  if (!Invocation || !Invocation->getLangOpts().CPlusPlus)
-    return false;
-  Invocation->getLangOpts().DelayedTemplateParsing = true;
-  return true;
+void Frontend::readOnlyWhatIsBuilt() {
+  if (!Invocation)
+    return;
+  LangOptions &Language = Invocation->getLangOpts();
+  Language.DelayedTemplateParsing = Language.CPlusPlus;
+  Invocation->getPreprocessorOpts().addMacroUndef("__clang_analyzer__");
+  Invocation->getPreprocessorOpts().addMacroDef("POOLTIDY_DETAIL_ANALYSIS");
 }
 
 bool Frontend::run(FrontendAction &Action) {

@@ -36,9 +36,9 @@ public:
   /// Whether it ran without errors.
   bool run(clang::FrontendAction &Action);
 
-  /// From now on a template's body is parsed only when it is instantiated.
-  /// False if the language has no templates.
-  bool delayTemplates();
+  /// From now on, reads no more than the build's compiler need have: no code
+  /// that is for analysers alone, and no template that is not instantiated.
+  void readOnlyWhatIsBuilt();
 
   std::vector<Dependency> dependencies() const { return View->dependencies(); }
 

@@ -10,7 +10,7 @@
 #ifndef POOLTIDY_ANNOTATIONS_H
 #define POOLTIDY_ANNOTATIONS_H
 
-#ifdef __clang_analyzer__
+#if defined(__clang_analyzer__) || defined(POOLTIDY_DETAIL_ANALYSIS)
 #define POOLTIDY_DETAIL_ANNOTATE(...) __attribute__((annotate(__VA_ARGS__)))
 #else
 #define POOLTIDY_DETAIL_ANNOTATE(...)
