@@ -42,15 +42,6 @@ inline Term asNegative(Terms &Make, Term Fact) {
                       : Make.subtract(Make.integer(-1), (*Test)[0]);
 }
 
-/// Whether \p Whole reads a shared cell that \p Matches.
-inline bool readsShared(Term Whole, llvm::function_ref<bool(Cell &)> Matches) {
-  bool Found = false;
-  forEachSymbol(Whole, [&](Term Read) {
-    Found |= Read->is(Node::Shared) && Matches(*Read->cell());
-  });
-  return Found;
-}
-
 /// Whether \p Whole can have a value that \p Matches.
 inline bool canBe(Term Whole, llvm::function_ref<bool(Term)> Matches) {
   bool Found = false;

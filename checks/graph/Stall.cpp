@@ -229,7 +229,7 @@ private:
                  areExclusive(Other->By->Submitted.Assumed, Own.Assumed);
         });
     const bool IsUndone =
-        IsOnThisPath && Make.ownView(Awaited.Test) == Make.One;
+        IsOnThisPath && atStart(Make, Awaited.Test) == Make.One;
     return IsInsteadOfQueuing || IsUndone ? noSay(Awaited.NeedsAll) : CanEnd;
   }
 

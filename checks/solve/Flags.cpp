@@ -29,6 +29,8 @@ void Interpreter::noteFlagRead(Cell &Flag, Term Found) {
   if (!Flag.Free && Found->is(Node::Integer) &&
       (Found == Make.Zero || Found == Make.One))
     Flag.Free = Found;
+  // A lone thread would see its own marks, and wait only once it is too late.
+  Flag.IsWatched |= Flag.Free && itemsOf(Flag)->Claimed;
   Flag.ReadAt = Loops.back()->Began;
   if (Flag.Free)
     CounterReads.push_back(&Flag);

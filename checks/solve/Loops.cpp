@@ -38,11 +38,9 @@ struct Interpreter::LoopOutcome {
   /// Whether it changes things until a count runs out, and never gives way.
   /// Such loops are everywhere, and seem to poll where calls are stepped over.
   bool worksThrough(ArrayRef<Term> Guards) const {
-    bool TestsCount = false;
-    for (Term Guard : Guards)
-      forEachSymbol(Guard, [&](Term Read) {
-        TestsCount |= Read->is(Node::Shared) && Read->cell()->IsCounter;
-      });
+    const bool TestsCount = any_of(Guards, [](Term Guard) {
+      return readsShared(Guard, std::mem_fn(&Cell::IsCounter));
+    });
     const bool IsBusy =
         Back.WorkedAt > Open.Began || any_of(Changes, [](const Change &Each) {
           return Each.Back.Known != Each.Head.Known;
@@ -230,6 +228,11 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
 /// Finds a test on a counter that moves towards it by a constant step.
 void Interpreter::countTrips(LoopOutcome &Loop) {
   for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {
+    // A queue that it waits for others to fill does not run out.
+    if (Loop.Open.HasInnerWait && readsShared(Fact, [&](const Cell &Tested) {
+          return Tested.Field == All.Size;
+        }))
+      continue;
     Fact = Make.ownView(Fact);
     const bool IsDenied = Fact->is(Node::Not);
     Term Test = withoutNot(Fact);

@@ -194,6 +194,15 @@ private:
 /// Calls \p Visit on each symbol that \p Whole is built from.
 void forEachSymbol(Term Whole, llvm::function_ref<void(Term)> Visit);
 
+/// Whether \p Whole reads a shared cell that \p Matches.
+inline bool readsShared(Term Whole, llvm::function_ref<bool(Cell &)> Matches) {
+  bool Found = false;
+  forEachSymbol(Whole, [&](Term Read) {
+    Found |= Read->is(Node::Shared) && Matches(*Read->cell());
+  });
+  return Found;
+}
+
 /// Calls \p Visit on each value that a Select or a Choice can have.
 void forEachAlternative(Term Whole, llvm::function_ref<void(Term)> Visit);
 
