@@ -128,8 +128,8 @@ struct Cell {
   bool IsWatched = false;
   /// What the running thread has added to its parent, a counter or a mutex.
   bool IsTally = false;
-  /// A container whose elements are put back after use.
-  bool IsRecycled = false;
+  /// A container whose elements are put back after use, or a worker's hook.
+  bool HoldsNoWork = false;
   /// A container that a call which was stepped over may have added to.
   bool MayHoldMore = false;
   bool IsMutex = false;

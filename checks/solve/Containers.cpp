@@ -155,6 +155,16 @@ void Interpreter::forEach(Value Container, function_ref<void(Value)> Body) {
   }
 }
 
+/// Whether \p Item, or a pointer that it wraps, was taken from \p Elements.
+bool Interpreter::cameFrom(const Cell &Elements, const Cell &Item) const {
+  const auto WasTaken = [&](const Cell *Part) {
+    const Trail *Mark = Now.Memory.get(Part->Id).mark();
+    return Mark && Mark->What == Trail::Taken && Mark->Place == &Elements;
+  };
+  return WasTaken(&Item) || any_of(Item.Children, WasTaken) ||
+         (Item.Children.size() == 1 && cameFrom(Elements, *Item.Children[0]));
+}
+
 void Interpreter::insert(Cell &Container, Value Element, Cell::End At) {
   Cell &Elements = W.child(Container, All.Elements);
   Cell *Added = onlyTarget(Element);
@@ -162,18 +172,9 @@ void Interpreter::insert(Cell &Container, Value Element, Cell::End At) {
     return;
   Added->Root->Container = &Container;
   Elements.Ends |= At;
-  auto CameFromHere = [&](Cell *Part) {
-    const Trail *Mark = Now.Memory.get(Part->Id).mark();
-    return Mark && Mark->What == Trail::Taken && Mark->Place == &Elements;
-  };
-  const bool IsPutBack =
-      CameFromHere(Added) || any_of(Added->Children, CameFromHere);
-  if (IsPutBack && !Elements.IsRecycled &&
-      !(Elements.Work && Elements.Work->HoldsClosures)) {
-    Elements.IsRecycled = true;
-    Elements.Work = nullptr;
-    ++W.Learned;
-  }
+  const bool IsPutBack = cameFrom(Elements, *Added);
+  if (IsPutBack && !(Elements.Work && Elements.Work->HoldsClosures))
+    ruleOutAsQueue(Elements);
   const Value Old = ownValue(Elements);
   Term Item = Make.address(Added);
   const Value Grown{At == Cell::PushedFront ? Make.list({Item, Old.Known})

@@ -30,6 +30,8 @@ struct LoopFacts {
   llvm::SmallDenseMap<facts::Index, Term, 2> Pointers;
   /// What an iteration adds to each tally.
   llvm::SmallDenseMap<const Cell *, Term, 2> Steps;
+  /// A worker's loop that takes its items from a container.
+  bool ServesContainer = false;
 };
 
 struct Context {

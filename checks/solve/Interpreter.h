@@ -192,6 +192,7 @@ private:
   void fill(Cell &Container, Value Count);
   void remove(Cell &Container, Cell::End At);
   void clear(Cell &Container);
+  bool cameFrom(const Cell &Elements, const Cell &Item) const;
   void noteRemoval(Cell &Elements, Value Taken, Cell::End At);
 
   // Maps.cpp
@@ -211,6 +212,7 @@ private:
   Value markIfQueued(Cell &Place, Value Found, bool IsForeign);
   bool hasAddedTo(Cell &Elements) const;
   bool isQueuedWork(Value Callee, bool IsClosure);
+  void ruleOutAsQueue(Cell &Place);
   void noteDataQueue(const OpenLoop &Loop);
   void addConsumer(Queue &From, const OpenLoop *Loop);
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);

@@ -36,7 +36,7 @@ void Interpreter::enqueue(Cell &Place, Value Item) {
 /// Marks what was read from \p Place as work, if a worker may be taking it.
 Value Interpreter::markIfQueued(Cell &Place, Value Found, bool IsForeign) {
   if (Place.Work ? Place.Work->IsModelled
-                 : !IsForeign || Place.IsRecycled || Found.mark())
+                 : !IsForeign || Place.HoldsNoWork || Found.mark())
     return Found;
   Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
   // The items are run elsewhere, so a few are enough to stand for them here.
@@ -89,6 +89,11 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
          (Self.On && Now.Phase == State::Running &&
           Source.Field == All.Elements &&
           (!Source.Work || (Source.Work->Host && Source.Work != Self.On))))));
+  // A hook may come earlier in the turn than the item, as a log line does.
+  if (Source.Field != All.Elements && Loop &&
+      Loop->Where->Facts->ServesContainer && !Source.IsAwaited &&
+      Source.WrittenAt < Mark->Time)
+    ruleOutAsQueue(Source);
   const bool IsConsumed =
       Source.Field == All.Elements
           ? (IsClosure ? (Source.Ends & Cell::Consumed) != 0
@@ -96,12 +101,13 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
                              !hasAddedTo(Source))
           // What a worker calls around an item from elsewhere is a hook.
           : Loop && !(Now.TookFrom && Now.TookAt > Loop->Began);
-  if (!Source.Work && (!CanBeWorker || !IsConsumed || Source.IsRecycled))
+  if (!Source.Work && (!CanBeWorker || !IsConsumed || Source.HoldsNoWork))
     return false;
   Queue &Work = W.queueAt(Source);
   if (Work.HoldsData || !Self.Start->contains(Mark->Site))
     return false;
-  Work.HoldsClosures |= IsClosure;
+  trace("runs an item of", address(Source));
+  Work.HoldsClosures |= IsClosure && Loop;
   Work.IsStolenFrom |=
       Loop && (DealtAt > Loop->Began || Mark->Site->InnerLoop != Loop->Where);
   if (CanBeWorker)
@@ -115,12 +121,17 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   return true;
 }
 
+void Interpreter::ruleOutAsQueue(Cell &Place) {
+  W.Learned += !std::exchange(Place.HoldsNoWork, true);
+  Place.Work = nullptr;
+}
+
 /// A thread's loop that waits for a container to fill, and takes from it, is a
 /// worker even if it never calls what it takes.
 void Interpreter::noteDataQueue(const OpenLoop &Loop) {
   Cell *Source = Now.TookFrom;
   if (!Source || Now.TookAt < Loop.Began || Loop.Code->Code != Op::Loop ||
-      Self.What != Activation::Thread || Source->Work || Source->IsRecycled ||
+      Self.What != Activation::Thread || Source->Work || Source->HoldsNoWork ||
       hasAddedTo(*Source))
     return;
   const Cell &Size = W.child(*Source->Parent, All.Size);
@@ -150,6 +161,7 @@ void Interpreter::addConsumer(Queue &From, const OpenLoop *Loop) {
       Consumer{event(), &Self, Scope, Self.Body, !Loops.empty()});
   if (!Loop)
     return;
+  Scope->Facts->ServesContainer |= From.Place->Field == All.Elements;
   Added.Resume = {*Loop->In, Loop->Code, Loop->Head};
   for (Cell *&Local : Added.Resume.In.Locals)
     Local = Local && Scope->contains(Local->Root->Made) ? nullptr : Local;
