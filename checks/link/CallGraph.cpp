@@ -156,11 +156,11 @@ void CallGraph::scan(Function &Caller) {
                models::Primitive(Step.Subject) == models::Primitive::Consult;
       });
   for (const facts::Instruction &Step : Caller.instructions()) {
-    if (Step.Code == Op::Primitive &&
-        models::isConcurrent(models::Primitive(Step.Subject))) {
-      From.Distance = 0;
+    if (Step.Code == Op::Primitive) {
       const auto Used = models::Primitive(Step.Subject);
-      if (Used == models::Primitive::Block)
+      if (models::isConcurrent(Used))
+        From.Distance = 0;
+      if (Used == models::Primitive::Block || Used == models::Primitive::Pause)
         From.ToBlock = 0;
       if (Used == models::Primitive::Spawn || Used == models::Primitive::Submit)
         From.ToStart = 0;

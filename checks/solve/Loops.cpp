@@ -161,7 +161,7 @@ void Interpreter::generalise(LoopOutcome &Loop) {
     if (Step.Code == Op::Call && Step.Subject) {
       const Function &Called = *F->Code->Home->function(Step.Subject);
       Loop.Open.MayBlock |=
-          All.Calls[Called].ToBlock <= (Called.Model ? 0 : 1) &&
+          All.Calls[Called].Distance <= (Called.Model ? 0 : 1) &&
           F->At->Size < ShortLoop;
     }
     Loop.Open.MayBlock |=

@@ -35,6 +35,11 @@ static bool isEntryPoint(const Function &Code, const Universe &All) {
                        : Distance <= NearEntry;
 }
 
+bool canCauseFault(const Function &Entry, const Universe &All) {
+  const CallGraph::Summary &Known = All.Calls[Entry];
+  return All.isSmall() || std::min(Known.ToStart, Known.ToBlock) <= NearEntry;
+}
+
 Roots::Roots(const Universe &All) {
   for (Function *Main : All.Calls.mains())
     if (All.isSmall() || All.Calls[*Main].Distance != CallGraph::Far)
@@ -50,7 +55,8 @@ Roots::Roots(const Universe &All) {
     const CallGraph::Summary &Known = All.Calls[*Entry];
     // Those that start work go first, in case there is no time for all.
     return std::tuple(Known.ToStart <= NearEntry && !All.isSmall(),
-                      !Known.IsCalled, Known.Distance);
+                      canCauseFault(*Entry, All), !Known.IsCalled,
+                      Known.Distance);
   };
   stable_sort(Entries, [&](const Function *Left, const Function *Right) {
     return Rank(Left) > Rank(Right);

@@ -23,6 +23,9 @@ struct Roots {
   std::vector<Function *> Abridged;
 };
 
+/// Whether an entry point may start work or wait, and not only end a wait.
+bool canCauseFault(const Function &Entry, const Universe &All);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_SOLVE_ROOTS_H

@@ -122,8 +122,9 @@ private:
       if (W.IsLibrary && !HasChosen && All.wasEntered(*Entry))
         return true;
       if (W.Steps > StepsForPass) {
-        All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
-                           "too many entry points to follow them all"});
+        if (canCauseFault(*Entry, All))
+          All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
+                             "too many entry points to follow them all"});
         return true;
       }
       runRoot(*Entry);

@@ -68,6 +68,8 @@ models:
 
   - calls: ["std::{atomic,__atomic_base,atomic_flag}::(construct)"]
     do: 'this = argc() > 0 ? arg0 : 0'
+  - calls: ["std::{atomic,__atomic_base,atomic_flag}::wait"]
+    do: while (this == arg0) block()
   # An exchange that expects what was just read is retried until it succeeds.
   - calls: ["std::{atomic,__atomic_base,atomic_flag}::*"]
     do: >
@@ -80,7 +82,6 @@ models:
       else if (calls("fetch_add") || calls("operator+=")) this += arg0;
       else if (calls("fetch_sub") || calls("operator-=")) this -= arg0;
       else if (calls("notify_one") || calls("notify_all")) signal();
-      else if (calls("wait")) while (this == arg0) block();
       else if (calls("compare_exchange_strong") || calls("compare_exchange_weak")) {
         if (!read_from(arg0, this) && old != arg0) { arg0 = old; return 0; }
         this = arg1; return 1;
