@@ -69,4 +69,13 @@ const Activation *submitAfter(const World &Solved, const Wait &Waited) {
   return MakesRoom ? *Next : nullptr;
 }
 
+bool needsRoomFrom(const Wait &Writer, const Wait &Reader) {
+  for (const Condition &Full : Writer.Conditions)
+    for (const Condition &Empty : Reader.Conditions)
+      if (&Full.cell() == &Empty.cell() && Full.Direction < 0 &&
+          Empty.Direction > 0)
+        return true;
+  return false;
+}
+
 } // namespace pooltidy

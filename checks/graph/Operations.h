@@ -26,6 +26,9 @@ bool isInDestructor(const Context *Site);
 /// Whether \p Waited is a loop whose own body can make \p Awaited false.
 bool endsItself(const Wait &Waited, const Condition &Awaited);
 
+/// Whether \p Writer waits for room in a channel that \p Reader finds empty.
+bool needsRoomFrom(const Wait &Writer, const Wait &Reader);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_OPERATIONS_H

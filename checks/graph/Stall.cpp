@@ -36,6 +36,11 @@ public:
         Open.size() > LongestChain || --Effort < 0 ||
         isLeftToTasks(W, *Waited.By, Waited.Site))
       return CanEnd;
+    // One channel is not both full and empty.
+    if (any_of(Open, [&](const Wait *Other) {
+          return needsRoomFrom(Waited, *Other) || needsRoomFrom(*Other, Waited);
+        }))
+      return CanEnd;
     Open.push_back(&Waited);
     Verdict Found = Waited.Drained ? judgeDrain(Waited) : judgeGuards(Waited);
     Open.pop_back();

@@ -1,6 +1,7 @@
 //===- Starvation.cpp - Which waits can never end -------------------------===//
 
 #include "graph/Starvation.h"
+#include "graph/Operations.h"
 #include "models/Primitives.h"
 
 using namespace llvm;
@@ -39,18 +40,6 @@ bool Starvation::canFill(const Executor &Pool) const {
   return Stuck != Make.Zero &&
          !isAtLeast(Make, Pool.Threads.Count,
                     Make.add(Stuck, Make.integer(!IsHelped)));
-}
-
-/// Whether \p Writer waits for room in a channel that \p Reader finds empty.
-static bool needsRoomFrom(const Wait &Writer, const Wait &Reader) {
-  return any_of(Writer.Conditions, [&](const Condition &Full) {
-    return Full.Direction < 0 && any_of(
-                                     Reader.Conditions,
-                                     [&](const Condition &Empty) {
-                                       return &Empty.cell() == &Full.cell() &&
-                                              Empty.Direction > 0;
-                                     });
-  });
 }
 
 /// Finds the first wait of each task that stalls, as things are supposed now.
