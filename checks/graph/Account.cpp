@@ -111,8 +111,15 @@ bool Account::givesAllBack() const {
                  Step.Time > Own.front()->Time;
         });
       });
+  // Many leases in a row can make the tally too intricate to keep.
+  Term Kept = Make.rewrite(
+      extreme(Make, heldOnExit(), /*IsHighest=*/false), Node::HasUnknown,
+      [&](Term Part) {
+        const bool IsLost = Part->is(Node::Unknown) && !Part->Subject;
+        return IsLost ? Make.Zero : Part->isCondition() ? Part : nullptr;
+      });
   return Releases &&
-         boundsOf(extreme(Make, heldOnExit(), /*IsHighest=*/false)).High <= 0;
+         boundsOf(extreme(Make, Kept, /*IsHighest=*/false)).High <= 0;
 }
 
 } // namespace pooltidy

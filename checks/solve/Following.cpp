@@ -111,9 +111,11 @@ bool Interpreter::isWorthFollowing(Function &Target, uint64_t Kind) {
     return false;
   }
 
-  const unsigned Most = !W.IsSelective ? MostVisitsIfSmall
-                        : W.IsLibrary  ? MostVisitsInLibrary
-                                       : MostVisits;
+  // Following more of a pool's acquires than releases would unbalance them.
+  const bool IsOperation = Seen.HadEffect && Known.Distance <= 2;
+  const unsigned Most = !W.IsSelective || IsOperation ? MostVisitsIfSmall
+                        : W.IsLibrary                 ? MostVisitsInLibrary
+                                                      : MostVisits;
   if (HasTime && ++Visits[Kind] <= Most)
     return true;
   // Its callers are not idle merely because it was left out.

@@ -84,6 +84,7 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
                               : IsFirst))
     return;
   State Before = Now;
+  const uint64_t StepsBefore = W.Steps;
   clearInitial(Place);
   {
     const SaveAndRestore Whose(Initialising, &Place);
@@ -101,6 +102,8 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
     Now.Assumed = nullptr;
     Initialiser();
   }
+  // Whoever gets here first is left no less time than the others.
+  LastStep += W.Steps - StepsBefore;
   if (Now.IsLive) {
     Store(Before.Memory)
         .compare(Now.Memory, UINT32_MAX,
