@@ -15,6 +15,22 @@ Term addedBetween(World &Solved, Cell &Counted, const Store &Before,
   return Solved.Make.subtract(TallyIn(After), TallyIn(Before));
 }
 
+SmallVector<const Cell *, 2> mutexesHeldAt(World &Solved, const Wait &Waited) {
+  const Activation &By = *Waited.By;
+  SmallVector<const Cell *, 2> Held;
+  By.PerThreadOnEntry.compare(
+      Waited.PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value) {
+        Cell *Mutex =
+            Solved.cell(Id).IsTally ? Solved.cell(Id).Parent : nullptr;
+        if (Mutex && Mutex->IsMutex && Mutex->Root->Maker != &By &&
+            boundsOf(addedBetween(Solved, *Mutex, By.PerThreadOnEntry,
+                                  Waited.PerThread))
+                    .High < 0)
+          Held.push_back(Mutex);
+      });
+  return Held;
+}
+
 /// \p Held with every condition in it at its worst, or at its best.
 static Term extreme(Terms &Make, Term Held, bool IsHighest) {
   Linear Form(Held), Bound;

@@ -62,6 +62,11 @@ private:
 Term addedBetween(World &Solved, Cell &Counted, const Store &Before,
                   const Store &After);
 
+/// The mutexes that other threads can want, and that a thread keeps as it
+/// waits.
+llvm::SmallVector<const Cell *, 2> mutexesHeldAt(World &Solved,
+                                                 const Wait &Waited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_ACCOUNT_H

@@ -5,12 +5,24 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "graph/TaskGraph.h"
+#include "graph/Admission.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace pooltidy {
+
+/// How often \p Fact holds, if it keeps a count that \p Loop raises below a
+/// number.
+static Term roomIn(Terms &Make, const Context &Loop, Term Fact) {
+  Term Gap = asNegative(Make, Fact);
+  const Linear Form(Gap ? Gap : Make.Zero);
+  if (Form.Parts.size() != 1 || Form.Parts[0].second != 1 ||
+      !is_contained(Loop.Facts->Rising, Form.Parts[0].first))
+    return nullptr;
+  Term Room = Make.subtract(Make.Zero, Make.onEntry(Gap, &Loop));
+  return Room->is(Node::Integer) && Room->Number > 0 ? Room : nullptr;
+}
 
 Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   auto CanComeBack = [&](Cell &Tested) {
@@ -24,6 +36,8 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
     Term Own = Make.ownView(Fact);
+    if (Term Room = roomIn(Make, Loop, Own); Room && Loop.Facts->Trips)
+      return Make.min(Loop.Facts->Trips, Room);
     const bool IsDenied = Own->is(Node::Not);
     Term Test = withoutNot(Own);
     if (!Test->is(Node::IsZero) || readsShared(Fact, CanComeBack))
@@ -132,12 +146,26 @@ private:
     return HasWeight && Branches;
   }
 
+  /// Whether the user's code makes one call on one object at both sites.
+  static bool isSameCall(const Context *Left, const Context *Right) {
+    for (const Context **Site : {&Left, &Right})
+      while ((*Site)->Parent && !(*Site)->isVisible())
+        *Site = (*Site)->Parent;
+    return Left->At == Right->At && Left->Receiver &&
+           Left->Receiver == Right->Receiver &&
+           !Left->Receiver->Root->Container;
+  }
+
   /// How many can pass a counted gate that \p Child opens again when it ends.
   Term gateOf(const Activation &Child, const Context &Loop) {
     auto IsByChild = [&](const Write *Opens) { return Opens->By == &Child; };
     for (const Wait &Before : Child.Parent->Waits) {
       if (Before.Time >= Child.Submitted.Time || !Loop.contains(Before.Site))
         continue;
+      // As in a restart, which stops the last one as the end does.
+      if (Child.JoinSite && !Loop.contains(Child.JoinSite) &&
+          isSameCall(Before.Site, Child.JoinSite))
+        return Make.One;
       for (const Condition &Each : Before.Conditions)
         if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
             Each.Direction && any_of(Each.Releases, IsByChild))
@@ -274,9 +302,24 @@ Term TaskGraph::peakOn(const Executor &Pool, Weigh WeightOf) const {
   for (const Executor &Each : Executors) {
     if (&Each != &Pool && Each.Host != &Pool)
       continue;
-    Term Count = peak(*Pool.Place, [&](const Activation &Task) {
-      return executorOf(Task) == &Each ? WeightOf(Task) : Weight{};
-    });
+    MapVector<const Cell *, Term> Limits;
+    DenseMap<const Activation *, const Cell *> AdmittedBy;
+    for (const Activation *Task : Each.Tasks)
+      if (const Wait *Stays = WeightOf(*Task).Stays)
+        if (const auto Test = admissionTo(*this, Pool, *Stays)) {
+          Limits.insert({Test->Claimed, Test->Most});
+          AdmittedBy[Task] = Test->Claimed;
+        }
+    auto PeakPast = [&](const Cell *Claimed) {
+      return peak(*Pool.Place, [&](const Activation &Task) {
+        return executorOf(Task) == &Each && AdmittedBy.lookup(&Task) == Claimed
+                   ? WeightOf(Task)
+                   : Weight{};
+      });
+    };
+    Term Count = PeakPast(nullptr);
+    for (const auto [Claimed, Most] : Limits)
+      Count = Make.add(Count, Make.min(PeakPast(Claimed), Most));
     // A strand takes no more of its host's threads than it has itself.
     if (&Each != &Pool && Each.Threads.Count)
       Count = Make.min(Count, Each.Threads.Count);

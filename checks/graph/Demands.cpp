@@ -41,23 +41,11 @@ static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
 
 /// A mutex that others share, held from the first acquire to the nested one.
 static const Cell *mutexAround(World &Solved, const Demand &Made) {
-  const Store &OnEntry = Made.By->PerThreadOnEntry;
-  const Cell *Found = nullptr;
-  OnEntry.compare(
-      Made.First->PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value) {
-        const Cell &Tally = Solved.cell(Id);
-        if (!Tally.IsTally || !Tally.Parent->IsMutex)
-          return;
-        Cell &Mutex = *Tally.Parent;
-        auto IsHeld = [&](const Wait &At) {
-          return boundsOf(addedBetween(Solved, Mutex, OnEntry, At.PerThread))
-                     .High < 0;
-        };
-        if (Mutex.Root->Maker != Made.By && IsHeld(*Made.First) &&
-            IsHeld(*Made.Nested))
-          Found = &Mutex;
-      });
-  return Found;
+  const auto Later = mutexesHeldAt(Solved, *Made.Nested);
+  for (const Cell *Mutex : mutexesHeldAt(Solved, *Made.First))
+    if (is_contained(Later, Mutex))
+      return Mutex;
+  return nullptr;
 }
 
 /// Whether the acquire \p Waited takes one, and is not repeated to take more.

@@ -18,6 +18,11 @@ public:
   std::deque<ResourcePool> run() && {
     for (const Activation *Each : W.Activations)
       for (const Wait &Waited : Each->Waits)
+        for (const Condition &Awaited : Waited.Conditions)
+          if (Awaited.Direction > 0 && stepAfter(W, Waited, Awaited))
+            TakenFrom.insert(&Awaited.cell());
+    for (const Activation *Each : W.Activations)
+      for (const Wait &Waited : Each->Waits)
         addIfAcquire(Waited);
     for (auto [Count, Start] : W.Capacities)
       if (!PoolOf.contains(Count) && Graph.declared(*Count, "demand"))
@@ -46,7 +51,9 @@ private:
     for (const Condition &Each : Waited.Conditions) {
       const Write *Taken =
           Each.cell().IsCounter ? stepAfter(W, Waited, Each) : nullptr;
-      if (!Taken || !Graph.headroomOf(Each, 1))
+      // In a bounded channel, waiting for room is part of giving back.
+      const bool Fills = Each.Direction < 0 && TakenFrom.contains(&Each.cell());
+      if (!Taken || Fills || !Graph.headroomOf(Each, 1))
         continue;
       Counts.push_back({&Each.cell(), -signOf(Taken->Step)});
       Pool = Pool ? Pool : PoolOf.lookup(&Each.cell());
@@ -149,6 +156,8 @@ private:
   std::deque<ResourcePool> Pools;
   DenseMap<const Cell *, ResourcePool *> PoolOf;
   AcquireTable Acquires;
+  /// The counts that some thread waits to see rise, and then lowers.
+  SmallPtrSet<const Cell *, 8> TakenFrom;
 };
 
 } // namespace

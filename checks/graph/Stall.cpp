@@ -251,8 +251,10 @@ private:
     const bool HasArrived = any_of(Awaited.Releases, [&](const Write *Each) {
       return Each->By == &Waiter && Each->Time < Waited.Time;
     });
+    // With a ticket, the first in line does not wait at all.
+    const bool TakesTurns = atStart(Make, Awaited.Test) == Make.Zero;
     return Awaited.NeedsAll && Own.Step && !IsRaisedAgain && !HasArrived &&
-           Waiter.On && Awaited.cell().Root->Maker != &Waiter;
+           !TakesTurns && Waiter.On && Awaited.cell().Root->Maker != &Waiter;
   }
 
   /// Whether \p Other is kept from getting as far as \p Point.

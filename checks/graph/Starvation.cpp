@@ -13,7 +13,7 @@ bool Starvation::canFill(const Executor &Pool) const {
   Term Stuck = Graph.peakOn(Pool, [&](const Activation &Task) -> Weight {
     const auto Found = ByTask.find(&Task);
     if (Found == ByTask.end())
-      return Graph.oneIf(longLoopOf(Task));
+      return Graph.oneAt(longLoopOf(Task));
     // In order, a later task starts only after the one that this waits for.
     const Stall &Stalled = Found->second;
     const bool IsInOrder =
@@ -24,9 +24,11 @@ bool Starvation::canFill(const Executor &Pool) const {
     const bool Resubmits =
         Stalled.Why == Stall::FullQueue && Stalled.awaited()->Parent == &Task &&
         Stalled.awaited()->Start->InnerLoop != Task.Start->InnerLoop;
-    return {Make.One,
-            Resubmits ? Stalled.awaited()->Submitted.Time : Stalled.wait().Time,
-            IsInOrder ? Stalled.awaited() : nullptr};
+    return {.Amount = Make.One,
+            .At = Resubmits ? Stalled.awaited()->Submitted.Time
+                            : Stalled.wait().Time,
+            .Until = IsInOrder ? Stalled.awaited() : nullptr,
+            .Stays = &Stalled.wait()};
   });
   // A thread from outside that runs the work while it waits is one more.
   const bool IsHelped =

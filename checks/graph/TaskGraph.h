@@ -59,6 +59,8 @@ struct Weight {
   const Activation *Until = nullptr;
   /// Those that are held back from being submitted count too.
   bool IgnoresGates = false;
+  /// Where it keeps its thread. A test on the way may let only some get there.
+  const Wait *Stays = nullptr;
 };
 
 class TaskGraph {
@@ -80,6 +82,9 @@ public:
   bool runsOn(const Activation &Task, const Executor &Pool) const;
 
   Weight oneIf(bool Counts) const { return {Counts ? Make.One : nullptr}; }
+  Weight oneAt(const Wait *Loop) const {
+    return {.Amount = Loop ? Make.One : nullptr, .Stays = Loop};
+  }
   /// The most that the weights add up to at one time, for one \p Shared.
   Term peak(const Cell &Shared, Weigh WeightOf) const;
   /// The same for tasks of \p Pool that each take one of its threads.

@@ -54,8 +54,12 @@ bool variesByInstance(const Activation &Task, Term Stored) {
   if (Stored->is(Node::Carried) ||
       (Stored->is(Node::Unknown) && Stored->Number == 0))
     return IsPerInstance(static_cast<const Context *>(Stored->Subject));
+  // What it has just made is its own, though a shared list mixes it with
+  // others.
   if (Stored->is(Node::Choice) && Task.Start->InnerLoop)
-    return true;
+    return !canBe(Stored, [&](Term Case) {
+      return Case->is(Node::Address) && Case->cell()->Root->Maker == &Task;
+    });
   return !Stored->is(Node::Shared) && any_of(Stored->Operands, [&](Term Part) {
     return variesByInstance(Task, Part);
   });

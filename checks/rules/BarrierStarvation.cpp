@@ -66,6 +66,14 @@ static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
     if (!Read->is(Node::Shared) || Read->cell() == &Awaited.cell() ||
         Pool.contains(Read->cell()))
       return;
+    // A mark that the waiters move up themselves is no number of parties.
+    if (readsShared(Fact, [&](Cell &Other) {
+          return &Other != Read->cell() &&
+                 any_of(writesTo(Graph.W, Other), [&](const Write &Each) {
+                   return Each.By == Waited.By && !Each.Step;
+                 });
+        }))
+      return;
     if (const Write *Arrival = arrivalOn(Graph, *Read->cell(), Waited))
       if (Term Parties = partiesIn(Graph, Fact, Read, signOf(Arrival->Step)))
         Found = {&Waited, Read->cell(), signOf(Arrival->Step), Parties};

@@ -23,8 +23,8 @@ static const Activation *findStarved(const Evidence &Known,
   Terms &Make = Graph.Make;
   auto CountAheadOf = [&](const Activation *Other) {
     return Graph.peakOn(Pool, [&](const Activation &Task) {
-      return Graph.oneIf(Known.Starved.longLoopOf(Task) &&
-                         (!Other || canGoAhead(Graph, Task, *Other)));
+      const bool IsAhead = !Other || canGoAhead(Graph, Task, *Other);
+      return Graph.oneAt(IsAhead ? Known.Starved.longLoopOf(Task) : nullptr);
     });
   };
   const Activation *LastLong = nullptr;

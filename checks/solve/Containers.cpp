@@ -253,10 +253,7 @@ void Interpreter::remove(Cell &Container, Cell::End At) {
     return;
   Items.erase(Removed);
   if (Elements.isThreadLocal())
-    writeThreadLocal(Elements,
-                     {Items.size() == 1 && Items[0]->is(Node::Inherited)
-                          ? Items[0]
-                          : Make.list(Items)});
+    writeThreadLocal(Elements, {Make.list(Items)});
   else
     setOwnValue(Elements, {Make.list(Items), Own.From}, Now);
 }

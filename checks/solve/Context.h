@@ -30,6 +30,8 @@ struct LoopFacts {
   llvm::SmallDenseMap<facts::Index, Term, 2> Pointers;
   /// What an iteration adds to each tally.
   llvm::SmallDenseMap<const Cell *, Term, 2> Steps;
+  /// The symbols for the numbers that an iteration may raise and never lowers.
+  llvm::SmallVector<Term, 2> Rising;
   /// A worker's loop that takes its items from a container.
   bool ServesContainer = false;
 };

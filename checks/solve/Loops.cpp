@@ -195,6 +195,12 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
     Each.Back = Each.Place ? ownValue(*Each.Place, Loop.Back)
                            : Loop.Back.Registers[Each.Register];
   LoopFacts &Facts = *Loop.Open.Where->Facts;
+  Facts.Rising.clear();
+  for (const LoopOutcome::Change &Each : Loop.Changes)
+    if ((Each.Place ? Each.Place->IsCounter : Each.Head.Known->OnlyRises) &&
+        Each.Back.Known != Each.Head.Known &&
+        boundsOf(Make.subtract(Each.Back.Known, Each.Head.Known)).Low >= 0)
+      Facts.Rising.push_back(Each.Head.Known);
   for (const LoopOutcome::Change &Each : Loop.Changes)
     if (!Each.Place && !Each.Back.mark() &&
         Each.Back.Known->has(Node::HasAddress) &&

@@ -61,6 +61,11 @@ Value Interpreter::readThreadLocal(Cell &Place) {
 }
 
 void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
+  // A container with just the elements that it inherited is as it was.
+  if (Term Items = Given.Known; Items->is(Node::List) &&
+                                Items->Operands.size() == 1 &&
+                                (*Items)[0]->is(Node::Inherited))
+    Given.Known = (*Items)[0];
   if (Now.Phase == State::Running)
     Given.From = W.trail(Trail::Written, Given.From, &Place, &site());
   setOwnValue(Place, Given, Now);

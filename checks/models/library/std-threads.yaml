@@ -54,7 +54,7 @@ models:
   - calls: ["std::once_flag::(construct)"]
     do: this = 0
   - calls: [std::call_once]
-    do: if (!arg0) { arg0 = 1; forward(arg1, 2); }
+    do: lock(arg0); if (!arg0) { arg0 = 1; forward(arg1, 2); } unlock(arg0)
 
   - calls: ["{std,boost}::condition_variable{,_any}::wait"]
     do: >
