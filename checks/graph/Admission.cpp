@@ -51,7 +51,9 @@ std::optional<Admission> admissionTo(const TaskGraph &Graph,
         return;
       Cell &Tested = *Read->cell();
       const Write *Claim = lastWriteBefore(Graph.W, Tested, Waited);
-      if (!Claim || Tested.IsSummary || Tested.Field == Graph.W.All.Size ||
+      // The pool's own tests decide how a task is queued, and not whether.
+      if (!Claim || Pool.Place->contains(&Tested) || Tested.IsSummary ||
+          Tested.Field == Graph.W.All.Size ||
           Graph.instances({Tested.Root->Made}, *Pool.Place) != Graph.Make.One)
         return;
       if (Term Most = admittedBy(Graph, Fact, Read, *Claim))
