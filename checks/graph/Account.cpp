@@ -22,10 +22,11 @@ SmallVector<const Cell *, 2> mutexesHeldAt(World &Solved, const Wait &Waited) {
       Waited.PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value) {
         Cell *Mutex =
             Solved.cell(Id).IsTally ? Solved.cell(Id).Parent : nullptr;
-        if (Mutex && Mutex->IsMutex && Mutex->Root->Maker != &By &&
-            boundsOf(addedBetween(Solved, *Mutex, By.PerThreadOnEntry,
-                                  Waited.PerThread))
-                    .High < 0)
+        if (!Mutex || !Mutex->IsMutex || Mutex->Root->Maker == &By)
+          return;
+        Term Taken =
+            addedBetween(Solved, *Mutex, By.PerThreadOnEntry, Waited.PerThread);
+        if (boundsOf(simplify(Solved.Make, Taken, Waited.Assumed)).High < 0)
           Held.push_back(Mutex);
       });
   return Held;

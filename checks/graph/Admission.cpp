@@ -39,27 +39,93 @@ static Term admittedBy(const TaskGraph &Graph, Term Fact, Term Read,
              : Graph.sizeOf({Room}).Count;
 }
 
-std::optional<Admission> admissionTo(const TaskGraph &Graph,
-                                     const Executor &Pool, const Wait &Waited) {
-  // Those that a mutex keeps out keep their threads too.
-  if (!mutexesHeldAt(Graph.W, Waited).empty())
+std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
+                                     const Cell &Shared) {
+  const auto IsCommon = [&](const Cell &Tested) {
+    return !Tested.IsSummary &&
+           Graph.instances({Tested.Root->Made}, Shared) == Graph.Make.One;
+  };
+  const auto Held = mutexesHeldAt(Graph.W, Waited);
+  // Those that queue for a mutex keep their threads too.
+  if (any_of(Held, std::mem_fn(&Cell::IsQueuedFor)))
     return std::nullopt;
+  if (!Held.empty() && IsCommon(*Held.front()))
+    return Admission{Held.front(), Graph.Make.One};
+
+  // A pool's own tests decide how a task is queued, and a barrier's who is
+  // last.
+  const Cell &Pool = *Graph.executorOf(*Waited.By)->Place;
   std::optional<Admission> Found;
   for (Term Fact : factsSince(Waited.Assumed, nullptr))
     forEachSymbol(Fact, [&](Term Read) {
-      if (Found || !Read->is(Node::Shared) || Waited.isOn(*Read->cell()))
+      if (Found || !Read->is(Node::Shared))
         return;
       Cell &Tested = *Read->cell();
-      const Write *Claim = lastWriteBefore(Graph.W, Tested, Waited);
-      // The pool's own tests decide how a task is queued, and not whether.
-      if (!Claim || Pool.Place->contains(&Tested) || Tested.IsSummary ||
-          Tested.Field == Graph.W.All.Size ||
-          Graph.instances({Tested.Root->Made}, *Pool.Place) != Graph.Make.One)
+      if (Waited.isOn(Tested) || Pool.contains(&Tested) || &Tested == &Shared ||
+          Tested.Field == Graph.W.All.Size || !IsCommon(Tested))
         return;
-      if (Term Most = admittedBy(Graph, Fact, Read, *Claim))
-        Found = {&Tested, Most};
+      if (const Write *Claim = lastWriteBefore(Graph.W, Tested, Waited))
+        if (Term Most = admittedBy(Graph, Fact, Read, *Claim))
+          Found = {&Tested, Most};
     });
   return Found;
+}
+
+/// The object that the user's code calls on its way to \p Site.
+static const Cell *receiverAt(const Context *Site) {
+  while (Site && !Site->isVisible())
+    Site = Site->Parent;
+  return Site ? Site->Receiver : nullptr;
+}
+
+/// How many earlier instances of \p Child can be outstanding, if \p Before
+/// awaits one of them in the way that the end awaits the last.
+static Term windowAt(const TaskGraph &Graph, const Wait &Before,
+                     const Activation &Child) {
+  Terms &Make = Graph.Make;
+  const Cell *Handle = receiverAt(Before.Site),
+             *Last = receiverAt(Child.JoinSite);
+  if (!Before.Conditions.empty() || !Handle || !Last ||
+      Handle->Holds != Last->Holds)
+    return nullptr;
+  if (Handle->Parent && Handle->Parent->Extent)
+    return Handle->Parent->Extent;
+  for (Term Fact : factsSince(Before.Assumed, Child.Submitted.Assumed))
+    if (Term Gap = Fact->is(Node::IsZero) ? (*Fact)[0]
+                                          : asNegative(Make, Make.negate(Fact));
+        Gap && Gap->has(Node::HasCarried))
+      return Make.subtract(Make.Zero, atStart(Make, Gap));
+  const bool IsAlone =
+      !Handle->Root->Container && Handle->Root->Kind != Object::Opaque;
+  return IsAlone ? Make.One : nullptr;
+}
+
+Term gateBefore(const TaskGraph &Graph, const Activation &Child,
+                const Context &Loop) {
+  auto IsByChild = [&](const Write *Opens) { return Opens->By == &Child; };
+  for (const Wait &Before : Child.Parent->Waits) {
+    if (Before.Time >= Child.Submitted.Time || !Loop.contains(Before.Site))
+      continue;
+    if (Term Window = windowAt(Graph, Before, Child))
+      return Window;
+    for (const Condition &Each : Before.Conditions)
+      if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
+          Each.Direction && any_of(Each.Releases, IsByChild))
+        return Graph.headroomOf(Each, Each.Direction);
+  }
+  return nullptr;
+}
+
+Term checkedCount(const TaskGraph &Graph, const Activation &Child, Term Trips) {
+  Terms &Make = Graph.Make;
+  Term Count = Graph.sizeOf({Trips}).Count;
+  const Executor *Pool = Graph.executorOf(Child);
+  if (Term Threads = Pool ? Pool->Threads.Count : nullptr)
+    for (Term Most : {Make.subtract(Threads, Make.One), Threads})
+      if (simplify(Make, Make.less(Most, Trips), Child.Submitted.Assumed) ==
+          Make.Zero)
+        return isAtLeast(Make, Most, Count) ? Count : Make.min(Count, Most);
+  return Count;
 }
 
 } // namespace pooltidy

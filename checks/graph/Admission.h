@@ -1,7 +1,8 @@
 //===- Admission.h - Tests that let only a few tasks through ----*- C++ -*-===//
 //
 // A task that claims a flag, or takes a place in a bounded count, on its way to
-// a wait keeps the others from getting there. They go on without it.
+// a wait keeps the others from getting there. A submitter can hold them back
+// too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,9 +18,18 @@ struct Admission {
   Term Most; ///< How many can be past the test at once.
 };
 
-/// What limits the tasks of \p Pool that can be at \p Waited, if anything.
-std::optional<Admission> admissionTo(const TaskGraph &Graph,
-                                     const Executor &Pool, const Wait &Waited);
+/// What limits the tasks that can be at \p Waited, for one \p Shared.
+std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
+                                     const Cell &Shared);
+
+/// How many instances of \p Child its submitter lets be under way, if a wait in
+/// \p Loop holds it back until earlier ones end.
+Term gateBefore(const TaskGraph &Graph, const Activation &Child,
+                const Context &Loop);
+
+/// \p Trips, as far as the submitter of \p Child has checked that they fit the
+/// pool.
+Term checkedCount(const TaskGraph &Graph, const Activation &Child, Term Trips);
 
 } // namespace pooltidy
 

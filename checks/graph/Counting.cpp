@@ -42,7 +42,12 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
     Term Test = withoutNot(Own);
     if (!Test->is(Node::IsZero) || readsShared(Fact, CanComeBack))
       continue;
-    const Linear Form((*Test)[0]);
+    Linear Form((*Test)[0]);
+    // The last is picked out by the number of trips.
+    erase_if(Form.Parts, [&](auto Part) {
+      return !IsDenied && Loop.Facts->Trips &&
+             Linear(Loop.Facts->Trips).coefficient(Part.first);
+    });
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
         Form.Parts[0].first->Subject == &Loop &&
         (!IsDenied || (Form.Constant == 0 && Make.onEntry(Own) == Make.One)))
@@ -146,34 +151,6 @@ private:
     return HasWeight && Branches;
   }
 
-  /// Whether the user's code makes one call on one object at both sites.
-  static bool isSameCall(const Context *Left, const Context *Right) {
-    for (const Context **Site : {&Left, &Right})
-      while ((*Site)->Parent && !(*Site)->isVisible())
-        *Site = (*Site)->Parent;
-    return Left->At == Right->At && Left->Receiver &&
-           Left->Receiver == Right->Receiver &&
-           !Left->Receiver->Root->Container;
-  }
-
-  /// How many can pass a counted gate that \p Child opens again when it ends.
-  Term gateOf(const Activation &Child, const Context &Loop) {
-    auto IsByChild = [&](const Write *Opens) { return Opens->By == &Child; };
-    for (const Wait &Before : Child.Parent->Waits) {
-      if (Before.Time >= Child.Submitted.Time || !Loop.contains(Before.Site))
-        continue;
-      // As in a restart, which stops the last one as the end does.
-      if (Child.JoinSite && !Loop.contains(Child.JoinSite) &&
-          isSameCall(Before.Site, Child.JoinSite))
-        return Make.One;
-      for (const Condition &Each : Before.Conditions)
-        if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
-            Each.Direction && any_of(Each.Releases, IsByChild))
-          return Graph.headroomOf(Each, Each.Direction);
-    }
-    return nullptr;
-  }
-
   /// How many of its pool's threads \p Task and its own children there keep,
   /// at the least, while something below them counts.
   int threadsTakenBy(const Activation &Task) {
@@ -193,17 +170,20 @@ private:
   /// How many instances of \p Child one parent has under way, if it waits for
   /// them at \p Ends.
   Term copiesOf(const Activation &Child, const Context *Ends) {
+    // Its own tests may pick one out by its index.
+    const Wait *Stays = Weights.lookup(&Child).Stays;
+    const Event &Reached = Stays ? *Stays : Child.Submitted;
     Term Count = Make.One;
     for (const Context *Step = Child.Submitted.Site;
          Step && Step != Child.Parent->Start; Step = Step->Parent) {
       if (Step->What == Context::Loop && !Step->contains(Ends) &&
           !Graph.isMadeIn(*Step, Shared)) {
         Count = Make.multiply(
-            Count, Graph.sizeOf({Graph.tripsOf(*Step, Child.Submitted.Assumed)})
-                       .Count);
+            Count,
+            checkedCount(Graph, Child, Graph.tripsOf(*Step, Reached.Assumed)));
         if (Term Gate = Weights.lookup(&Child).IgnoresGates
                             ? nullptr
-                            : gateOf(Child, *Step))
+                            : gateBefore(Graph, Child, *Step))
           Count =
               Make.min(Count, Make.max(Graph.sizeOf({Gate}).Count, Make.One));
       }
@@ -294,7 +274,26 @@ private:
 };
 
 Term TaskGraph::peak(const Cell &Shared, Weigh WeightOf) const {
-  return Counter(*this, Shared, WeightOf).total();
+  MapVector<const Cell *, Term> Limits;
+  DenseMap<const Activation *, const Cell *> AdmittedBy;
+  for (const Activation *Task : W.Activations)
+    if (const Wait *Stays = Task->Repeats ? nullptr : WeightOf(*Task).Stays)
+      if (const auto Test = admissionTo(*this, *Stays, Shared)) {
+        Limits.insert({Test->Claimed, Test->Most});
+        AdmittedBy[Task] = Test->Claimed;
+      }
+  auto PeakPast = [&](const Cell *Claimed) {
+    return Counter(*this, Shared,
+                   [&](const Activation &Task) {
+                     return AdmittedBy.lookup(&Task) == Claimed ? WeightOf(Task)
+                                                                : Weight{};
+                   })
+        .total();
+  };
+  Term Total = PeakPast(nullptr);
+  for (const auto [Claimed, Most] : Limits)
+    Total = Make.add(Total, Make.min(PeakPast(Claimed), Most));
+  return Total;
 }
 
 Term TaskGraph::peakOn(const Executor &Pool, Weigh WeightOf) const {
@@ -302,24 +301,9 @@ Term TaskGraph::peakOn(const Executor &Pool, Weigh WeightOf) const {
   for (const Executor &Each : Executors) {
     if (&Each != &Pool && Each.Host != &Pool)
       continue;
-    MapVector<const Cell *, Term> Limits;
-    DenseMap<const Activation *, const Cell *> AdmittedBy;
-    for (const Activation *Task : Each.Tasks)
-      if (const Wait *Stays = WeightOf(*Task).Stays)
-        if (const auto Test = admissionTo(*this, Pool, *Stays)) {
-          Limits.insert({Test->Claimed, Test->Most});
-          AdmittedBy[Task] = Test->Claimed;
-        }
-    auto PeakPast = [&](const Cell *Claimed) {
-      return peak(*Pool.Place, [&](const Activation &Task) {
-        return executorOf(Task) == &Each && AdmittedBy.lookup(&Task) == Claimed
-                   ? WeightOf(Task)
-                   : Weight{};
-      });
-    };
-    Term Count = PeakPast(nullptr);
-    for (const auto [Claimed, Most] : Limits)
-      Count = Make.add(Count, Make.min(PeakPast(Claimed), Most));
+    Term Count = peak(*Pool.Place, [&](const Activation &Task) {
+      return executorOf(Task) == &Each ? WeightOf(Task) : Weight{};
+    });
     // A strand takes no more of its host's threads than it has itself.
     if (&Each != &Pool && Each.Threads.Count)
       Count = Make.min(Count, Each.Threads.Count);

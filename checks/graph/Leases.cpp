@@ -119,8 +119,13 @@ private:
     Pool.Made = Pool.Place->Built ? Pool.Place->Built : Pool.Place->Root->Made;
     inferCapacity(Pool);
     Pool.Capacity = Graph.declaredOr(Pool.Inferred, *Pool.Place, "capacity");
+    SmallVector<const Activation *, 8> Users;
+    for (const auto &[By, Own] : Acquires)
+      if (By->Parent &&
+          is_contained(map_range(Own, std::mem_fn(&Acquire::Pool)), &Pool))
+        Users.push_back(By);
     const bool IsOneObject =
-        !Pool.Place->IsSummary && !Pool.Place->Root->IsMany;
+        !Pool.Place->Root->IsMany && !Graph.isOneOfMany(*Pool.Place, Users);
     const bool MayBeResized =
         Graph.isPartial() &&
         (Graph.isExposed(*Pool.Place) || Pool.Capacity.IsExternal);

@@ -188,13 +188,15 @@ private:
       return CanEnd;
     const bool Takes = stepAfter(W, Waited, Awaited);
     bool IsResource = false;
-    Verdict Found =
-        combine(Awaited.Releases, Awaited.NeedsAll, [&](const Write *Release) {
-          if (Release->By != Waited.By)
-            return judgeRelease(Waited, Awaited, *Release);
-          IsResource |= Takes && Release->Time > Waited.Time;
-          return judgeOwnRelease(Waited, Awaited, *Release);
-        });
+    // Room for one is made by any that takes one out.
+    Verdict Found = combine(Awaited.Releases, Awaited.NeedsAll && !Takes,
+                            [&](const Write *Release) {
+                              if (Release->By != Waited.By)
+                                return judgeRelease(Waited, Awaited, *Release);
+                              IsResource |=
+                                  Takes && Release->Time > Waited.Time;
+                              return judgeOwnRelease(Waited, Awaited, *Release);
+                            });
     if (hasCause(Found) && Found->Chain.size() == 1)
       Found->NeedsAll = Awaited.NeedsAll;
     return IsResource ? CanEnd : Found;

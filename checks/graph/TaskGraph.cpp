@@ -79,13 +79,12 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
   return Container->Parent ? Container->Parent : Container;
 }
 
-/// One of many objects made in a loop cannot be told from its neighbours.
-bool TaskGraph::isOneOfMany(const Cell &Place, const Executor &Pool) const {
+bool TaskGraph::isOneOfMany(const Cell &Place,
+                            ArrayRef<const Activation *> Users) const {
   for (const Context *Loop = Place.Root->Made->InnerLoop; Loop;
        Loop = Loop->Parent->InnerLoop)
-    if (isMadeIn(*Loop, Place) &&
-        any_of(Pool.Tasks, [&](const Activation *Task) {
-          return !Loop->contains(Task->Start);
+    if (isMadeIn(*Loop, Place) && any_of(Users, [&](const Activation *Each) {
+          return !Loop->contains(Each->Start);
         }))
       return true;
   return Place.IsSummary;
@@ -116,11 +115,12 @@ void TaskGraph::describe(Executor &Pool) {
   Pool.Inferred = countWorkers(*this, Pool);
   Pool.Threads = declaredOr(Pool.Inferred, *Pool.Place, "threads");
 
-  Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Pool);
+  Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Pool.Tasks);
   // With a queue for each worker and no stealing, idle workers are no help.
   Pool.Strands |= !Source.IsModelled && !Pool.IsOneOfMany &&
                   Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
-                  Items.Field == W.All.Elements && isOneOfMany(Items, Pool);
+                  Items.Field == W.All.Elements &&
+                  isOneOfMany(Items, Pool.Tasks);
   Term Count = Pool.Threads.Count;
   const bool MayHaveUnseenWorkers =
       isPartial() && !Pool.Threads.Declared &&

@@ -112,6 +112,11 @@ public:
   Size declaredOr(const Size &Inferred, const Cell &Place,
                   llvm::StringRef Name) const;
 
+  /// Whether \p Place stands for the many that a loop makes, which \p Users
+  /// outside that loop cannot tell apart.
+  bool isOneOfMany(const Cell &Place,
+                   llvm::ArrayRef<const Activation *> Users) const;
+
   /// Whether some of the program is out of view.
   bool isPartial() const { return W.All.Options.Partial; }
   /// Whether \p Task calls into that rest, and so may do anything.
@@ -131,7 +136,6 @@ private:
   void add(Queue &Source);
   void describe(Executor &Pool);
   Cell *ownerOf(Cell &Items, const Activation &Worker) const;
-  bool isOneOfMany(const Cell &Place, const Executor &Pool) const;
   bool isMadeIn(const Context &Loop, const Cell &Shared) const;
 
   llvm::DenseMap<const Queue *, Executor *> ByQueue;

@@ -152,6 +152,24 @@ static bool testsOnlyPresence(Term Fact) {
   return Test->is(Node::IsZero) && (*Test)[0]->is(Node::Inherited);
 }
 
+/// Whether the task empties \p Place once a count of the same variable has
+/// grown to a threshold, so that it is meant to fill over many tasks.
+static bool isBatch(const Activation &Task, const Cell &Place) {
+  const auto IsThreshold = [&](Term Fact) {
+    bool TestsCount = false;
+    forEachSymbol(Fact, [&](Term Read) {
+      TestsCount |= Read->is(Node::Inherited) && Read->cell()->IsCounter &&
+                    variableOf(*Read->cell()) == variableOf(Place);
+    });
+    return TestsCount && !testsOnlyPresence(Fact);
+  };
+  return any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
+                [&](const ThreadLocalEvent &Each) {
+                  return Each.Stored->equals(0) &&
+                         any_of(inheritedTests(Task, Each), IsThreshold);
+                });
+}
+
 /// Whether the task reads the old value and then, whatever that was, stores
 /// one that is not its own data, as a random generator does.
 static bool isRunningValue(const Activation &Task,
@@ -172,7 +190,7 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
     return Once;
   const ThreadLocalEvent *Left =
       firstEvent(Task, ThreadLocalEvent::Left, &Place);
-  if (!Left || isFreedWhenEmpty(Graph, Task, Place))
+  if (!Left || isFreedWhenEmpty(Graph, Task, Place) || isBatch(Task, Place))
     return nullptr;
   const auto [Set, IsRestored] = ownWrite(Task, Place);
   if (!Set || Task.isBlindBetween(Set->Time, Activation::Never))

@@ -47,6 +47,7 @@ enum Option : unsigned {
   Isolated = 1 << 6,  ///< Runs no unrelated task on the waiting thread.
   HasTimedForm = 1 << 7, ///< The library also offers this wait with a limit.
   Sleeps = 1 << 8,       ///< A pause that waits for nothing in particular.
+  Tries = 1 << 9,        ///< A lock that was taken without waiting.
   Renews = 1 << 10,      ///< Its threads end whenever it has been drained.
   Persists = 1 << 15,    ///< A per-thread value that is meant to outlive tasks.
 };
@@ -64,6 +65,7 @@ inline unsigned optionNamed(llvm::StringRef Word) {
       .Case("task", AsTask)
       .Case("isolated", Isolated)
       .Case("sleep", Sleeps)
+      .Case("tried", Tries)
       .Case("untimed", HasTimedForm)
       .Default(0);
 }

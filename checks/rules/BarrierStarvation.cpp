@@ -140,7 +140,9 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
   };
   Term Waiting = Graph.peak(*First.Arrivals, [&](const Activation &Task) {
     const Wait *Waited = WaitOf(Task);
-    return Waited ? Weight{Make.One, Waited->Time} : Weight{};
+    return Waited
+               ? Weight{.Amount = Make.One, .At = Waited->Time, .Stays = Waited}
+               : Weight{};
   });
   // Parties that need no thread of this pool for long, or that bring their own.
   Term Others = Graph.peak(*First.Arrivals, [&](const Activation &Each) {

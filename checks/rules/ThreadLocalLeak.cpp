@@ -195,7 +195,8 @@ void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
     if (Pool.ReusesThreads && !Pool.Host)
       checkLeftBehind(Known, Pool, Reported, Out);
   for (const Activation *Waiter : Known.Graph.W.Activations)
-    checkOverwritten(Known, *Waiter, Reported, Out);
+    if (!Known.Graph.employerOf(*Waiter))
+      checkOverwritten(Known, *Waiter, Reported, Out);
 }
 
 } // namespace pooltidy

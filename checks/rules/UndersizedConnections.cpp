@@ -13,8 +13,9 @@ static std::string spellNeeded(const Narrator &Tell, const ResourcePool &Pool) {
   forEachSymbol(Pool.Needed, [&](Term Symbol) { Unknowns.insert(Symbol); });
   if (!Pool.MostHeld->is(Node::Integer))
     return "threads * (held - 1) + 1";
-  if (Unknowns.size() <= 1 && !(Pool.Needed->has(Node::HasUnknown) &&
-                                Pool.Needed->has(Node::HasCondition)))
+  if (Unknowns.size() <= 1 &&
+      (Pool.Holders->isSymbol() ||
+       !Pool.Needed->has(~(Node::HasCores | Node::HasCondition))))
     return Tell.spell(Pool.Needed, "threads");
   return Pool.MostHeld->equals(2)
              ? "threads + 1"
@@ -108,7 +109,8 @@ static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
     return;
   const std::string Has = Tell.quoted(*Pool.Place) + " has ";
   const std::string Holders = spellHolders(Tell, Pool);
-  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient)) {
+  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Needed) &&
+      !isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient)) {
     const std::string Needed = spellNeeded(Tell, Pool);
     Finding &Found = reportNesting(
         Known, Pool,

@@ -133,6 +133,8 @@ struct Cell {
   /// A container that a call which was stepped over may have added to.
   bool MayHoldMore = false;
   bool IsMutex = false;
+  /// A mutex that some thread waits for, and does not only try.
+  bool IsQueuedFor = false;
   bool IsAnnotated = false;
   /// Handed to code that the analysis cannot read.
   bool HasEscaped = false;
@@ -142,6 +144,11 @@ struct Cell {
     while (Inner && Inner != this)
       Inner = Inner->Parent;
     return Inner;
+  }
+  /// Whether \p Link leads from its object to \p Other, in any number of steps.
+  template <class Member> bool leadsTo(const Object *Other, Member Link) const {
+    return Root == Other ||
+           (Root->*Link && (Root->*Link)->leadsTo(Other, Link));
   }
   /// Whether it is a field that the user declared.
   bool isNamedField() const { return Field && !Field->Owner.empty(); }

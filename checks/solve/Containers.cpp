@@ -170,7 +170,8 @@ void Interpreter::insert(Cell &Container, Value Element, Cell::End At) {
   Cell *Added = onlyTarget(Element);
   if (!Added || !Now.IsLive)
     return;
-  Added->Root->Container = &Container;
+  if (!Container.leadsTo(Added->Root, &Object::Container))
+    Added->Root->Container = &Container;
   Elements.Ends |= At;
   const bool IsPutBack = cameFrom(Elements, *Added);
   if (IsPutBack && !(Elements.Work && Elements.Work->HoldsClosures))

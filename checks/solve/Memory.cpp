@@ -237,6 +237,9 @@ void Interpreter::name(Cell &Pointee, const Type *PointerType, StringRef Name,
         (Root.Maker != &Self && !Initialising) ||
         (Root.NamedBy && Root.NamedBy->isNamedField()))))
     return;
+  // Objects that point to each other must not be each other's owners.
+  if (By && By->leadsTo(&Root, &Object::NamedBy))
+    By = nullptr;
   std::tie(Root.Name, Root.NamedBy, Root.NamedAtDepth) =
       std::tie(Name, By, UserDepth);
 }

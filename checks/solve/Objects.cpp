@@ -116,12 +116,16 @@ void Interpreter::construct(Value To, Value From, bool Moves) {
 void Interpreter::swapCells(Cell &Left, Cell &Right) {
   if (Left.contains(&Right) || Right.contains(&Left))
     return;
-  const Value First = read(Left), Second = read(Right);
-  write(Left, Second);
-  write(Right, First);
-  if (Left.Field == All.Elements) {
-    noteRemoval(Left, First, Cell::Emptied);
-    noteRemoval(Right, Second, Cell::Emptied);
+  // A container is its elements and its size, and has no value besides.
+  if (none_of(concat<Cell *>(Left.Children, Right.Children),
+              [&](const Cell *Part) { return Part->Field == All.Elements; })) {
+    const Value First = read(Left), Second = read(Right);
+    write(Left, Second);
+    write(Right, First);
+    if (Left.Field == All.Elements) {
+      noteRemoval(Left, First, Cell::Emptied);
+      noteRemoval(Right, Second, Cell::Emptied);
+    }
   }
   for (const Cell *Part : to_vector<8>(Left.Children))
     W.child(Right, Part->Field, Part->Holds);

@@ -231,6 +231,15 @@ public:
       };
       if (Atom->is(Node::Choice))
         return all_of(Atom->Operands, With);
+      // Times the divisor, a quotient is its dividend less a remainder.
+      if (Atom->is(Node::Quotient) && (*Atom)[1]->is(Node::Integer) &&
+          (*Atom)[1]->Number > 0) {
+        Term Divisor = (*Atom)[1], Spare = Make.subtract(Divisor, Make.One);
+        Term Worst = Times < 0 ? (*Atom)[0] : Make.subtract((*Atom)[0], Spare);
+        Term Rest = Make.multiply(Make.add(Goal, Atom, -Times), Divisor);
+        if (isNotNegative(Make.add(Make.add(Rest, Spare), Worst, Times)))
+          return true;
+      }
       // A quotient is at most its dividend.
       if (Atom->is(Node::Quotient) && Times < 0)
         return With((*Atom)[0]);

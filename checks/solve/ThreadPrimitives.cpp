@@ -38,6 +38,8 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     Now.LockedAt = Make.count();
     if (Cell *Mutex = onlyTarget(First)) {
       Mutex->IsMutex = true;
+      Mutex->IsQueuedFor |=
+          Used == Primitive::Lock && !(OptionsAt(1) & models::Tries);
       count(*Mutex, Make.integer(Used == Primitive::Lock ? -1 : 1));
     }
     return {};

@@ -6,7 +6,9 @@
 #include <map>
 #include <pooltidy/annotations.h>
 #include <random>
+#include <sstream>
 #include <string>
+#include <utility>
 
 /// Handles requests 1, 0, 1, 0 in that order on one thread.
 template <class Handler> void serve(Handler handle) {
@@ -225,6 +227,35 @@ void declared_per_thread() {
   });
 }
 
+void stream_emptied_after_use() {
+  serve([](int request) {
+    thread_local std::ostringstream line;
+    line << request;
+    require(line.str().size() == 1);
+    line.str("");
+    line.clear();
+  });
+}
+
+void list_handed_over_after_use() {
+  serve([](int request) {
+    thread_local std::vector<int> warnings;
+    warnings.push_back(request);
+    require(std::exchange(warnings, {}).size() == 1);
+  });
+}
+
+void batch_flushed_when_full() {
+  serve([](int request) {
+    thread_local std::vector<int> samples;
+    samples.push_back(request);
+    if (samples.size() >= 3) {
+      require(samples.front() == 1);
+      samples.clear();
+    }
+  });
+}
+
 int main() {
   GOES_WRONG(set_only_sometimes);
   FINISHES(written_before_every_read);
@@ -246,5 +277,8 @@ int main() {
   FINISHES(counter);
   FINISHES(worker_id);
   FINISHES(declared_per_thread);
+  FINISHES(stream_emptied_after_use);
+  FINISHES(list_handed_over_after_use);
+  FINISHES(batch_flushed_when_full);
   return verdict();
 }

@@ -269,6 +269,23 @@ void exhaustion_fails() {
   });
 }
 
+void threads_computed_from_the_capacity() {
+  const int capacity = std::max(2u, std::thread::hardware_concurrency());
+  Connections db(capacity);
+  Pool pool(capacity / 2);
+  for (int i = 0; i < 20; ++i)
+    pool.post([&] { Lease a(db), b(db); });
+}
+
+void one_from_each_shard() {
+  std::vector<std::unique_ptr<Connections>> shards;
+  for (int i = 0; i < at_run_time(3); ++i)
+    shards.push_back(std::make_unique<Connections>(1));
+  Pool pool(2);
+  for (int i = 0; i < 4; ++i)
+    pool.post([&, i] { Lease from(*shards[i % 2]), to(*shards[2]); });
+}
+
 int main() {
   HANGS(three_holding_four_of_nine);
   FINISHES(three_holding_four_of_ten);
@@ -288,5 +305,7 @@ int main() {
   HANGS(one_mutex_but_too_few_for_one_thread);
   FINISHES(slot_reserved_for_nested_requests);
   FINISHES(exhaustion_fails);
+  FINISHES(threads_computed_from_the_capacity);
+  FINISHES(one_from_each_shard);
   return verdict();
 }

@@ -46,7 +46,7 @@ models:
   - calls: ["boost::{,recursive_,timed_,shared_}mutex::unlock"]
     do: unlock(this)
   - calls: ["boost::{,recursive_,timed_}mutex::try_lock"]
-    do: if (unknown()) return 0; lock(this); return 1
+    do: if (unknown()) return 0; lock(this, "tried"); return 1
 
   - calls: ["boost::thread_specific_ptr::{get,operator->}"]
     do: return per_thread(this)

@@ -114,7 +114,7 @@ models:
   - calls: ["Poco::{,Fast}Mutex::unlock"]
     do: unlock(this)
   - calls: ["Poco::{,Fast}Mutex::tryLock"]
-    do: if (unknown()) return 0; lock(this); return 1
+    do: if (unknown()) return 0; lock(this, "tried"); return 1
   - calls: ["Poco::AtomicCounter::{(construct),operator=}"]
     do: 'this = argc() > 0 ? arg0 : 0'
   - calls: ["Poco::AtomicCounter::{value,operator T}"]

@@ -190,7 +190,7 @@ models:
   - calls: ["Q{Basic,Recursive,}Mutex::unlock"]
     do: unlock(this)
   - calls: ["Q{Basic,Recursive,}Mutex::{tryLock,try_lock}"]
-    do: if (unknown()) return 0; lock(this); return 1
+    do: if (unknown()) return 0; lock(this, "tried"); return 1
   - calls: [QWaitCondition::wait]
     do: if (qt_is_forever(arg1)) { sleep_on(*arg0); return 1; } pause()
   - calls: ["QWaitCondition::{wakeOne,wakeAll,notify_one,notify_all}"]

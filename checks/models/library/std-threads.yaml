@@ -36,19 +36,22 @@ models:
   - calls: ["std::{mutex,recursive_mutex,timed_mutex,recursive_timed_mutex,shared_mutex,shared_timed_mutex}::unlock"]
     do: unlock(this)
   - calls: ["std::{mutex,recursive_mutex,timed_mutex}::try_lock"]
-    do: if (unknown()) return 0; lock(this); return 1
+    do: if (unknown()) return 0; lock(this, "tried"); return 1
   - calls: ["{std,boost}::{lock_guard,scoped_lock,unique_lock}::(construct)"]
     do: >
       this = argc() > 0 ? &arg0 : 0; this.owns = 0;
       if (argc() == 0 || (argc() > 1 && (is(arg1, "std::defer_lock_t") || (is(arg1, "std::try_to_lock_t") && unknown())))) return;
       this.owns = 1;
-      if (argc() == 1 || !is(arg1, "std::adopt_lock_t")) lock(arg0)
+      if (argc() > 1 && is(arg1, "std::try_to_lock_t")) lock(arg0, "tried");
+      else if (argc() == 1 || !is(arg1, "std::adopt_lock_t")) lock(arg0)
   - calls: ["{std,boost}::unique_lock::(move)"]
     do: this = arg0; this.owns = arg0.owns; arg0.owns = 0
   - calls: ["{std,boost}::{lock_guard,scoped_lock,unique_lock}::(destroy)", "{std,boost}::unique_lock::unlock"]
     do: if (this.owns) unlock(*this); this.owns = 0
   - calls: ["{std,boost}::unique_lock::lock"]
     do: lock(*this); this.owns = 1
+  - calls: ["{std,boost}::unique_lock::try_lock"]
+    do: if (unknown()) return 0; lock(*this, "tried"); this.owns = 1; return 1
   - calls: ["{std,boost}::unique_lock::{owns_lock,operator bool}"]
     do: return this.owns
   - calls: ["std::once_flag::(construct)"]
@@ -162,9 +165,11 @@ models:
   - calls: [pthread_equal]
     do: return arg0 == arg1
   - calls: [pthread_once]
-    do: if (!*arg0) { *arg0 = 1; invoke(arg1); } return 0
+    do: lock(*arg0); if (!*arg0) { *arg0 = 1; invoke(arg1); } unlock(*arg0); return 0
   - calls: ["pthread_{mutex,spin}_lock"]
     do: lock(*arg0); return 0
+  - calls: ["pthread_{mutex,spin}_trylock"]
+    do: if (unknown()) return 16; lock(*arg0, "tried"); return 0
   - calls: ["pthread_{mutex,spin}_unlock"]
     do: unlock(*arg0); return 0
   - calls: ["pthread_{mutex,cond,attr}_{init,destroy}", pthread_barrier_destroy, pthread_detach, sem_destroy, free]
