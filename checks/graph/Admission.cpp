@@ -81,7 +81,7 @@ static const Cell *receiverAt(const Context *Site) {
 /// How many earlier instances of \p Child can be outstanding, if \p Before
 /// awaits one of them in the way that the end awaits the last.
 static Term windowAt(const TaskGraph &Graph, const Wait &Before,
-                     const Activation &Child) {
+                     const Activation &Child, const Context &Loop) {
   Terms &Make = Graph.Make;
   const Cell *Handle = receiverAt(Before.Site),
              *Last = receiverAt(Child.JoinSite);
@@ -95,8 +95,9 @@ static Term windowAt(const TaskGraph &Graph, const Wait &Before,
                                           : asNegative(Make, Make.negate(Fact));
         Gap && Gap->has(Node::HasCarried))
       return Make.subtract(Make.Zero, atStart(Make, Gap));
-  const bool IsAlone =
-      !Handle->Root->Container && Handle->Root->Kind != Object::Opaque;
+  const bool IsAlone = !Handle->Root->Container &&
+                       Handle->Root->Kind != Object::Opaque &&
+                       !Loop.contains(Handle->Root->Made);
   return IsAlone ? Make.One : nullptr;
 }
 
@@ -106,7 +107,7 @@ Term gateBefore(const TaskGraph &Graph, const Activation &Child,
   for (const Wait &Before : Child.Parent->Waits) {
     if (Before.Time >= Child.Submitted.Time || !Loop.contains(Before.Site))
       continue;
-    if (Term Window = windowAt(Graph, Before, Child))
+    if (Term Window = windowAt(Graph, Before, Child, Loop))
       return Window;
     for (const Condition &Each : Before.Conditions)
       if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
