@@ -85,7 +85,12 @@ static Term windowAt(const TaskGraph &Graph, const Wait &Before,
   Terms &Make = Graph.Make;
   const Cell *Handle = receiverAt(Before.Site),
              *Last = receiverAt(Child.JoinSite);
-  if (!Before.Conditions.empty() || !Handle || !Last ||
+  const auto IsAnothers = [&](const Condition &Each) {
+    return Each.cell().IsCounter ||
+           any_of(Each.Releases,
+                  [&](const Write *End) { return End->By != &Child; });
+  };
+  if (any_of(Before.Conditions, IsAnothers) || !Handle || !Last ||
       Handle->Holds != Last->Holds)
     return nullptr;
   if (Handle->Parent && Handle->Parent->Extent)

@@ -68,7 +68,7 @@ static std::pair<const Cell *, Term> gateOf(const TaskGraph &Graph,
                                             const ResourcePool &Pool,
                                             const Demand &Made) {
   if (const Cell *Mutex = mutexAround(Graph.W, Made))
-    return {Mutex, Graph.Make.One};
+    return {Mutex, Graph.instances({Mutex->Root->Made}, *Pool.Place)};
   for (const ResourcePool &Other : All) {
     const Account Theirs(Graph, Acquires, Other, *Made.By);
     if (&Other != &Pool && Other.Capacity.Count &&

@@ -75,16 +75,18 @@ bool Narrator::takesPoolFirst(const Function &Code) const {
 }
 
 /// Whether \p Object has the field \p Awaited, or is a handle to its owner.
-static bool ownsField(const Cell &Object, const Cell &Awaited) {
-  if (!Awaited.isNamedField())
+bool Narrator::ownsField(const Cell *Object, const Cell *Awaited) const {
+  if (Awaited && Awaited->Field == Graph.W.All.Size)
+    Awaited = Awaited->Parent;
+  if (!Object || !Awaited || !Awaited->isNamedField())
     return false;
-  if (Awaited.Parent == &Object)
+  if (Awaited->Parent == Object)
     return true;
-  if (!Object.Holds)
+  if (!Object->Holds)
     return false;
-  const SmallVector<Field, 8> Fields = Object.Holds->fields();
+  const SmallVector<Field, 8> Fields = Object->Holds->fields();
   return Fields.size() == 1 && Fields[0].Holds &&
-         Fields[0].Holds->element() == Awaited.Parent->Holds;
+         Fields[0].Holds->element() == Awaited->Parent->Holds;
 }
 
 /// Whether a pool is a variable of the function that \p Call runs.
@@ -112,9 +114,7 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
       Code.takesCallable() || (!Object && takesPoolFirst(Code)))
     return true;
-  if (Machinery && Machinery->Field == Graph.W.All.Size)
-    Machinery = Machinery->Parent;
-  return (Machinery && Object && ownsField(*Object, *Machinery)) ||
+  return ownsField(Object, Machinery) ||
          Graph.W.All.Whole.isWithinGenericCode(Code);
 }
 
@@ -140,7 +140,8 @@ Position Narrator::place(const Context *Site, const Context *Other,
   }
   for (const Step &Each : reverse(Steps))
     if (Each.Inside && !Each.Line->In->is(Callee::System) &&
-        !Machines.contains(Each.Inside->Receiver))
+        !Machines.contains(Each.Inside->Receiver) &&
+        !ownsField(Each.Inside->Receiver, Machinery))
       return Each.Line->position();
   // Nothing here is the user's, so it is where this thread or task was started.
   while (Site && Site->What != Context::Start)

@@ -62,6 +62,7 @@ private:
 
   static llvm::SmallVector<Step, 8> stepsTo(const Context *Site);
   bool isHelper(const Context *Call, const Cell *Machinery) const;
+  bool ownsField(const Cell *Object, const Cell *Awaited) const;
   bool declaresPool(const Context &Call) const;
   bool takesPoolFirst(const Function &Code) const;
   void addOrigin(Finding &Found, const Size &Given, const Cell &Pool,

@@ -59,7 +59,11 @@ bool Interpreter::mayObserve(const Write &Other, const Cell &Place) const {
              !areExclusive(Child->Submitted.Assumed, Other.Assumed);
   for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
     if (Child->Parent == &Self)
-      return Child->Pass == W.Pass;
+      return Child->Pass == W.Pass || any_of(Loops, [&](const OpenLoop *Open) {
+               // The object is that of the turn before, and so is the child.
+               return Open->Where->contains(Place.Root->Made) &&
+                      Place.Root->Birth < Open->Began;
+             });
   return true;
 }
 

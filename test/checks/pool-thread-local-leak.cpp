@@ -4,6 +4,7 @@
 #include "Inputs/pool.h"
 #include "Inputs/scenarios.h"
 #include <map>
+#include <optional>
 #include <pooltidy/annotations.h>
 #include <random>
 #include <sstream>
@@ -256,6 +257,16 @@ void batch_flushed_when_full() {
   });
 }
 
+void optional_read_with_a_default() {
+  serve([](int request) {
+    thread_local std::optional<int> tenant;
+    if (request)
+      tenant = request;
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: thread-local 'tenant' keeps {{.*}} [pool-thread-local-leak]
+    require(tenant.value_or(0) == request);
+  });
+}
+
 int main() {
   GOES_WRONG(set_only_sometimes);
   FINISHES(written_before_every_read);
@@ -280,5 +291,6 @@ int main() {
   FINISHES(stream_emptied_after_use);
   FINISHES(list_handed_over_after_use);
   FINISHES(batch_flushed_when_full);
+  GOES_WRONG(optional_read_with_a_default);
   return verdict();
 }

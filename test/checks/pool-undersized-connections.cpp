@@ -286,6 +286,19 @@ void one_from_each_shard() {
     pool.post([&, i] { Lease from(*shards[i % 2]), to(*shards[2]); });
 }
 
+void each_task_has_its_own_mutex() {
+  Connections db(2);
+  Pool pool(2);
+  for (int i = 0; i < 2; ++i)
+    pool.post([&, own = std::make_shared<std::mutex>()] {
+      std::lock_guard lock(*own);
+      Lease a(db);
+      work();
+      Lease b(db);
+      // CHECK: :[[@LINE-1]]:{{.*}} warning: 'db' has 2 connections, but 2 threads holding 2 each need 3{{.*}} [pool-undersized-connections]
+    });
+}
+
 int main() {
   HANGS(three_holding_four_of_nine);
   FINISHES(three_holding_four_of_ten);
@@ -307,5 +320,6 @@ int main() {
   FINISHES(exhaustion_fails);
   FINISHES(threads_computed_from_the_capacity);
   FINISHES(one_from_each_shard);
+  HANGS(each_task_has_its_own_mutex);
   return verdict();
 }

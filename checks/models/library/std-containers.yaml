@@ -135,14 +135,21 @@ models:
 
   - calls: ["std::for_each"]
     do: 'for (each : *container_of(arg(argc() - 3))) invoke(arg(argc() - 1), each)'
-  - calls: ["std::ranges::{__for_each_fn,__for_each::__fn}::operator()"]
+  # In std::ranges the last argument is a projection.
+  - calls: ["std::ranges::__{for_each,count_if,find_if,find_if_not}{_fn,::__fn}::operator()"]
     do: 'if (argc() == 3) for (each : arg0) invoke(arg1, each)'
+  - calls: ["std::ranges::__any_of{_fn,::__fn}::operator()"]
+    do: 'if (argc() != 3) return; for (each : arg0) if (invoke(arg1, each)) return 1; return 0'
+  - calls: ["std::ranges::__none_of{_fn,::__fn}::operator()"]
+    do: 'if (argc() != 3) return; for (each : arg0) if (invoke(arg1, each)) return 0; return 1'
+  - calls: ["std::ranges::__all_of{_fn,::__fn}::operator()"]
+    do: 'if (argc() != 3) return; for (each : arg0) if (!invoke(arg1, each)) return 0; return 1'
+  - calls: ["std::ranges::__transform{_fn,::__fn}::operator()"]
+    do: 'if (argc() == 4) for (each : arg0) write_to(arg1, invoke(arg2, each))'
   - calls: ["std::transform"]
-    do: >
-      if (argc() == 4) for (each : *container_of(arg0)) {
-        let &made = invoke(arg3, each);
-        if (is(arg2, "std::back_insert_iterator")) push_back(*arg2, clone(made)); else construct(*element(*container_of(arg2)), made);
-      }
+    do: 'if (argc() == 4) for (each : *container_of(arg0)) write_to(arg2, invoke(arg3, each))'
+  - define: write_to(&output, &made)
+    do: if (is(output, "std::back_insert_iterator")) push_back(*output, clone(made)); else construct(*element(*container_of(output)), made)
   - calls: ["std::generate_n"]
     do: repeat(arg1) { let &made = invoke(arg2); if (is(arg0, "std::back_insert_iterator")) push_back(*arg0, clone(made)); }
   - calls: ["std::generate"]

@@ -182,9 +182,9 @@ models:
   - calls: [std::make_optional]
     do: result = make(result)
   - calls: ["{std,boost}::optional::{value,get}"]
-    do: if (!this) throw; return *this
+    do: use(this); if (!this) throw; return *this
   - calls: ["{std,boost}::optional::value_or"]
-    do: if (this) return *this; return arg0
+    do: use(this); if (this) return *this; return arg0
   - calls: ["{std,boost}::{optional,function}::(copy)", "std::variant::(copy)"]
     do: 'this = arg0 ? clone(*arg0) : 0'
   - calls: ["{std,boost}::{optional,function}::(move)", "std::{move_only_function,variant}::(move)"]
