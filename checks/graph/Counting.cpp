@@ -36,7 +36,8 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
     Term Own = Make.ownView(Fact);
-    if (Term Room = roomIn(Make, Loop, Own); Room && Loop.Facts->Trips)
+    if (Term Room = roomIn(Make, Loop, Own);
+        Room && Loop.Facts->Trips && !readsSharedSize(W, Fact))
       return Make.min(Loop.Facts->Trips, Room);
     const bool IsDenied = Own->is(Node::Not);
     Term Test = withoutNot(Own);

@@ -253,8 +253,14 @@ private:
     const bool HasArrived = any_of(Awaited.Releases, [&](const Write *Each) {
       return Each->By == &Waiter && Each->Time < Waited.Time;
     });
-    // With a ticket, the first in line does not wait at all.
-    const bool TakesTurns = atStart(Make, Awaited.Test) == Make.Zero;
+    // With a ticket, drawn before the wait, the first in line does not wait.
+    bool HasTicket = false;
+    forEachSymbol(Awaited.Test, [&](Term Part) {
+      HasTicket |= Part->is(Node::Carried) ||
+                   (Part->is(Node::Shared) && Part->Id < Waited.FirstTerm);
+    });
+    const bool TakesTurns =
+        HasTicket && atStart(Make, Awaited.Test) == Make.Zero;
     return Awaited.NeedsAll && Own.Step && !IsRaisedAgain && !HasArrived &&
            !TakesTurns && Waiter.On && Awaited.cell().Root->Maker != &Waiter;
   }

@@ -235,9 +235,7 @@ void Interpreter::findChanges(LoopOutcome &Loop) {
 void Interpreter::countTrips(LoopOutcome &Loop) {
   for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {
     // A queue that it waits for others to fill does not run out.
-    if (Loop.Open.HasInnerWait && readsShared(Fact, [&](const Cell &Tested) {
-          return Tested.Field == All.Size;
-        }))
+    if (Loop.Open.HasInnerWait && readsSharedSize(W, Fact))
       continue;
     Fact = Make.ownView(Fact);
     const bool IsDenied = Fact->is(Node::Not);

@@ -140,6 +140,12 @@ private:
   std::vector<const FieldName *> Positions;
 };
 
+/// Whether \p Whole reads the size of a container that threads share.
+inline bool readsSharedSize(const World &In, Term Whole) {
+  return readsShared(
+      Whole, [&](const Cell &Read) { return Read.Field == In.All.Size; });
+}
+
 /// Whether instances of \p Of can share the one object \p Shared.
 bool isRepeatedFor(const Activation &Of, const Object &Shared);
 

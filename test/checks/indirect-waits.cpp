@@ -11,14 +11,12 @@ void through_range_algorithms() {
   Pool pool(1);
   pool.submit([&] {
     const std::vector<int> items{1, 2};
-    std::vector<std::future<int>> prices;
+    std::vector<std::future<void>> prices;
     std::ranges::transform(items, std::back_inserter(prices), [&](int item) {
-      return pool.submit([item] { return item; });
+      return pool.submit([item] { at_run_time(item); });
     });
-    return std::ranges::all_of(prices, [](std::future<int> &each) {
-      return each.get() > 0;
-      // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
-    });
+    std::ranges::all_of(prices, [](auto &each) { return each.get(), true; });
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
   }).get();
 }
 
