@@ -12,6 +12,8 @@ namespace pooltidy {
 /// The most instructions for each Effort but the last.
 constexpr std::array<unsigned, 3> MostSteps = {100, 250, 20'000};
 constexpr unsigned ShortBody = 400;
+/// A long model is mostly cases, of which a call runs one.
+constexpr unsigned ModelCost = 25;
 constexpr unsigned HighestCost = 1 << 24;
 constexpr unsigned DeepestCosting = 400;
 
@@ -141,6 +143,8 @@ void CallGraph::scan(Function &Caller) {
   Module &Home = *Caller.Home;
   From.Steps = Caller.Body->Instructions.Size;
   From.IsShort = From.Steps <= ShortBody;
+  if (Caller.IsModel)
+    From.Steps = std::min(From.Steps, ModelCost);
   for (const facts::Local &Each : Caller.Body->Locals.of(Home.Facts.Locals))
     if (Home.Facts.Types[Each.Type].CallOperators.Size)
       for (Function *Operator : Home.type(Each.Type)->callOperators())
