@@ -20,13 +20,14 @@ struct Setting {
 
 static std::optional<Setting> findSetting(const TaskGraph &Graph,
                                           const Activation &Reader,
-                                          const Cell &Place) {
+                                          const ThreadLocalEvent &Used) {
+  const Cell &Place = *Used.Place;
   for (const Activation *Handed = &Reader; Handed->Parent;
        Handed = Handed->Parent) {
     const Value Held = Handed->Body.From.PerThread.get(Place.Id);
     if (!Held || !Held.From || Held.From->What != Trail::Written)
       continue;
-    Term Stored = simplify(Graph.Make, Held.Known, Handed->Submitted.Assumed);
+    Term Stored = simplify(Graph.Make, Held.Known, Used.Assumed);
     const bool IsNew =
         canBe(Stored, [&](Term Case) { return !restores(Place, Case); });
     if (!IsNew ||
@@ -49,7 +50,7 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
   const bool IsDerived = canBe(Set.Stored, [](Term Case) {
     return Case->has(Node::HasInherited) && !Case->is(Node::Inherited);
   });
-  // A reader that sets it the same way, or for good, has its own.
+  // A reader that sets it the same way, on demand or for good has its own.
   const bool HasItsOwn =
       any_of(eventsOf(Reader, ThreadLocalEvent::Left),
              [&](const ThreadLocalEvent &Each) {
@@ -58,7 +59,7 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
              }) ||
       any_of(eventsOf(Reader, ThreadLocalEvent::Written, &Place),
              [&](const ThreadLocalEvent &Each) {
-               return IsDerived || Each.Stored == Set.Stored;
+               return IsDerived || Each.IsOnDemand || Each.Stored == Set.Stored;
              });
   const bool IsHandedWork = Reader.On || Reader.Options & models::AsTask;
   return !HasItsOwn &&
@@ -109,7 +110,7 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
     for (const ThreadLocalEvent &Used :
          eventsOf(*Reader, ThreadLocalEvent::Used)) {
       const Cell &Place = *Used.Place;
-      const std::optional<Setting> Set = findSetting(Graph, *Reader, Place);
+      const std::optional<Setting> Set = findSetting(Graph, *Reader, Used);
       if (!Set || !staleUse(*Reader, Place) || isPerThread(Graph, Place) ||
           Set->Stored == (*Used.Stored)[0] ||
           !isContext(Graph, *Set, *Reader, Place))

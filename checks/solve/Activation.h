@@ -98,6 +98,8 @@ struct ThreadLocalEvent : Event {
   uint32_t HelpedAt = 0;
   /// For a write of a pointer to a new object: what that was made from.
   Term Content = nullptr;
+  /// It happens only because the place was found to hold nothing.
+  bool IsOnDemand = false;
 };
 
 struct Activation {

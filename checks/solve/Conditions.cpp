@@ -17,6 +17,10 @@ Term Terms::compare(Node::Kind What, Term Value) {
     return One;
   Linear Form(Value);
   auto [Atom, Times] = Form.Parts.front();
+  // No index gets as far as the number that stands for "none".
+  if (What == Node::IsZero && Form.Parts.size() == 1 && Atom->OnlyRises &&
+      std::abs(Form.Constant) == LargestNumber)
+    return Zero;
   auto With = [&](Term Case) {
     return compare(What, add(integer(Form.Constant), Case, Times));
   };

@@ -1,6 +1,7 @@
 //===- Control.cpp - One instruction at a time ----------------------------===//
 
 #include "solve/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using pooltidy::facts::Op;
@@ -74,10 +75,16 @@ void Interpreter::execute(const Instruction &Step) {
     return runChildren(Step);
   case Op::Scope:
     return runScope(Step);
-  case Op::If:
+  case Op::If: {
+    const Value Tested = operand(Step, 0);
+    const Instruction &Otherwise = First[First->Size];
+    const SaveAndRestore Outer(Lacking);
+    if (Otherwise.Size == 1)
+      noteIfLacking(Tested.Known);
     return branch(
-        condition(operand(Step, 0)), [&] { runChildren(*First); },
-        [&] { runChildren(First[First->Size]); });
+        condition(Tested), [&] { runChildren(*First); },
+        [&] { runChildren(Otherwise); });
+  }
   case Op::Loop:
     return runLoop(Step);
   case Op::ForEach:

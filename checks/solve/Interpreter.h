@@ -231,6 +231,7 @@ private:
   Value inherited(Cell &Place, Term Start);
   Value readThreadLocal(Cell &Place);
   void writeThreadLocal(Cell &Place, Value Given);
+  void noteIfLacking(Term Tested);
   void use(Value Used);
   void useObject(Cell &Place);
   Term settle(Term Known);
@@ -260,6 +261,8 @@ private:
   llvm::SmallPtrSet<const Cell *, 4> InitialisedHere, UsedHere;
   /// The variable whose initialiser is running.
   Cell *Initialising = nullptr;
+  /// The thread-local that the code in hand runs only for want of.
+  const Cell *Lacking = nullptr;
   /// The item that was queued last, while its fields may still be written.
   Activation *Filling = nullptr;
   uint64_t LastStep;

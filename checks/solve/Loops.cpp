@@ -362,7 +362,8 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
   if (!Loop.Open.Pauses && !Made.HasInnerWait &&
       any_of(Loop.Changes, [](const LoopOutcome::Change &Each) {
         return Each.Back.Known != Each.Head.Known &&
-               Each.Back.Known->has(Node::HasAddress);
+               (Each.Back.Known->Traits | Each.Head.Known->Traits) &
+                   Node::HasAddress;
       }))
     return;
   for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {

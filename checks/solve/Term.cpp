@@ -13,8 +13,6 @@ namespace pooltidy {
 /// Terms past these sizes are blurred, which keeps every operation cheap.
 constexpr uint32_t LargestTerm = 120, HeaviestOperand = 1000;
 constexpr size_t MostAlternatives = 48;
-/// Numbers saturate here, so that arithmetic on two of them cannot overflow.
-constexpr int64_t LargestNumber = INT32_MAX;
 
 static int64_t saturate(int64_t Value) {
   return std::clamp(Value, -LargestNumber, LargestNumber);

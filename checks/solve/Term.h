@@ -26,6 +26,9 @@ struct Cell;
 struct Node;
 using Term = const Node *;
 
+/// Numbers saturate here, so that arithmetic on two of them cannot overflow.
+constexpr int64_t LargestNumber = INT32_MAX;
+
 struct Node {
   enum Kind : uint8_t {
     Integer,

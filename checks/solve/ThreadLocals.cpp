@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "solve/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -16,8 +17,8 @@ void Interpreter::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
                        Context *Source) {
   W.Effects += Self.On != nullptr;
   if (Now.Phase == State::Running)
-    Self.ThreadLocals.push_back(
-        {event(), What, &Place, Stored, Source, Now.LastHelp});
+    Self.ThreadLocals.push_back({event(), What, &Place, Stored, Source,
+                                 Now.LastHelp, nullptr, Lacking == &Place});
 }
 
 Value Interpreter::inherited(Cell &Place, Term Start) {
@@ -84,6 +85,23 @@ void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
       Make.symbol(Node::Derived, nullptr, 1, Parts);
 }
 
+void Interpreter::noteIfLacking(Term Tested) {
+  if (Tested->is(Node::IsZero) && (*Tested)[0]->is(Node::Inherited))
+    Lacking = (*Tested)[0]->cell();
+}
+
+/// What must hold for the operand at \p Position to decide \p Whole.
+static SmallVector<Term, 2> whenItMatters(Terms &Make, Term Whole,
+                                          size_t Position) {
+  if (Whole->is(Node::Select))
+    return {Position == 1 ? (*Whole)[0] : Make.negate((*Whole)[0])};
+  if (!Whole->is(Node::And))
+    return {};
+  return to_vector<2>(make_filter_range(Whole->Operands, [](Term Other) {
+    return !Other->has(Node::HasInherited);
+  }));
+}
+
 void Interpreter::use(Value Used) {
   if (!Used.Known->has(Node::HasInherited) || Self.What == Activation::Root)
     return;
@@ -96,9 +114,14 @@ void Interpreter::use(Value Used) {
       return;
     --Effort;
     if (!Part->is(Node::Inherited)) {
-      for (Term Operand : Part->Operands.drop_front(Part->is(Node::Select) ||
-                                                    Part->is(Node::Repeat)))
+      for (const auto [Position, Operand] : enumerate(Part->Operands)) {
+        if (Position == 0 && (Part->is(Node::Select) || Part->is(Node::Repeat)))
+          continue;
+        const SaveAndRestore Only(Now.Assumed);
+        for (Term When : whenItMatters(Make, Part, Position))
+          Now.Assumed = W.extend(Now.Assumed, When, W.Clock);
         Again(Again, Operand);
+      }
     } else if (Part->Number / 2 == Self.Number && Now.Phase == State::Running &&
                UsedHere.insert(Part->cell()).second) {
       note(ThreadLocalEvent::Used, *Part->cell(), Part,

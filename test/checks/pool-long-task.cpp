@@ -127,6 +127,20 @@ void declared_with_a_worker_left_over() {
   pool.submit(work).get();
 }
 
+void walk_can_be_interrupted() {
+  struct Block { Block *next; } chain[50]{};
+  for (int i = 0; i < 49; ++i)
+    chain[i].next = &chain[i + 1];
+  std::atomic<bool> interrupted{false};
+  Pool pool(1);
+  pool.post([&] {
+    for (Block *at = chain; !interrupted && at->next; at = at->next)
+      std::fflush(stdout);
+  });
+  pool.submit(work).get();
+  interrupted = true;
+}
+
 int main() {
   GOES_WRONG(loops_take_every_thread);
   HANGS(loop_is_stopped_only_after_the_other_work);
@@ -139,5 +153,6 @@ int main() {
   HANGS(declared_on_a_lambda);
   HANGS(declared_on_a_function);
   FINISHES(declared_with_a_worker_left_over);
+  FINISHES(walk_can_be_interrupted);
   return verdict();
 }

@@ -113,6 +113,38 @@ void declared_per_thread() {
   pool.post([] { require(!is_main); });
 }
 
+void task_makes_its_own_if_there_is_none() {
+  static thread_local int *scope = nullptr;
+  int outer = 1;
+  scope = &outer;
+  Pool pool(1);
+  pool.post([] {
+    int own = 2, *before = scope;
+    if (!scope)
+      scope = &own;
+    require(*scope);
+    scope = before;
+  });
+  scope = nullptr;
+}
+
+void one_switch_sets_it_on_both_threads() {
+  static thread_local int profile = 0;
+  const bool tracing = at_run_time(1);
+  if (tracing)
+    profile = 1;
+  Pool pool(1);
+  pool.post([tracing] {
+    if (tracing)
+      profile = 2;
+    if (profile)
+      require(profile == 2);
+    if (tracing)
+      profile = 0;
+  });
+  profile = 0;
+}
+
 int main() {
   GOES_WRONG(set_by_the_submitter);
   FINISHES(passed_by_value);
@@ -125,5 +157,7 @@ int main() {
   FINISHES(random_generator);
   FINISHES(counter);
   FINISHES(declared_per_thread);
+  FINISHES(task_makes_its_own_if_there_is_none);
+  FINISHES(one_switch_sets_it_on_both_threads);
   return verdict();
 }
