@@ -77,13 +77,11 @@ void Interpreter::execute(const Instruction &Step) {
     return runScope(Step);
   case Op::If: {
     const Value Tested = operand(Step, 0);
-    const Instruction &Otherwise = First[First->Size];
     const SaveAndRestore Outer(Lacking);
-    if (Otherwise.Size == 1)
-      noteIfLacking(Tested.Known);
+    noteIfLacking(Tested.Known);
     return branch(
         condition(Tested), [&] { runChildren(*First); },
-        [&] { runChildren(Otherwise); });
+        [&] { runChildren(First[First->Size]); });
   }
   case Op::Loop:
     return runLoop(Step);

@@ -122,6 +122,8 @@ void task_makes_its_own_if_there_is_none() {
     int own = 2, *before = scope;
     if (!scope)
       scope = &own;
+    else
+      ++*scope;
     require(*scope);
     scope = before;
   });
