@@ -80,7 +80,7 @@ private:
   Event event() { return {&site(), W.tick(), Now.Assumed}; }
   Term unknown();
 
-  // Loops.cpp
+  // Loops.cpp and Polling.cpp
   void runLoop(const Instruction &Loop);
   void runIteration(const Instruction &Loop, State &Leaving, Term &Test);
   void repeat(Value Count, const void *Which, Action Body);

@@ -8,62 +8,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "solve/Interpreter.h"
+#include "solve/LoopOutcome.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using pooltidy::facts::Op;
 
 namespace pooltidy {
-
-struct Interpreter::LoopOutcome {
-  /// A register or a cell that the body changes.
-  struct Change {
-    Cell *Place;
-    facts::Index Register;
-    Value Entry, Head, Back;
-  };
-
-  OpenLoop Open;
-  SmallVector<Change, 4> Changes = {};
-  State AtTest = {}; ///< Leaves because the loop's own test fails.
-  State Back = {};
-  Term Test = nullptr;
-  Term Trips = nullptr;
-  bool IsCounted = false;
-
-  bool isCarried(Term Known) const {
-    return Known->is(Node::Carried) && Known->Subject == Open.Where;
-  }
-  /// Whether it changes things until a count runs out, and never gives way.
-  /// Such loops are everywhere, and seem to poll where calls are stepped over.
-  bool worksThrough(ArrayRef<Term> Guards) const {
-    const bool TestsCount = any_of(Guards, [](Term Guard) {
-      return readsShared(Guard, std::mem_fn(&Cell::IsCounter));
-    });
-    const bool IsBusy =
-        Back.WorkedAt > Open.Began || any_of(Changes, [](const Change &Each) {
-          return Each.Back.Known != Each.Head.Known;
-        });
-    return TestsCount && IsBusy && !Open.Pauses && !Open.Blocks &&
-           Back.LastHelp < Open.Began;
-  }
-  /// Whether \p Known is the same in every iteration.
-  bool isInvariant(Term Known) const {
-    bool Varies = false;
-    forEachSymbol(Known, [&](Term Symbol) {
-      if (Symbol->is(Node::Derived))
-        Varies |= !all_of(Symbol->Operands,
-                          [&](Term Part) { return isInvariant(Part); });
-      if (Symbol->is(Node::Carried))
-        Varies |=
-            Open.Where->contains(static_cast<const Context *>(Symbol->Subject));
-      else if (Symbol->Number == 0 && !Symbol->is(Node::Inherited))
-        Varies |= Symbol->Id >= Open.FirstTerm;
-    });
-    return !Varies;
-  }
-};
 
 /// Whether the text of \p Loop has a way out, however unlikely.
 static bool hasWayOut(const facts::Instruction &Loop,
@@ -331,64 +282,6 @@ void Interpreter::leave(LoopOutcome &Loop, State &Exit, bool IsAtTest) {
   Exit.LastHelp = std::max(Exit.LastHelp, Loop.Back.LastHelp);
   Exit.WorkedAt = std::max(Exit.WorkedAt, Loop.Back.WorkedAt);
   Exit.Phase = std::max(Exit.Phase, Loop.Back.Phase);
-}
-
-/// Records a loop that nothing, or only another thread, can end.
-void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
-                                 bool CanExit) {
-  Wait Made{{Loop.Open.Where, W.tick(), Loop.Open.Head.Assumed}};
-  Made.Began = Loop.Open.Began;
-  Made.FirstTerm = Loop.Open.FirstTerm;
-  Made.Works = Loop.Back.WorkedAt > Loop.Open.Began;
-  Made.HasInnerWait = Loop.Open.HasInnerWait || Loop.Open.Blocks;
-  Made.PerThread = Loop.Open.Head.PerThread;
-  if (Loop.IsCounted || (Loop.Open.Blocks && !Made.Works))
-    return;
-  if (!HasExit) {
-    Made.What = Wait::Endless;
-    if (!CanExit || ((Loop.Open.Sleeps || (Loop.Open.Pauses && Made.Works)) &&
-                     !Loop.Open.Blocks &&
-                     !(All.Options.Partial &&
-                       (!Self.BlindAt.empty() || All.Calls.mains().empty())) &&
-                     !W.IsSelective))
-      recordWait(std::move(Made));
-    return;
-  }
-  Made.What = Wait::Polls;
-  // It may give up a lock while it sleeps.
-  if (Loop.Open.Pauses && !Made.Works)
-    Made.PerThread = Loop.Open.PausedWith;
-  // A loop that only moves a pointer along is a walk, not a wait.
-  if (!Loop.Open.Pauses && !Made.HasInnerWait &&
-      any_of(Loop.Changes, [](const LoopOutcome::Change &Each) {
-        return Each.Back.Known != Each.Head.Known &&
-               (Each.Back.Known->Traits | Each.Head.Known->Traits) &
-                   Node::HasAddress;
-      }))
-    return;
-  for (Term Fact : factsSince(Loop.Back.Assumed, Loop.Open.Head.Assumed)) {
-    // A test of what the last iteration read is a test of that read.
-    Fact = Make.rewrite(Fact, Node::HasCarried, [&](Term Part) -> Term {
-      for (const LoopOutcome::Change &Each : Loop.Changes)
-        if (Each.Head.Known == Part)
-          return Each.Back.Known;
-      return nullptr;
-    });
-    bool GivesUp = false;
-    forEachSymbol(Fact, [&](Term Symbol) {
-      GivesUp |= !Symbol->is(Node::Shared) && !Loop.isInvariant(Symbol) &&
-                 (Loop.isCarried(Symbol) || !Loop.Open.HasInnerWait);
-    });
-    if (GivesUp)
-      return;
-    if (Fact->has(Node::HasShared))
-      Made.Guards.push_back(Fact);
-  }
-  if (Made.Guards.empty() || (W.IsSelective && Loop.worksThrough(Made.Guards)))
-    return;
-  if (!Made.Works)
-    watchCounters(Loop.Open.FirstCounterRead);
-  recordWait(std::move(Made));
 }
 
 void Interpreter::iterate(Context &Where,

@@ -71,7 +71,7 @@ models:
   - calls: ["std::basic_{o,}stringstream::str"]
     do: 'if (argc() == 0) return this; this = arg0 == "" ? 0 : arg0'
   - calls: ["std::basic_ios::{clear,copyfmt,fill,imbue}", "std::ios_base::{flags,precision,setf,unsetf,width}"]
-    do: return unknown()
+    do: return
   - calls: [std::operator<<]
     do: use(arg1); if (is(arg0, "std::basic_ostringstream") || is(arg0, "std::basic_stringstream")) arg0 = appended(arg0, arg1); return arg0
   - calls: [std::basic_ostream::operator<<]
