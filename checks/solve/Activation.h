@@ -189,6 +189,8 @@ struct Queue {
   Queue *Host = nullptr;
   /// The thread-locals that its tasks leave changed.
   llvm::SmallPtrSet<const Cell *, 4> Dirty = {};
+  /// Those that a task has pointed at the queue's owner, to mark its thread.
+  llvm::SmallDenseMap<const Cell *, Term, 2> Identities{};
   /// For a queue of data: the loop that its workers run.
   const facts::Instruction *WorkerLoop = nullptr;
 

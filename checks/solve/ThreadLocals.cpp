@@ -29,6 +29,9 @@ Value Interpreter::inherited(Cell &Place, Term Start) {
                            Outer->Children.size() == 1 && Place.Holds &&
                            Place.Holds->is(facts::TypeKind::Scalar)))
       return {Make.unknownOf(&Place, Terms::Contents)};
+  if (Term Owner =
+          Self.On ? Self.threads()->Identities.lookup(&Place) : nullptr)
+    return {Owner};
   const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
                        !(Self.Options & models::Inherits);
   Term Found = Make.symbol(Node::Inherited, &Place,
@@ -173,7 +176,13 @@ void Interpreter::noteExit() {
             });
         if (New.empty())
           return IsReset ? note(ThreadLocalEvent::Reset, Place, Start) : void();
-        note(ThreadLocalEvent::Left, Place, Make.choice(New));
+        Term Left = Make.choice(New);
+        if (Threads && Left->is(Node::Address) &&
+            Left->cell()->contains(Threads->Place)) {
+          W.Learned += Threads->Identities.try_emplace(&Place, Left).second;
+          return;
+        }
+        note(ThreadLocalEvent::Left, Place, Left);
         if (Threads && (!Worker || Worker->TakesMany))
           W.Learned += Threads->Dirty.insert(&Place).second;
       });
