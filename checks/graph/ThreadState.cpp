@@ -140,7 +140,8 @@ static bool isUndoneElsewhere(const TaskGraph &Graph, const Activation &Task,
   };
   return any_of(Graph.W.Activations, [&](const Activation *Other) {
     return Other->threads() == Task.threads() && Other->DidWork &&
-           firstEvent(*Other, ThreadLocalEvent::Reset, Set.Place) &&
+           (firstEvent(*Other, ThreadLocalEvent::Reset, Set.Place) ||
+            ownWrite(*Other, *Set.Place).second) &&
            any_of(eventsOf(*Other, ThreadLocalEvent::Written, Set.Place),
                   IsSameWrite);
   });

@@ -3,6 +3,7 @@
 
 #include "Inputs/pool.h"
 #include "Inputs/scenarios.h"
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <pooltidy/annotations.h>
@@ -267,6 +268,22 @@ void optional_read_with_a_default() {
   });
 }
 
+void open_file(int file, bool exists) {
+  thread_local std::vector<int> open;
+  if (std::find(open.begin(), open.end(), file) != open.end())
+    return require(false);
+  open.push_back(file);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: thread-local 'open' keeps {{.*}} [pool-thread-local-leak]
+  if (exists)
+    open.pop_back();
+}
+
+void only_another_task_pops_what_it_pushed() {
+  Pool pool(1);
+  pool.post([] { open_file(1, false); });
+  pool.post([] { open_file(1, true); });
+}
+
 int main() {
   GOES_WRONG(set_only_sometimes);
   FINISHES(written_before_every_read);
@@ -292,5 +309,6 @@ int main() {
   FINISHES(list_handed_over_after_use);
   FINISHES(batch_flushed_when_full);
   GOES_WRONG(optional_read_with_a_default);
+  GOES_WRONG(only_another_task_pops_what_it_pushed);
   return verdict();
 }

@@ -299,6 +299,22 @@ void each_task_has_its_own_mutex() {
     });
 }
 
+void retry_takes_one_before_it_frees_the_last() {
+  struct GiveBack {
+    Connections *to;
+    void operator()(Connections *) const { to->give_back(); }
+  };
+  Connections db(1);
+  const auto lease = [&] {
+    db.take();
+    return std::unique_ptr<Connections, GiveBack>(&db, {&db});
+  };
+  auto held = lease();
+  for (int attempt = 0; attempt < at_run_time(3); ++attempt)
+    held = lease();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'db' has 1 connection, but 1 thread holding 2 needs 2{{.*}} [pool-undersized-connections]
+}
+
 int main() {
   HANGS(three_holding_four_of_nine);
   FINISHES(three_holding_four_of_ten);
@@ -321,5 +337,6 @@ int main() {
   FINISHES(threads_computed_from_the_capacity);
   FINISHES(one_from_each_shard);
   HANGS(each_task_has_its_own_mutex);
+  HANGS(retry_takes_one_before_it_frees_the_last);
   return verdict();
 }

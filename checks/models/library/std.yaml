@@ -121,7 +121,7 @@ models:
   - define: delete_owned(&holder, pointer)
     do: >
       if (!pointer) return;
-      let deleter = certainly(holder.deleter) ? holder.deleter : template_argument(holder, 1);
+      let deleter = is_callable(*holder.deleter) ? holder.deleter : template_argument(holder, 1);
       if (is_callable(*deleter)) invoke(*deleter, *box(pointer)); else destroy(*pointer)
   - calls: ["std::unique_ptr::(destroy)", "boost::scoped_ptr::(destroy)"]
     do: delete_owned(this, this)
