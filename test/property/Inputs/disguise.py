@@ -18,8 +18,8 @@ from findings import findings
 
 FILES = 3
 FIXED = set("""auto bool break catch char class const constexpr continue decltype default delete do double else
-    explicit false for friend if inline int main namespace new nullptr private public return static stdout struct
-    template this thread_local throw true try typename unsigned using void while""".split())
+    explicit false for friend if inline int main namespace new nullptr operator private public return static stdout
+    struct template this thread_local throw true try typename unsigned using void while""".split())
 # Members of standard classes that the programs also use as names of their own.
 LIBRARY_MEMBERS = {"count", "lock"}
 TOKEN = re.compile(r"""(?P<kept>"[^"]*"|'[^']*'|\b\d\w*|\bstd(?:::\w+)+|\bPOOLTIDY_\w+)
