@@ -66,10 +66,32 @@ struct PoolUse {
   auto operator<=>(const PoolUse &) const = default;
 };
 
+/// A place that submits a task, or a blocking wait or acquire that a task can
+/// reach, and what became of it.
+struct Site {
+  enum Kind { Task, Wait };
+  enum Verdict { Checked, Undecided, Faulty };
+
+  Position Where;
+  Kind What = Task;
+  Verdict Result = Checked;
+  /// Why it is safe or faulty, or where the trail was lost.
+  std::string Reason;
+  /// If undecided: the model, setting or annotation that would settle it.
+  std::string Remedy;
+  /// It is undecided because of one of the analyser's own bounds.
+  bool IsCutShort = false;
+  /// Which pool runs it and what it waits for, a step each.
+  std::vector<Remark> Steps;
+
+  auto operator<=>(const Site &) const = default;
+};
+
 struct Report {
   std::vector<Finding> Findings; ///< Sorted, for every check.
   std::vector<Pool> Pools;
   std::vector<PoolUse> Uses;
+  std::vector<Site> Sites; ///< Sorted.
   /// Waits in pooled tasks for which nothing was found that ends them.
   std::vector<Position> UnresolvedWaits;
   /// Each place where a bound on the analysis left something out, and which.
