@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(pooltidy VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS runtime/version.txt version)
+project(pooltidy VERSION ${version} LANGUAGES CXX
   DESCRIPTION "Finds thread-pool misuse in C++")
 
 add_subdirectory(runtime)
@@ -33,6 +34,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${POOLTIDY_WERROR})
 add_compile_options(-Wall -Wextra)
 
+include(cmake/Embedding.cmake)
 include(cmake/Versions.cmake)
 add_subdirectory(checks)
 add_subdirectory(driver)

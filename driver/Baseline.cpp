@@ -1,10 +1,10 @@
 //===- Baseline.cpp - Findings that a project has accepted for now --------===//
 
 #include "Baseline.h"
+#include "output/File.h"
 #include "settings/Paths.h"
 #include "settings/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -74,32 +74,10 @@ Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
   BaselineFile File;
   for (const Finding &Found : Findings)
     File.Entries.push_back(BaselineEntry::of(Found, Text, folderOf(Path)));
-  const auto Print = [&](raw_ostream &OS) {
+  return writeFile(Path, [&](raw_ostream &OS) {
     yaml::Output Yaml(OS);
     Yaml << File;
-    // A stream that has failed would abort the program when it is closed.
-    auto &Stream = static_cast<raw_fd_ostream &>(OS);
-    Stream.flush();
-    const std::error_code Failed = Stream.error();
-    Stream.clear_error();
-    return Failed ? createFileError(Path, Failed) : Error::success();
-  };
-
-  // A new file takes the old one's place, which must not remove a device or a
-  // pipe, undo a link, or change who may read it.
-  sys::fs::file_status Old;
-  if (Path == "-" || sys::fs::status(Path, Old))
-    return writeToOutput(Path, Print);
-  if (!is_regular_file(Old)) {
-    std::error_code Failed;
-    raw_fd_ostream Device(Path, Failed);
-    return Failed ? createFileError(Path, Failed) : Print(Device);
-  }
-  if (Error Failed = writeToOutput(realPath(Path), Print))
-    return Failed;
-  // Some file systems have no permissions to set.
-  std::ignore = sys::fs::setPermissions(Path, Old.permissions());
-  return Error::success();
+  });
 }
 
 std::vector<BaselineEntry>

@@ -7,9 +7,11 @@ add_library(pooltidyDriver STATIC
   Commands.cpp
   Database.cpp
   Dump.cpp
+  Explain.cpp
   Flags.cpp
   Index.cpp
   Installation.cpp
+  Manual.cpp
   Parse.cpp
   Pools.cpp
   Project.cpp
@@ -17,8 +19,13 @@ add_library(pooltidyDriver STATIC
   Selection.cpp
   Size.cpp
   Sources.cpp
+  output/File.cpp
   output/Formats.cpp
+  output/Html.cpp
+  output/PoolPicture.cpp
   output/PoolViews.cpp
+  output/Reports.cpp
+  output/Results.cpp
   output/Sarif.cpp
   output/Text.cpp
   parse/Cache.cpp
@@ -35,6 +42,8 @@ pooltidy_version_from_sources(parse/Cache.cpp POOLTIDY_FACTS_VERSION
   checks/store/Archive.h driver/parse/Cache.h driver/parse/Frontend.cpp)
 pooltidy_version_from_sources(Parse.cpp POOLTIDY_SHARING_VERSION
   driver/parse/*.cpp driver/parse/*.h)
+pooltidy_embed(pooltidyDriver Manual.cpp CheckPages.inc ../docs/checks/pool*.md)
+pooltidy_embed(pooltidyDriver output/Html.cpp ReportStyle.inc output/report.css)
 if(TARGET LLVMSupportLSP)
   target_sources(pooltidyDriver PRIVATE
     lsp/Analyser.cpp
@@ -51,10 +60,12 @@ target_compile_definitions(pooltidyDriver PUBLIC
   POOLTIDY_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
   POOLTIDY_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # Of clang-tidy's library only the globs and NOLINT are used. Its CMake target
-# would bring in a second, static copy of Clang.
+# would bring in a second, static copy of Clang. The self-contained command
+# has only a static one; see cmake/Standalone.cmake.
 target_link_libraries(pooltidyDriver PUBLIC pooltidyExtract pooltidySettings
   pooltidyStore
-  INTERFACE $<TARGET_FILE:clangTidy> clang-cpp LLVM)
+  INTERFACE $<TARGET_FILE:clangTidy>
+  "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:POOLTIDY_STANDALONE>>>:clang-cpp;LLVM>")
 
 add_executable(pooltidy Main.cpp)
 target_link_libraries(pooltidy PRIVATE pooltidyDriver)

@@ -4,7 +4,7 @@
 #include "Commands.h"
 #include "Run.h"
 #include "Selection.h"
-#include "output/Formats.h"
+#include "output/Reports.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
 #include "llvm/Support/WithColor.h"
@@ -13,16 +13,6 @@ using namespace llvm;
 
 namespace pooltidy {
 namespace {
-
-enum class Format { Text, Json, Sarif, GitHub };
-
-cl::opt<Format> OutputFormat(
-    "format", cl::desc("How to print findings"),
-    cl::values(clEnumValN(Format::Text, "text", "As Clang does (default)"),
-               clEnumValN(Format::Json, "json", "JSON"),
-               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
-               clEnumValN(Format::GitHub, "github", "GitHub annotations")),
-    cl::sub(CheckCommand), cl::cat(Category));
 
 cl::opt<std::string>
     BaselineToRead("baseline", cl::value_desc("file"),
@@ -92,17 +82,16 @@ static void reportStale(ArrayRef<BaselineEntry> Unmatched, const Run &Done) {
           << "]\n";
 }
 
-static void print(ArrayRef<Finding> Findings, const Run &Done, Sources &Code) {
-  switch (OutputFormat) {
-  case Format::Text:
-    return printText(Findings, Code, outs());
-  case Format::Json:
-    return printJson(Findings, Done.Failed, outs());
-  case Format::Sarif:
-    return printSarif(Findings, Done.Failed, Code, outs());
-  case Format::GitHub:
-    return printGitHub(Findings, Done.Failed, outs());
-  }
+static Results resultsOf(ArrayRef<Finding> Findings, const Run &Done) {
+  std::vector<std::string> Files;
+  for (const auto &Command : Done.Program.Commands)
+    Files.push_back(Command.Filename);
+  return {.Findings = Findings,
+          .Undecided = undecidedSites(Done.Result),
+          .Failed = Done.Failed,
+          .Pools = Done.Result.Pools,
+          .Uses = Done.Result.Uses,
+          .Root = repositoryOf(Files, Done.Program.buildDirectory())};
 }
 
 static Expected<ExitStatus> writeBaseline(ArrayRef<Finding> Findings,
@@ -122,6 +111,12 @@ Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
   Filters Narrow;
   if (Error Failed = Narrow.read(Request))
     return Failed;
+  Expected<Reports> Asked = Reports::requested();
+  if (!Asked)
+    return Asked.takeError();
+  if (Asked->hasFiles() && BaselineToWrite.getNumOccurrences())
+    return createStringError(
+        "--write-baseline reports nothing, so it cannot go with --output");
   Expected<Run> Done = Run::analyse(Request);
   if (!Done)
     return Done.takeError();
@@ -140,7 +135,8 @@ Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
   erase_if(Findings,
            [&](const Finding &Found) { return !Narrow.selects(Found); });
 
-  print(Findings, *Done, Code);
+  if (Error Failed = Asked->write(resultsOf(Findings, *Done), Code))
+    return Failed;
   std::string Outcome = counted(Findings.size(), "finding");
   if (All != New)
     Outcome += ", " + std::to_string(All - New) + " more in the baseline";

@@ -16,6 +16,7 @@ inline llvm::cl::OptionCategory Category("pooltidy options");
 inline llvm::cl::SubCommand CheckCommand("check", "Report thread-pool misuse");
 inline llvm::cl::SubCommand
     PoolsCommand("pools", "Show every pool, its size and its users");
+inline llvm::cl::SubCommand ExplainCommand("explain", "Print a check's page");
 inline llvm::cl::SubCommand SizeCommand("size",
                                         "Work out how large a pool should be");
 inline llvm::cl::SubCommand
@@ -38,6 +39,7 @@ llvm::Expected<ExitStatus> runPools(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runDump(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runIndex();
 llvm::Expected<ExitStatus> runSize();
+llvm::Expected<ExitStatus> runExplain();
 llvm::Expected<ExitStatus> runLsp();
 
 } // namespace pooltidy

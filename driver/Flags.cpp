@@ -121,7 +121,7 @@ CompileCommand prepareCommand(const CompileCommand &Command) {
                std::initializer_list<std::string>{
                    // GCC accepts some code that Clang makes an error of.
                    "-w", "-Wno-everything", "-D__clang_analyzer__",
-                   "-resource-dir=" POOLTIDY_CLANG_RESOURCES,
+                   "-resource-dir=" + clangResourceDirectory(),
                    "-idirafter" + includeDirectory(), Result.Filename});
   return Result;
 }

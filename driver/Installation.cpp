@@ -19,11 +19,19 @@ static std::string installed(const Twine &Path) {
                       sys::path::parent_path(executablePath()));
 }
 
-std::string pluginPath() { return installed("lib/pooltidy/pooltidy.so"); }
-
-std::string includeDirectory() {
-  static const std::string Found = installed("lib/pooltidy/include");
+std::string libraryDirectory() {
+  static const std::string Found = installed("lib/pooltidy");
   return Found;
+}
+
+std::string pluginPath() { return libraryDirectory() + "/pooltidy.so"; }
+
+std::string includeDirectory() { return libraryDirectory() + "/include"; }
+
+std::string clangResourceDirectory() {
+  static const std::string Own = libraryDirectory() + "/clang";
+  static const bool IsSelfContained = sys::fs::is_directory(Own);
+  return IsSelfContained ? Own : POOLTIDY_CLANG_RESOURCES;
 }
 
 std::string pagePath(StringRef Check) {

@@ -16,8 +16,15 @@ namespace pooltidy {
 std::string executablePath();
 std::string pluginPath();
 
+/// Holds the plugin, and every header that the command supplies.
+std::string libraryDirectory();
+
 /// Holds <pooltidy/annotations.h>.
 std::string includeDirectory();
+
+/// Holds Clang's own headers, such as <stddef.h>: a self-contained package's
+/// copy, or else those of the Clang that the command is linked to.
+std::string clangResourceDirectory();
 
 /// The manual's page for \p Check.
 std::string pagePath(llvm::StringRef Check);

@@ -30,6 +30,8 @@ static Expected<ExitStatus> dispatch(const CompilerFlags &Flags) {
     return runIndex();
   if (SizeCommand)
     return runSize();
+  if (ExplainCommand)
+    return runExplain();
   if (LspCommand)
     return runLsp();
   if (PluginPathCommand) {

@@ -6,6 +6,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 
@@ -81,6 +82,13 @@ Sources::File &Sources::open(StringRef Path) {
 
 StringRef Sources::line(const Position &Where) {
   return open(Where.File).line(Where.Line);
+}
+
+StringRef Sources::word(const Position &Where) {
+  return line(Where).substr(Where.Column - 1).take_while([](char Character) {
+    return llvm::isAlnum(Character) || Character == '_' ||
+           !llvm::isASCII(Character);
+  });
 }
 
 unsigned Sources::utf16Column(const Position &Where) {

@@ -19,6 +19,9 @@ public:
   /// Without its line ending; empty if there is no such line.
   llvm::StringRef line(const Position &Where);
 
+  /// The name or number that starts there; empty if none does.
+  llvm::StringRef word(const Position &Where);
+
   /// From 1, in UTF-16 code units, as SARIF and editors count.
   unsigned utf16Column(const Position &Where);
 

@@ -20,10 +20,7 @@ std::string uriOf(StringRef Path) {
 
 /// The name that starts at \p Where, or else one character.
 static lsp::Range rangeAt(const Position &Where, Sources &Code) {
-  const StringRef Name =
-      Code.line(Where).substr(Where.Column - 1).take_while([](char Character) {
-        return isAlnum(Character) || Character == '_' || !isASCII(Character);
-      });
+  const StringRef Name = Code.word(Where);
   const int Line = static_cast<int>(std::max(Where.Line, 1U) - 1);
   const int Start = static_cast<int>(Code.utf16Column(Where) - 1);
   const int Length = static_cast<int>(std::max(utf16Length(Name), 1U));

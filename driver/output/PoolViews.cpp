@@ -47,8 +47,6 @@ private:
 
 } // namespace
 
-static constexpr StringLiteral OtherThreads = "other threads";
-
 static StringRef verb(PoolUse::Kind What) {
   switch (What) {
   case PoolUse::Submits:
@@ -68,25 +66,24 @@ static std::string sizeOrigin(const Pool &Found) {
   return Text.empty() ? spell(Where) : Text + ", " + spell(Where);
 }
 
-/// Numbers the pools that share a name, as instances of one class do.
-static Report withDistinctNames(Report Result) {
+std::vector<Pool> withDistinctNames(std::vector<Pool> Pools) {
   StringMap<SmallVector<Pool *>> ByName;
-  for (Pool &Found : Result.Pools)
+  for (Pool &Found : Pools)
     ByName[Found.Name].push_back(&Found);
   for (const auto &Entry : ByName)
     if (Entry.second.size() > 1)
       for (const auto [Index, Found] : enumerate(Entry.second))
         Found->Name += " #" + std::to_string(Index + 1);
-  return Result;
+  return Pools;
 }
 
-void printPoolTable(const Report &Original, raw_ostream &OS) {
-  const Report Result = withDistinctNames(Original);
+void printPoolTable(const Report &Result, raw_ostream &OS) {
+  const std::vector<Pool> Pools = withDistinctNames(Result.Pools);
   Table Executors({"EXECUTOR", "THREADS", "MADE AT", "SIZE FROM"});
   Table Resources(
       {"RESOURCES", "CAPACITY", "Tn", "Cm", "NEEDED", "MADE AT", "SIZE FROM"});
   Table Tasks({"TASKS OF", "SUBMITTED AT"});
-  for (const Pool &Found : Result.Pools) {
+  for (const Pool &Found : Pools) {
     if (Found.What == Pool::Executor)
       Executors.add(
           {Found.Name, Found.Size, spell(Found.Made), sizeOrigin(Found)});
@@ -100,15 +97,15 @@ void printPoolTable(const Report &Original, raw_ostream &OS) {
   Table Uses({"USER", "USE", "POOL", ""});
   for (const PoolUse &Use : Result.Uses)
     Uses.add({Use.From == PoolUse::Outside ? OtherThreads.str()
-                                           : Result.Pools[Use.From].Name,
-              verb(Use.What).str(), Result.Pools[Use.To].Name,
+                                           : Pools[Use.From].Name,
+              verb(Use.What).str(), Pools[Use.To].Name,
               Use.Faulty ? "FAULTY" : ""});
-  Table Waits({"UNRESOLVED WAITS"});
-  for (const Position &Wait : Result.UnresolvedWaits)
-    Waits.add({spell(Wait)});
+  Table Sites({"UNDECIDED", "AT", "REASON"});
+  for (const Site &Open : undecidedSites(Result))
+    Sites.add({noun(Open).str(), spell(Open.Where), Open.Reason});
 
   ListSeparator Gap("\n");
-  for (const Table *Part : {&Executors, &Resources, &Tasks, &Uses, &Waits})
+  for (const Table *Part : {&Executors, &Resources, &Tasks, &Uses, &Sites})
     Part->print(OS, Gap);
 }
 
@@ -139,11 +136,17 @@ static json::Value toJSON(const PoolUse &Use) {
 }
 
 void printPoolJson(const Report &Result, raw_ostream &OS) {
-  OS << formatv("{0:2}\n", json::Value(json::Object{
-                               {"version", 1},
-                               {"pools", Result.Pools},
-                               {"uses", Result.Uses},
-                               {"unresolvedWaits", Result.UnresolvedWaits}}));
+  const std::vector<Site> Undecided = undecidedSites(Result);
+  std::vector<Position> Waits;
+  for (const Site &Open : Undecided)
+    if (Open.What == Site::Wait)
+      Waits.push_back(Open.Where);
+  OS << formatv("{0:2}\n",
+                json::Value(json::Object{{"version", 1},
+                                         {"pools", Result.Pools},
+                                         {"uses", Result.Uses},
+                                         {"undecided", Undecided},
+                                         {"unresolvedWaits", Waits}}));
 }
 
 /// A quoted DOT string. DOT::EscapeString is for record labels only.
@@ -162,19 +165,32 @@ static std::string label(StringRef Text) {
   return Result + '"';
 }
 
-static std::string describe(const Pool &Found) {
+std::string describeSize(const Pool &Found) {
   if (Found.What == Pool::Executor)
-    return Found.Name + "\nthreads: " + Found.Size;
-  return Found.Name + "\ncapacity: " + Found.Size +
+    return "threads: " + Found.Size;
+  return "capacity: " + Found.Size +
          (Found.Needed.empty() ? "" : "\nneeded: " + Found.Needed);
+}
+
+std::vector<PoolArrow> arrowsOf(ArrayRef<PoolUse> Uses) {
+  std::map<std::pair<int, int>, PoolArrow> Arrows;
+  for (const PoolUse &Use : Uses) {
+    PoolArrow &Arrow =
+        Arrows.try_emplace({Use.From, Use.To}, PoolArrow{Use.From, Use.To})
+            .first->second;
+    Arrow.Label += (Arrow.Label.empty() ? "" : ", ") + verb(Use.What).str();
+    Arrow.Faulty |= Use.Faulty;
+  }
+  const auto Merged = make_second_range(Arrows);
+  return {Merged.begin(), Merged.end()};
 }
 
 static std::string node(int Index) {
   return Index == PoolUse::Outside ? "outside" : "pool" + std::to_string(Index);
 }
 
-void printPoolGraph(const Report &Original, raw_ostream &OS) {
-  const Report Result = withDistinctNames(Original);
+void printPoolGraph(const Report &Result, raw_ostream &OS) {
+  const std::vector<Pool> Pools = withDistinctNames(Result.Pools);
   OS << "digraph pools {\n"
         "  rankdir=LR\n"
         "  node [fontname=Helvetica, fontsize=11, margin=0.15]\n"
@@ -182,28 +198,15 @@ void printPoolGraph(const Report &Original, raw_ostream &OS) {
   if (any_of(Result.Uses,
              [](const PoolUse &Use) { return Use.From == PoolUse::Outside; }))
     OS << "  outside [shape=plaintext, label=" << label(OtherThreads) << "]\n";
-  for (const auto [Index, Found] : enumerate(Result.Pools))
+  for (const auto [Index, Found] : enumerate(Pools))
     OS << formatv("  {0} [shape={1}, label={2}]\n",
                   node(static_cast<int>(Index)),
                   Found.What == Pool::Executor ? "box" : "cylinder",
-                  label(describe(Found)));
-
-  // One arrow for each pair of pools keeps the labels apart.
-  struct Arrow {
-    SmallVector<StringRef> Verbs;
-    bool Faulty = false;
-  };
-  std::map<std::pair<int, int>, Arrow> Arrows;
-  for (const PoolUse &Use : Result.Uses) {
-    Arrow &Between = Arrows[{Use.From, Use.To}];
-    Between.Verbs.push_back(verb(Use.What));
-    Between.Faulty |= Use.Faulty;
-  }
-  for (const auto &[Ends, Between] : Arrows)
-    OS << formatv("  {0} -> {1} [label={2}{3}]\n", node(Ends.first),
-                  node(Ends.second), label(join(Between.Verbs, ", ")),
-                  Between.Faulty ? ", color=red, fontcolor=red, penwidth=2"
-                                 : "");
+                  label(Found.Name + "\n" + describeSize(Found)));
+  for (const PoolArrow &Arrow : arrowsOf(Result.Uses))
+    OS << formatv("  {0} -> {1} [label={2}{3}]\n", node(Arrow.From),
+                  node(Arrow.To), label(Arrow.Label),
+                  Arrow.Faulty ? ", color=red, fontcolor=red, penwidth=2" : "");
   OS << "}\n";
 }
 

@@ -42,7 +42,7 @@ Cache::Cache(const ParseOptions &Options)
     : Options(Options), Folder(Options.cacheFolder()) {}
 
 Anchors Cache::anchors(const CompileCommand &Command) const {
-  return {Options.checkoutOf(Command.Filename), includeDirectory()};
+  return {Options.checkoutOf(Command.Filename), libraryDirectory()};
 }
 
 static Hash identify(const CompileCommand &Command, const Anchors &Here,

@@ -14,7 +14,7 @@ _pooltidy() {
     choices="--help --version $("$program" --help | sed -n 's/^  \([a-z][a-z-]*\)  *- .*/\1/p')"
   elif [[ $previous == --format ]]; then
     choices=$("$program" "$subcommand" --help | sed -n 's/^    =\([a-z]*\).*/\1/p')
-  elif [[ $previous == --checks ]]; then
+  elif [[ $previous == --checks || $previous == explain ]]; then
     choices=$("$program" checks | cut -d' ' -f1)
   elif [[ $word == -* ]]; then
     choices=$("$program" "$subcommand" --help | sed -n 's/^  \(--*[a-z][a-z-]*\).*/\1/p')
