@@ -3,8 +3,8 @@
 
 # LLVM may live where the dynamic loader does not look.
 set_target_properties(pooltidy PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS pooltidy DESTINATION bin)
-install(TARGETS pooltidyPlugin DESTINATION lib/pooltidy)
+install(TARGETS pooltidy DESTINATION bin COMPONENT shared)
+install(TARGETS pooltidyPlugin pooltidyLoader DESTINATION lib/pooltidy)
 install(DIRECTORY runtime/include DESTINATION lib/pooltidy)
 install(DIRECTORY docs/ DESTINATION share/doc/pooltidy)
 install(FILES CHANGELOG.md DESTINATION share/doc/pooltidy)

@@ -71,6 +71,7 @@ add_executable(pooltidy Main.cpp)
 target_link_libraries(pooltidy PRIVATE pooltidyDriver)
 set_target_properties(pooltidy PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(${PROJECT_SOURCE_DIR}/cmake/Standalone.cmake)
 
 # Give the build tree the layout of an installed one; see Installation.h.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pooltidy ${PROJECT_BINARY_DIR}/share/doc)
