@@ -4,13 +4,15 @@
 #include "settings/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <cerrno>
 
 using namespace llvm;
 
 namespace pooltidy {
 
 std::string executablePath() {
-  return sys::fs::getMainExecutable("pooltidy",
+  // The name counts only where /proc is not mounted, as in a plain chroot.
+  return sys::fs::getMainExecutable(program_invocation_name,
                                     reinterpret_cast<void *>(&executablePath));
 }
 

@@ -20,6 +20,7 @@ done
 cp "$source"/{packaging/wheel/*.{py,toml,md},runtime/version.txt,LICENSE} "$stage"
 cd "$stage"
 "${PYTHON:-python3}" -m hatchling build --target wheel --directory "$output"
+chmod a+r "$output"/*.whl
 
 name=pooltidy-$(<version.txt)-linux-$(uname -m)
 mv tree "$name"
