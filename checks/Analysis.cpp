@@ -2,6 +2,7 @@
 
 #include "Analysis.h"
 #include "graph/Dump.h"
+#include "link/Merge.h"
 #include "rules/Rules.h"
 #include "solve/Footprint.h"
 #include "solve/Solver.h"
@@ -34,19 +35,9 @@ static void judge(World &Solved, Report &Into, raw_ostream *Dump) {
 
 /// A fault that is reached in several ways is still one finding.
 static void tidy(Report &Result) {
-  auto Key = [](const Finding &Each) {
-    return std::tie(Each.Warning.Where, Each.Check);
-  };
   erase_if(Result.Findings,
            [](const Finding &Each) { return Each.Warning.Where.File.empty(); });
-  stable_sort(Result.Findings, [&](const Finding &Left, const Finding &Right) {
-    return Key(Left) < Key(Right);
-  });
-  Result.Findings.erase(unique(Result.Findings,
-                               [&](const Finding &Left, const Finding &Right) {
-                                 return Key(Left) == Key(Right);
-                               }),
-                        Result.Findings.end());
+  mergeFindings(Result.Findings);
   sort(Result.UnresolvedWaits);
   Result.UnresolvedWaits.erase(unique(Result.UnresolvedWaits),
                                Result.UnresolvedWaits.end());
@@ -62,29 +53,36 @@ static void tidy(Report &Result) {
   sort(Result.Uses);
 }
 
-static Error checkSizesMatch(const Universe &All) {
-  for (const auto &[Name, Number] : All.Options.Sizes) {
-    auto Matches = [&](const Twine &Full) {
-      return StringRef(("::" + Full).str()).ends_with("::" + Name);
-    };
-    if (!All.Options.Partial &&
-        none_of(All.Whole.modules(), [&](const Module *Home) {
-          const facts::Unit &Facts = Home->Facts;
-          return any_of(Facts.Fields,
-                        [&](const facts::Field &Each) {
-                          return Each.Owner &&
-                                 Matches(Facts.string(Each.Owner) +
-                                         "::" + Facts.string(Each.Name));
-                        }) ||
-                 any_of(Facts.Globals, [&](const facts::Global &Each) {
-                   return Matches(Facts.string(Each.Name));
-                 });
-        }))
-      return createStringError(
-          "no field or variable that the program reads is named '" + Name +
-          "'");
-  }
-  return Error::success();
+/// The sites that the pools, the findings, the waits and the limits imply.
+static Report withSites(Report Result) {
+  std::vector<Site> &Sites = Result.Sites;
+  Sites.clear();
+  for (const Pool &Each : Result.Pools)
+    for (const Position &Where : Each.Tasks)
+      Sites.push_back(
+          {.Where = Where, .Reason = "it runs on '" + Each.Name + "'"});
+  for (const Finding &Found : Result.Findings)
+    if (Found.Check == "pool-nested-wait")
+      Sites.push_back({.Where = Found.Warning.Where,
+                       .What = Site::Wait,
+                       .Result = Site::Faulty,
+                       .Reason = Found.Warning.Text,
+                       .Steps = Found.Notes});
+  for (const Position &Where : Result.UnresolvedWaits)
+    Sites.push_back({.Where = Where,
+                     .What = Site::Wait,
+                     .Result = Site::Undecided,
+                     .Reason = "nothing was found that ends this wait",
+                     .Remedy = "if a library ends it, give that a model"});
+  for (const Remark &Limit : Result.Limits)
+    Sites.push_back({.Where = Limit.Where,
+                     .What = Site::Wait,
+                     .Result = Site::Undecided,
+                     .Reason = Limit.Text,
+                     .IsCutShort = true});
+  sort(Sites);
+  Sites.erase(unique(Sites), Sites.end());
+  return Result;
 }
 
 static Report solveAndJudge(Universe &All, const Roots &Start, Dumps To) {
@@ -107,18 +105,16 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
   if (!Whole)
     return Whole.takeError();
   Universe All(**Whole, Options);
-  if (Error Unmatched = checkSizesMatch(All))
-    return Unmatched;
   const Roots Start(All);
   if (!Last)
-    return solveAndJudge(All, Start, To);
+    return withSites(solveAndJudge(All, Start, To));
   if (std::optional<Report> Same = replay(*Last, All, Start)) {
     Same->IsReplayed = true;
-    return Last->Result = std::move(*Same);
+    return withSites(Last->Result = std::move(*Same));
   }
   Last->Result = solveAndJudge(All, Start, To);
   Last->Read = footprintOf(Last->Result, All, Start);
-  return Last->Result;
+  return withSites(Last->Result);
 }
 
 } // namespace pooltidy

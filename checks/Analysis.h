@@ -52,9 +52,8 @@ struct Precedent {
   Footprint Read;
 };
 
-/// Fails if a model is malformed, or if the program is whole and a name in
-/// Sizes matches nothing. The result depends on the order of \p Inputs only.
-/// \p Last may spare the solving, and is brought up to date.
+/// Fails if a model is malformed. The result depends on the order of \p Inputs
+/// only. \p Last may spare the solving, and is brought up to date.
 llvm::Expected<Report> analyse(llvm::ArrayRef<Input> Inputs,
                                const AnalysisOptions &Options, Dumps To = {},
                                Precedent *Last = nullptr);

@@ -32,6 +32,17 @@ struct Finding {
   Remark Warning;
   std::string Check;
   std::vector<Remark> Notes; ///< A step each; the last says how to fix it.
+  /// Where its pool is made, and the pool's own name. Several pools that meet
+  /// at one line are a finding each.
+  Remark Pool = {};
+  /// The lines that lead a task to the warning or hand it the pool, where the
+  /// warning could stand too, the best first. If there are none, the notes are.
+  std::vector<Position> Causes = {};
+  /// If this is a further wait of one fault, where the first is. It is shown on
+  /// its own only when that one has been accepted.
+  Position Follows = {};
+  /// Where the warning stood, if a front end has moved it.
+  Position MovedFrom = {};
 
   auto operator<=>(const Finding &) const = default;
 };

@@ -3,6 +3,7 @@
 #include "Baseline.h"
 #include "output/File.h"
 #include "settings/Paths.h"
+#include "settings/Triage.h"
 #include "settings/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -13,7 +14,7 @@ using namespace pooltidy;
 namespace {
 
 struct BaselineFile {
-  FormatVersion Version;
+  FormatVersion<2> Version;
   std::vector<BaselineEntry> Entries;
 };
 
@@ -26,6 +27,7 @@ template <> struct yaml::MappingTraits<BaselineEntry> {
     Yaml.mapRequired("check", Entry.Check);
     Yaml.mapRequired("file", Entry.File);
     Yaml.mapRequired("code", Entry.Code);
+    Yaml.mapOptional("pool", Entry.Pool, "");
     Yaml.mapRequired("message", Entry.Message);
   }
 };
@@ -49,10 +51,11 @@ static std::string folderOf(StringRef Path) {
 
 BaselineEntry BaselineEntry::of(const Finding &Found, Sources &Text,
                                 StringRef Root) {
-  const Position &Where = Found.Warning.Where;
-  return {Found.Check, validUtf8(relativePath(Where.File, Root)),
+  const Position &Where = originOf(Found);
+  return {Found.Check,
+          Where.File.empty() ? "" : validUtf8(relativePath(Where.File, Root)),
           validUtf8(joinWords(Text.line(Where), " ")),
-          validUtf8(Found.Warning.Text)};
+          validUtf8(Found.Warning.Text), validUtf8(Found.Pool.Text)};
 }
 
 std::string BaselineEntry::key() const {
@@ -66,14 +69,22 @@ Expected<Baseline> Baseline::read(StringRef Path) {
   Baseline Result;
   Result.Root = folderOf(Path);
   Result.Entries = std::move(File.Entries);
+  Result.CoversWholeFaults = File.Version.Number == 1;
+  return Result;
+}
+
+Baseline Baseline::of(ArrayRef<Finding> Findings, Sources &Text,
+                      StringRef Root) {
+  Baseline Result;
+  Result.Root = Root;
+  for (const Finding &Found : Findings)
+    Result.Entries.push_back(BaselineEntry::of(Found, Text, Root));
   return Result;
 }
 
 Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
                       Sources &Text) {
-  BaselineFile File;
-  for (const Finding &Found : Findings)
-    File.Entries.push_back(BaselineEntry::of(Found, Text, folderOf(Path)));
+  BaselineFile File{{}, of(Findings, Text, folderOf(Path)).Entries};
   return writeFile(Path, [&](raw_ostream &OS) {
     yaml::Output Yaml(OS);
     Yaml << File;
@@ -86,18 +97,27 @@ Baseline::subtractFrom(std::vector<Finding> &Findings, Sources &Text) const {
   for (const BaselineEntry &Entry : Entries)
     Unused.emplace(Entry.key(), &Entry);
 
+  std::set<std::pair<Position, Remark>> Faults;
   // Where equal lines have several findings, the message tells which are old.
   for (const bool NeedsMessage : {true, false})
     erase_if(Findings, [&](const Finding &Found) {
       const BaselineEntry Own = BaselineEntry::of(Found, Text, Root);
       const auto [First, Last] = Unused.equal_range(Own.key());
-      const auto Match = std::find_if(First, Last, [&](const auto &Known) {
-        return !NeedsMessage || Known.second->Message == Own.Message;
+      const auto Match = std::find_if(First, Last, [&](const auto &Each) {
+        const BaselineEntry &Known = *Each.second;
+        return (!NeedsMessage || Known.Message == Own.Message) &&
+               (Known.Pool.empty() || Known.Pool == Own.Pool);
       });
       if (Match == Last)
         return false;
       Unused.erase(Match);
+      Faults.emplace(originOf(Found), Found.Pool);
       return true;
+    });
+  if (CoversWholeFaults)
+    erase_if(Findings, [&](const Finding &Found) {
+      return !Found.Follows.File.empty() &&
+             Faults.contains({Found.Follows, Found.Pool});
     });
 
   std::vector<BaselineEntry> Stale;

@@ -15,6 +15,7 @@ struct BaselineEntry {
   std::string File; ///< Relative.
   std::string Code; ///< The line of the warning, with its spaces folded.
   std::string Message;
+  std::string Pool; ///< Its name; empty for any.
 
   static BaselineEntry of(const Finding &Found, Sources &Text,
                           llvm::StringRef Root);
@@ -27,6 +28,9 @@ class Baseline {
 public:
   static llvm::Expected<Baseline> read(llvm::StringRef Path);
 
+  static Baseline of(llvm::ArrayRef<Finding> Findings, Sources &Text,
+                     llvm::StringRef Root);
+
   /// Replaces the file in one step, or leaves it as it was.
   static llvm::Error write(llvm::StringRef Path,
                            llvm::ArrayRef<Finding> Findings, Sources &Text);
@@ -35,7 +39,11 @@ public:
   std::vector<BaselineEntry> subtractFrom(std::vector<Finding> &Findings,
                                           Sources &Text) const;
 
+  llvm::StringRef root() const { return Root; }
+
 private:
+  /// Version 1 has no entries for the further waits of a fault.
+  bool CoversWholeFaults = false;
   std::string Root;
   std::vector<BaselineEntry> Entries;
 };

@@ -5,6 +5,7 @@ add_library(pooltidyDriver STATIC
   Baseline.cpp
   Check.cpp
   Commands.cpp
+  Coverage.cpp
   Database.cpp
   Dump.cpp
   Explain.cpp
@@ -19,6 +20,7 @@ add_library(pooltidyDriver STATIC
   Selection.cpp
   Size.cpp
   Sources.cpp
+  Why.cpp
   output/File.cpp
   output/Formats.cpp
   output/Html.cpp

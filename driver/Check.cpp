@@ -2,12 +2,16 @@
 
 #include "Baseline.h"
 #include "Commands.h"
+#include "Coverage.h"
 #include "Run.h"
 #include "Selection.h"
 #include "output/Reports.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
+#include "settings/Triage.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <set>
 
 using namespace llvm;
 
@@ -28,6 +32,9 @@ cl::opt<std::string>
     Since("since", cl::value_desc("revision"),
           cl::desc("Report only the findings that touch a file changed since"),
           cl::sub(CheckCommand), cl::cat(Category));
+
+cl::opt<bool> Strict("strict", cl::desc("Fail if any site is undecided"),
+                     cl::sub(CheckCommand), cl::cat(Category));
 
 /// What narrows the findings. It is read first, to fail before a long parse.
 struct Filters {
@@ -51,8 +58,10 @@ struct Filters {
   }
 
   bool selects(const Finding &Found) const {
-    return (!Named || Named->touches(Found)) &&
-           (!Changed || Changed->touches(Found));
+    // What has no place could concern any file.
+    return Found.Warning.Where.File.empty() ||
+           ((!Named || Named->touches(Found)) &&
+            (!Changed || Changed->touches(Found)));
   }
 };
 
@@ -72,38 +81,90 @@ static void failUnread(const Selection &Named, Run &Done) {
   }
 }
 
-static void reportStale(ArrayRef<BaselineEntry> Unmatched, const Run &Done) {
+static void reportStale(const Baseline &Known,
+                        ArrayRef<BaselineEntry> Unmatched, const Run &Done) {
   // An entry may only seem stale because its file or its check was left out.
   for (const BaselineEntry &Entry : Unmatched)
-    if (Done.Failed.empty() && Done.Program.Config.isEnabled(Entry.Check))
+    if (Done.Failed.empty() &&
+        (Entry.Check == UndecidedName ||
+         Done.Program.Config.isEnabled(Entry.Check,
+                                       absolutePath(Entry.File, Known.root()))))
       WithColor::remark(errs(), "pooltidy")
           << "stale baseline entry, which --write-baseline removes: "
           << Entry.File << ": " << Entry.Message << " [" << Entry.Check
           << "]\n";
 }
 
-static Results resultsOf(ArrayRef<Finding> Findings, const Run &Done) {
-  std::vector<std::string> Files;
-  for (const auto &Command : Done.Program.Commands)
-    Files.push_back(Command.Filename);
-  return {.Findings = Findings,
-          .Undecided = undecidedSites(Done.Result),
-          .Failed = Done.Failed,
-          .Pools = Done.Result.Pools,
-          .Uses = Done.Result.Uses,
-          .Root = repositoryOf(Files, Done.Program.buildDirectory())};
+/// Parts \p Open into folded findings and undecided sites again.
+static Results resultsOf(ArrayRef<Finding> Open, const Run &Done) {
+  Results Told;
+  std::set<Remark> Sites;
+  for (const Finding &Each : Open)
+    if (Each.Check == UndecidedName)
+      Sites.insert({originOf(Each), Each.Warning.Text});
+    else
+      Told.Findings.push_back(Each);
+  fold(Told.Findings);
+  for (const Site &Each : undecidedSites(Done.Result))
+    if (Sites.contains(asFinding(Each).Warning))
+      Told.Undecided.push_back(Each);
+  return Told;
 }
 
-static Expected<ExitStatus> writeBaseline(ArrayRef<Finding> Findings,
+static std::string whyNothingWasChecked(const Results &Open, const Run &Done) {
+  return whyNothingWasChecked(
+      Done.Result, Open.Undecided,
+      Done.Program.Config.allowsNoPool(Done.Program.sources()));
+}
+
+static Expected<ExitStatus> writeBaseline(ArrayRef<Finding> Open,
                                           const Run &Done, Sources &Code) {
-  Done.summarise(counted(Findings.size(), "finding"));
-  if (!Done.Failed.empty())
+  Done.summarise(counted(resultsOf(Open, Done).Findings.size(), "finding"));
+  const std::string Nothing = whyNothingWasChecked({}, Done);
+  if (!Nothing.empty())
+    printError(Nothing);
+  if (!Done.Failed.empty() || !Nothing.empty())
     return createStringError("the analysis is incomplete, so '" +
                              BaselineToWrite + "' was not written");
-  if (Error Failed = Baseline::write(BaselineToWrite, Findings, Code))
+  if (Error Failed = Baseline::write(BaselineToWrite, Open, Code))
     return Failed;
   errs() << "pooltidy: wrote '" << BaselineToWrite << "'\n";
   return Clean;
+}
+
+/// Says what became of \p All, of which the baseline left \p New, of which the
+/// user asked for \p Told.
+static void summarise(const Results &All, const Results &New,
+                      const Results &Told, const Run &Done) {
+  const auto Gone = [](size_t Before, size_t After, StringRef Where) {
+    return Before > After ? formatv(", {0} {1}", Before - After, Where).str()
+                          : "";
+  };
+  const std::string OfUndecided =
+      Gone(undecidedSites(Done.Result).size(), New.Undecided.size(),
+           "accepted") +
+      Gone(New.Undecided.size(), Told.Undecided.size(), "in other files");
+  Done.summarise(counted(Told.Findings.size(), "finding") +
+                     Gone(All.Findings.size(), New.Findings.size(),
+                          "more in the baseline") +
+                     Gone(New.Findings.size(), Told.Findings.size(),
+                          "more in other files"),
+                 OfUndecided.empty() ? "" : " (" + OfUndecided.substr(2) + ")");
+}
+
+static ExitStatus conclude(const Results &Told) {
+  for (const std::string &Problem : Told.Problems)
+    printError(Problem);
+  const size_t Failing = count_if(
+      Told.Undecided, [&](const Site &Open) { return Told.failsOn(Open); });
+  if (Failing != 0)
+    printError(formatv("{0} {1}; a NOLINT({2}) or a baseline accepts a site",
+                       Told.IsStrict ? "--strict forbids"
+                                     : "the analyser's own bounds cut short",
+                       counted(Failing, "undecided site"), UndecidedName));
+  if (Failing != 0 || !Told.Failed.empty() || !Told.Problems.empty())
+    return Incomplete;
+  return all_of(Told.Findings, isHint) ? Clean : HasFindings;
 }
 
 Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
@@ -124,30 +185,30 @@ Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
     failUnread(*Narrow.Named, *Done);
 
   Sources Code;
-  std::vector<Finding> Findings = Done->Program.findings(Done->Result, Code);
+  const Project &Program = Done->Program;
+  std::vector<Finding> Open = Program.findings(Done->Result, Done->Files);
   if (BaselineToWrite.getNumOccurrences())
-    return writeBaseline(Findings, *Done, Code);
+    return writeBaseline(Open, *Done, Code);
 
-  const size_t All = Findings.size();
+  const Results All = resultsOf(Open, *Done);
   if (Narrow.Known)
-    reportStale(Narrow.Known->subtractFrom(Findings, Code), *Done);
-  const size_t New = Findings.size();
-  erase_if(Findings,
-           [&](const Finding &Found) { return !Narrow.selects(Found); });
+    reportStale(*Narrow.Known, Narrow.Known->subtractFrom(Open, Code), *Done);
+  const Results New = resultsOf(Open, *Done);
+  erase_if(Open, [&](const Finding &Found) { return !Narrow.selects(Found); });
 
-  if (Error Failed = Asked->write(resultsOf(Findings, *Done), Code))
+  Results Told = resultsOf(Open, *Done);
+  Told.Failed = Done->Failed;
+  if (std::string Nothing = whyNothingWasChecked(New, *Done); !Nothing.empty())
+    Told.Problems.push_back(std::move(Nothing));
+  Told.IsStrict = Strict;
+  Told.Pools = Done->Result.Pools;
+  Told.Uses = Done->Result.Uses;
+  Told.Root = repositoryOf(Program.sources(), Program.buildDirectory());
+  if (Error Failed = Asked->write(Told, Code))
     return Failed;
-  std::string Outcome = counted(Findings.size(), "finding");
-  if (All != New)
-    Outcome += ", " + std::to_string(All - New) + " more in the baseline";
-  if (New != Findings.size())
-    Outcome +=
-        ", " + std::to_string(New - Findings.size()) + " more in other files";
-  Done->summarise(Outcome);
-
-  if (!Done->Failed.empty())
-    return Incomplete;
-  return all_of(Findings, isHint) ? Clean : HasFindings;
+  printUndecided(Told.Undecided, isVerbose(), errs());
+  summarise(All, New, Told, *Done);
+  return conclude(Told);
 }
 
 } // namespace pooltidy

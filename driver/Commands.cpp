@@ -9,8 +9,9 @@ namespace pooltidy {
 
 static cl::SubCommandGroup ReadFiles = {&CheckCommand, &PoolsCommand,
                                         &DumpCommand};
-static cl::SubCommandGroup ReadProject = {
-    &CheckCommand, &PoolsCommand, &DumpCommand, &IndexCommand, &LspCommand};
+static cl::SubCommandGroup ReadProject = {&CheckCommand, &PoolsCommand,
+                                          &DumpCommand,  &IndexCommand,
+                                          &LspCommand,   &WhyCommand};
 static cl::SubCommandGroup Summarise = {&CheckCommand, &PoolsCommand,
                                         &DumpCommand, &IndexCommand};
 
@@ -68,11 +69,15 @@ static cl::opt<unsigned>
               cl::desc("Processor time for parsing one file; 0 for no limit"),
               cl::sub(ReadProject), cl::cat(Category));
 
+static cl::opt<bool> Verbose(
+    "verbose",
+    cl::desc("Say how files were parsed, and list every undecided site"),
+    cl::sub(Summarise), cl::cat(Category));
+
 static cl::opt<bool>
-    Verbose("verbose",
-            cl::desc("Say how files were parsed, and list the unresolved "
-                     "waits and the limits that were hit"),
-            cl::sub(Summarise), cl::cat(Category));
+    AllowsNoPool("allow-no-pool",
+                 cl::desc("Succeed even if the program has no pool to check"),
+                 cl::sub(CheckCommand), cl::cat(Category));
 
 ProjectRequest requestedProject(const CompilerFlags &Flags) {
   ParseOptions Parsing;
@@ -83,7 +88,7 @@ ProjectRequest requestedProject(const CompilerFlags &Flags) {
   Parsing.Plain = Plain;
   Parsing.Jobs = Jobs;
   Parsing.TimeLimit = TimeLimit;
-  return {Build, Files, Flags, Config, Checks, Sizes, Parsing};
+  return {Build, Files, Flags, Config, Checks, Sizes, AllowsNoPool, Parsing};
 }
 
 bool isVerbose() { return Verbose; }

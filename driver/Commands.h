@@ -17,6 +17,8 @@ inline llvm::cl::SubCommand CheckCommand("check", "Report thread-pool misuse");
 inline llvm::cl::SubCommand
     PoolsCommand("pools", "Show every pool, its size and its users");
 inline llvm::cl::SubCommand ExplainCommand("explain", "Print a check's page");
+inline llvm::cl::SubCommand
+    WhyCommand("why", "Give the verdict on one line, and its reasons");
 inline llvm::cl::SubCommand SizeCommand("size",
                                         "Work out how large a pool should be");
 inline llvm::cl::SubCommand
@@ -36,6 +38,7 @@ bool isVerbose();
 // An error is printed by the caller, and makes the status Incomplete.
 llvm::Expected<ExitStatus> runCheck(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runPools(const CompilerFlags &Flags);
+llvm::Expected<ExitStatus> runWhy(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runDump(const CompilerFlags &Flags);
 llvm::Expected<ExitStatus> runIndex();
 llvm::Expected<ExitStatus> runSize();

@@ -7,8 +7,10 @@
 #include "store/Index.h"
 #include "Commands.h"
 #include "Run.h"
+#include "output/Results.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
+#include "settings/Triage.h"
 #include "llvm/ADT/DenseSet.h"
 #include <ranges>
 #include <set>
@@ -35,8 +37,8 @@ static Error readShard(ProjectRequest &Request) {
 static std::vector<store::FileHash> foundations(const Run &Done) {
   const Project &Program = Done.Program;
   std::set<store::FileHash> Files{store::FileHash::of(Program.Database)};
-  if (!Program.Config.path().empty())
-    Files.insert(store::FileHash::of(Program.Config.path()));
+  for (const std::string &Path : Program.Config.sought())
+    Files.insert(store::FileHash::of(Path));
   DenseSet<const store::FileHash *> Seen;
   // The plugin reads all of these for each file, so the system's are left out.
   for (const auto &[Command, File] : zip(Program.Commands, Done.Files)) {
@@ -57,7 +59,12 @@ static std::vector<store::SourceShare> shareOut(const Run &Done) {
   for (const clang::tooling::CompileCommand &Command : Commands)
     Shares.push_back({realPath(Command.Filename), {}});
 
-  for (const Finding &Found : Done.Result.Findings) {
+  std::vector<Finding> Findings =
+      Done.Program.findings(Done.Result, Done.Files);
+  erase_if(Findings,
+           [](const Finding &Each) { return Each.Check == UndecidedName; });
+  fold(Findings);
+  for (const Finding &Found : Findings) {
     const std::string &Home = Found.Warning.Where.File;
     auto Fitness = [&](size_t I) {
       const std::string &Source = Commands[I].Filename;
@@ -84,6 +91,8 @@ Expected<ExitStatus> runIndex() {
   const bool IsShard = Shard.getNumOccurrences() != 0;
   if (Error Failed = IsShard ? readShard(Request) : Error::success())
     return Failed;
+  // It is for the plugin to leave out the hints that were not asked for.
+  Request.Checks.emplace_back("poolhint-*");
   std::string CacheFailure;
   Request.Parsing.CacheFailed = [&](StringRef Message) {
     CacheFailure = Message;
@@ -100,8 +109,7 @@ Expected<ExitStatus> runIndex() {
            << counted(Done->Files.size() - Done->Failed.size(), "file")
            << " stored in " << displayPath(Folder) << '\n';
   } else {
-    const store::ProgramIndex Index{shareOut(*Done), foundations(*Done),
-                                    !Done->Program.Config.path().empty()};
+    const store::ProgramIndex Index{shareOut(*Done), foundations(*Done)};
     if (Error Failed = Index.write(Folder))
       return Failed;
     Done->summarise("index stored in " + displayPath(Folder));

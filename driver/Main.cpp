@@ -22,6 +22,8 @@ static Expected<ExitStatus> dispatch(const CompilerFlags &Flags) {
     return runCheck(Flags);
   if (PoolsCommand)
     return runPools(Flags);
+  if (WhyCommand)
+    return runWhy(Flags);
   if (DumpCommand)
     return runDump(Flags);
   if (Flags)

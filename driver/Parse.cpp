@@ -12,6 +12,8 @@
 #include "parse/Workers.h"
 #include "settings/Paths.h"
 #include "store/Archive.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -286,6 +288,17 @@ private:
 
 } // namespace
 } // namespace parse
+
+std::vector<std::string> filesReadBy(ArrayRef<ParsedFile> Files) {
+  std::vector<std::string> Paths;
+  DenseSet<const store::FileHash *> Shared;
+  StringSet<> Seen;
+  for (const ParsedFile &File : Files)
+    for (const auto &Read : File.Reads)
+      if (Shared.insert(Read.get()).second && Seen.insert(Read->Path).second)
+        Paths.push_back(Read->Path);
+  return Paths;
+}
 
 std::vector<ParsedFile> parseFiles(ArrayRef<CompileCommand> Commands,
                                    const ParseOptions &Options) {

@@ -9,9 +9,9 @@
 #define POOLTIDY_DRIVER_PARSE_H
 
 #include "facts/Facts.h"
+#include "settings/Overlay.h"
 #include "store/Index.h"
 #include "clang/Tooling/CompilationDatabase.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <atomic>
 #include <functional>
@@ -35,8 +35,10 @@ struct ParseOptions {
   unsigned Jobs = 0;
   /// Seconds of processor time for one file; 0 for no limit.
   unsigned TimeLimit = DefaultTimeLimit;
-  /// What an editor holds, by real path. It is read instead of the file.
-  llvm::StringMap<std::string> Unsaved;
+  /// What an editor or another revision holds. It is read instead of the disk.
+  Overlay Unsaved;
+  /// Unsaved is a revision, whose results are cached beside the disk's own.
+  bool IsRevision = false;
   /// Called after each file.
   std::function<void(size_t Done, size_t Total)> Progress;
   /// Called if the cache cannot be written, which costs only time.
@@ -65,6 +67,9 @@ struct ParsedFile {
   /// Why the shared header was not used, if there was one.
   std::string Doubt;
 };
+
+/// Each file that any of \p Files is or includes, once.
+std::vector<std::string> filesReadBy(llvm::ArrayRef<ParsedFile> Files);
 
 /// Gives a result for each command, in their order. The commands are those of
 /// prepareCommand(). The language server calls this from a thread of its own,

@@ -1,8 +1,10 @@
 //===- Pools.cpp - pooltidy pools -----------------------------------------===//
 
 #include "Commands.h"
+#include "Coverage.h"
 #include "Run.h"
 #include "output/PoolViews.h"
+#include "output/Results.h"
 
 using namespace llvm;
 
@@ -40,6 +42,11 @@ Expected<ExitStatus> runPools(const CompilerFlags &Flags) {
     break;
   }
   Done->summarise();
+  if (const std::string Nothing = whyNothingWasChecked(
+          Done->Result, undecidedSites(Done->Result),
+          Done->Program.Config.allowsNoPool(Done->Program.sources()));
+      !Nothing.empty())
+    errs() << "pooltidy: " << Nothing << '\n';
   return Done->Failed.empty() ? Clean : Incomplete;
 }
 

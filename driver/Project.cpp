@@ -2,8 +2,11 @@
 
 #include "Project.h"
 #include "Installation.h"
+#include "output/Results.h"
 #include "parse/Cache.h"
+#include "settings/Names.h"
 #include "settings/Paths.h"
+#include "settings/Triage.h"
 #include "store/Archive.h"
 #include "store/Index.h"
 #include "llvm/Support/Path.h"
@@ -30,23 +33,34 @@ bool lacksHeader(const ParsedFile &File) {
   return StringRef(File.Errors).contains("file not found");
 }
 
-Error Project::readSettings(const ProjectRequest &Request) {
+std::vector<std::string> Project::sources() const {
   std::vector<std::string> Files;
   Files.reserve(Commands.size());
   for (const clang::tooling::CompileCommand &Command : Commands)
     Files.push_back(Command.Filename);
-  Expected<Settings> Read = Request.Config.empty()
-                                ? Settings::find(Files)
-                                : Settings::read(Request.Config);
-  if (!Read)
-    return Read.takeError();
+  return Files;
+}
+
+Error Project::readSettings(const ProjectRequest &Request) {
+  Settings Read(Request.Parsing.IsRevision ? Request.Parsing.Unsaved
+                                           : Overlay());
+  if (!Request.Config.empty())
+    if (Error Failed = Read.readOnly(Request.Config))
+      return Failed;
+  if (!Database.empty())
+    if (Error Failed = Read.findForAll(Database))
+      return Failed;
+  if (Error Failed = Read.find(sources()))
+    return Failed;
   for (const std::string &Globs : Request.Checks)
-    if (Error Failed = Read->addChecks(Globs))
+    if (Error Failed = Read.Given.addChecks(Globs))
       return Failed;
   for (const std::string &Assignment : Request.Sizes)
-    if (Error Failed = Read->setSize(Assignment))
+    if (Error Failed = Read.Given.setSize(Assignment))
       return Failed;
-  Config = std::move(*Read);
+  if (Request.AllowsNoPool)
+    Read.Given.AllowsNoPool = true;
+  Config = std::move(Read);
   return Error::success();
 }
 
@@ -74,8 +88,18 @@ std::string Project::buildDirectory() const {
                           : sys::path::parent_path(realPath(Database)).str();
 }
 
-Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
-  const AnalysisOptions &Options = Config.analysis();
+static std::vector<const facts::Unit *> unitsOf(ArrayRef<ParsedFile> Files) {
+  std::vector<const facts::Unit *> Units;
+  for (const ParsedFile &File : Files)
+    if (File.Facts)
+      Units.push_back(&*File.Facts);
+  return Units;
+}
+
+static Expected<Report> solve(const Project &Program,
+                              const AnalysisOptions &Options,
+                              ArrayRef<ParsedFile> Files, Dumps To) {
+  const auto &[Database, Commands, Config, Parsing] = Program;
   std::vector<Input> Inputs;
   store::Writer Facts;
   for (const auto &[Command, File] : zip_equal(Commands, Files))
@@ -111,14 +135,37 @@ Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) const {
   return Result;
 }
 
+Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) {
+  const std::vector<std::string> Read = filesReadBy(Files);
+  for (const SettingsFile *File : Config.all()) {
+    if (Error Failed = checkSizes(*File, unitsOf(Files)))
+      return Failed;
+    if (Error Failed = checkModels(*File, unitsOf(Files), Read))
+      return Failed;
+  }
+  Expected<AnalysisOptions> Options = Config.analysis("", sources());
+  if (!Options)
+    return Options.takeError();
+  Expected<Report> Result = solve(*this, *Options, Files, To);
+  if (Result)
+    erase_if(Result->Findings, [&](const Finding &Found) {
+      return !Config.isEnabled(Found.Check, Found.Warning.Where.File);
+    });
+  return Result;
+}
+
 std::vector<Finding> Project::findings(const Report &Result,
-                                       Sources &Code) const {
-  std::vector<Finding> Wanted;
-  copy_if(Result.Findings, std::back_inserter(Wanted),
-          [&](const Finding &Found) {
-            return Config.wants(Found) && !Code.isSilenced(Found);
-          });
-  return Wanted;
+                                       ArrayRef<ParsedFile> Files) const {
+  const std::vector<const facts::Unit *> Units = unitsOf(Files);
+  NoLint Comments(Units, Parsing.Unsaved);
+  std::vector<Finding> Open = Result.Findings;
+  // Whoever accepts that a wait deadlocks accepts that it might.
+  for (const Site &Each : undecidedSites(Result))
+    if (Each.What != Site::Wait ||
+        !Comments.covers(Each.Where, "pool-nested-wait"))
+      Open.push_back(asFinding(Each));
+  triage(Open, Config, Comments, Units);
+  return Open;
 }
 
 } // namespace pooltidy

@@ -5,7 +5,6 @@
 
 #include "Database.h"
 #include "Parse.h"
-#include "Sources.h"
 #include "settings/Settings.h"
 
 namespace pooltidy {
@@ -18,6 +17,7 @@ struct ProjectRequest {
   std::optional<std::vector<std::string>> Flags;
   std::string Config; ///< A settings file; empty to search.
   std::vector<std::string> Checks, Sizes;
+  bool AllowsNoPool = false;
   ParseOptions Parsing; ///< All but its BuildDirectory.
   /// Which part of the commands to keep, from 1, and of how many.
   unsigned Shard = 1, Shards = 1;
@@ -40,13 +40,18 @@ struct Project {
   /// Where the database really is; empty if there is none.
   std::string buildDirectory() const;
 
-  /// Analyses the files that parsed, unless the cache's report still holds.
-  /// \p Files answer to Commands.
-  llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files,
-                                 Dumps To = {}) const;
+  std::vector<std::string> sources() const;
 
-  /// The findings that the settings ask for and no NOLINT silences.
-  std::vector<Finding> findings(const Report &Result, Sources &Code) const;
+  /// Analyses the files that parsed, unless the cache's report still holds, and
+  /// keeps the findings of the checks that are on. \p Files answer to Commands.
+  /// Reads the settings beside their headers too.
+  llvm::Expected<Report> analyse(llvm::ArrayRef<ParsedFile> Files,
+                                 Dumps To = {});
+
+  /// The findings, and as findings the undecided sites, that neither a comment
+  /// nor `exclude` accepts. They are not yet folded.
+  std::vector<Finding> findings(const Report &Result,
+                                llvm::ArrayRef<ParsedFile> Files) const;
 };
 
 } // namespace pooltidy

@@ -2,6 +2,7 @@
 
 #include "Run.h"
 #include "Commands.h"
+#include "Coverage.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -68,11 +69,21 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
     Options.Progress = showProgress;
   This.Files = parseFiles(This.Program.Commands, Options);
 
-  for (const auto &[Command, File] : zip(This.Program.Commands, This.Files))
-    if (!File.Facts && !This.Program.Config.isExcluded(Command.Filename)) {
+  for (const auto &[Command, File] : zip(This.Program.Commands, This.Files)) {
+    if (File.Facts)
+      continue;
+    if (This.Program.Config.isExcluded(Command.Filename)) {
+      if (isVerbose())
+        errs() << File.Errors;
+      WithColor::warning(errs(), "pooltidy")
+          << "'" << displayPath(Command.Filename)
+          << "' is excluded and did not parse, so its pools and tasks are "
+             "unknown; --verbose says why\n";
+    } else {
       explainFailure(Command.Filename, File, !Request.Flags);
       This.Failed.push_back(Command.Filename);
     }
+  }
   if (isVerbose())
     explainRoutes(This);
   return This;
@@ -87,36 +98,24 @@ Expected<Run> Run::analyse(const ProjectRequest &Request) {
   return This;
 }
 
-void Run::summarise(StringRef Outcome) const {
+void Run::summarise(StringRef Outcome, StringRef OfUndecided) const {
   outs().flush();
   raw_ostream &OS = errs();
   if (isVerbose()) {
-    if (!Program.Config.path().empty())
-      OS << "pooltidy: settings from " << displayPath(Program.Config.path())
-         << '\n';
+    for (const SettingsFile *File : drop_end(Program.Config.all()))
+      OS << "pooltidy: settings from " << displayPath(File->Path) << '\n';
+    for (const std::string &Path : Program.Config.ignored())
+      OS << "pooltidy: no settings from " << displayPath(Path)
+         << ", which is excluded\n";
     OS << (Result.IsReplayed ? "pooltidy: the last report still holds\n"
                              : "pooltidy: solved afresh\n");
-    for (const Position &Wait : Result.UnresolvedWaits)
-      OS << spell(Wait) << ": remark: nothing was found that ends this wait\n";
-    for (const Remark &Limit : Result.Limits)
-      OS << spell(Limit.Where) << ": remark: " << Limit.Text << '\n';
   }
 
   const size_t Parsed = count_if(
       Files, [](const ParsedFile &File) { return File.Facts.has_value(); });
   OS << "pooltidy: " << counted(Parsed, "file") << " parsed, "
-     << Files.size() - Parsed << " failed; "
-     << counted(Result.Pools.size(), "pool") << " recognised, "
-     << counted(Result.UnresolvedWaits.size(), "wait") << " unresolved";
-  if (!Result.Limits.empty())
-    OS << ", " << counted(Result.Limits.size(), "analysis limit") << " hit";
-  if (!isVerbose() && Result.Limits.size() + Result.UnresolvedWaits.size() != 0)
-    OS << " (--verbose lists them)";
-  OS << (Outcome.empty() ? "" : "; ") << Outcome << '\n';
-  if (Result.Pools.empty() && Result.Findings.empty())
-    OS << "pooltidy: no pool was recognised, so nothing was checked; a pool "
-          "whose source is not in the program needs a model in "
-       << Settings::FileName << '\n';
+     << Files.size() - Parsed << " failed; " << describeCoverage(Result)
+     << OfUndecided << (Outcome.empty() ? "" : "; ") << Outcome << '\n';
 }
 
 } // namespace pooltidy

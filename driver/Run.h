@@ -25,7 +25,9 @@ struct Run {
   static llvm::Expected<Run> analyse(const ProjectRequest &Request);
 
   /// Prints the closing summary, which ends with \p Outcome if there is one.
-  void summarise(llvm::StringRef Outcome = {}) const;
+  /// \p OfUndecided follows the count of undecided sites.
+  void summarise(llvm::StringRef Outcome = {},
+                 llvm::StringRef OfUndecided = {}) const;
 };
 
 /// Prints "pooltidy: error: " and the message on standard error.

@@ -1,11 +1,8 @@
 //===- Sources.cpp - The text of the files that findings point into -------===//
 
 #include "Sources.h"
-#include "clang-tidy/NoLintDirectiveHandler.h"
-#include "settings/Paths.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -14,12 +11,10 @@ using namespace clang;
 
 namespace pooltidy {
 
-/// clang-tidy judges only a diagnostic in flight, so a file consumes its own.
-class Sources::File : DiagnosticConsumer {
+class Sources::File {
 public:
-  File(StringRef Path, std::string Content)
-      : Text(std::move(Content)), Owner(Path, Text), Manager(Owner.get()) {
-    Manager.getDiagnostics().setClient(this, /*ShouldOwnClient=*/false);
+  explicit File(std::string Content)
+      : Text(std::move(Content)), Owner("/source", Text), Manager(Owner.get()) {
   }
 
   StringRef line(unsigned Number) const {
@@ -30,53 +25,25 @@ public:
     return Line.substr(0, Line.find_first_of("\r\n"));
   }
 
-  bool isSilenced(const Finding &Found) {
-    Check = Found.Check;
-    DiagnosticsEngine &Engine = Manager.getDiagnostics();
-    Engine.Report(
-        locate(Found.Warning.Where.Line, Found.Warning.Where.Column),
-        Engine.getCustomDiagID(DiagnosticsEngine::Warning, "finding"));
-    return Silenced;
-  }
-
 private:
-  SourceLocation locate(unsigned Line, unsigned Column = 1) const {
+  SourceLocation locate(unsigned Line) const {
     return Manager.translateLineCol(Manager.getMainFileID(), std::max(Line, 1U),
-                                    std::max(Column, 1U));
-  }
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    // An unmatched NOLINTBEGIN silences nothing, which shows the mistake.
-    SmallVector<tooling::Diagnostic, 0> Unmatched;
-    Silenced = Comments.shouldSuppress(Level, Info, Check, Unmatched,
-                                       /*AllowIO=*/true,
-                                       /*EnableNoLintBlocks=*/true);
+                                    1);
   }
 
   std::string Text;
   SourceManagerForFile Owner;
   SourceManager &Manager;
-  tidy::NoLintDirectiveHandler Comments;
-  StringRef Check;
-  bool Silenced = false;
 };
 
-Sources::Sources(llvm::StringMap<std::string> Unsaved)
-    : Unsaved(std::move(Unsaved)) {}
+Sources::Sources(Overlay Instead) : Instead(std::move(Instead)) {}
 
 Sources::~Sources() = default;
 
 Sources::File &Sources::open(StringRef Path) {
   std::unique_ptr<File> &Entry = Files[Path];
-  if (Entry)
-    return *Entry;
-  std::string Text;
-  if (const auto Edited = Unsaved.find(realPath(Path)); Edited != Unsaved.end())
-    Text = Edited->second;
-  else if (const auto Buffer = llvm::MemoryBuffer::getFile(Path))
-    Text = (*Buffer)->getBuffer();
-  Entry = std::make_unique<File>("/source", std::move(Text));
+  if (!Entry)
+    Entry = std::make_unique<File>(textOrEmpty(Path, Instead));
   return *Entry;
 }
 
@@ -95,10 +62,6 @@ unsigned Sources::utf16Column(const Position &Where) {
   StringRef Before = line(Where).take_front(std::max(Where.Column, 1U) - 1);
   Before.consume_front("\xEF\xBB\xBF");
   return utf16Length(Before) + 1;
-}
-
-bool Sources::isSilenced(const Finding &Found) {
-  return open(Found.Warning.Where.File).isSilenced(Found);
 }
 
 unsigned utf16Length(StringRef Text) {

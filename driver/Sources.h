@@ -4,7 +4,7 @@
 #define POOLTIDY_DRIVER_SOURCES_H
 
 #include "Report.h"
-#include "llvm/ADT/StringMap.h"
+#include "settings/Overlay.h"
 #include <memory>
 
 namespace pooltidy {
@@ -12,8 +12,7 @@ namespace pooltidy {
 /// Reads each file once, when it is first asked about.
 class Sources {
 public:
-  /// \p Unsaved is as in ParseOptions.
-  explicit Sources(llvm::StringMap<std::string> Unsaved = {});
+  explicit Sources(Overlay Instead = {});
   ~Sources();
 
   /// Without its line ending; empty if there is no such line.
@@ -25,15 +24,11 @@ public:
   /// From 1, in UTF-16 code units, as SARIF and editors count.
   unsigned utf16Column(const Position &Where);
 
-  /// Whether a NOLINT comment covers the warning. clang-tidy's own code
-  /// decides, so the comments mean the same here as in the plugin.
-  bool isSilenced(const Finding &Found);
-
 private:
   class File;
   File &open(llvm::StringRef Path);
 
-  llvm::StringMap<std::string> Unsaved;
+  Overlay Instead;
   llvm::StringMap<std::unique_ptr<File>> Files;
 };
 

@@ -36,6 +36,8 @@ protected:
   /// Appends an instruction and gives its position.
   size_t emit(Op Code, clang::SourceLocation Loc, Operands Inputs = {},
               Index Subject = 0, uint8_t Flags = 0) {
+    if (Code == Op::Call || Code == Op::CallPointer)
+      Table.addMacroCalls(Loc);
     Unit.Instructions.push_back(
         {.Code = Code,
          .Flags = Flags,

@@ -57,6 +57,21 @@ facts::Location Names::location(SourceLocation Loc) {
   return {Name, Line, Sources.getColumnNumber(ID, Offset)};
 }
 
+void Names::addMacroCalls(SourceLocation Loc) {
+  for (SourceLocation Level = Loc; Level.isMacroID();
+       Level = Sources.getImmediateExpansionRange(Level).getBegin()) {
+    const SourceLocation Spelled = Sources.getSpellingLoc(Level);
+    const FileID ID = Sources.getFileID(Spelled);
+    auto [Known, IsNew] = HasNoLint.try_emplace(ID);
+    // A library's comments say nothing of the code that its macros wrap.
+    if (IsNew)
+      Known->second = !Sources.isInSystemHeader(Spelled) &&
+                      Sources.getBufferData(ID).contains("NOLINT");
+    if (Known->second)
+      Unit.MacroCalls.push_back({location(Loc), location(Spelled)});
+  }
+}
+
 bool Names::isInSource(SourceLocation Loc) {
   return Loc.isValid() &&
          file(Sources.getFileID(Sources.getExpansionLoc(Loc))).IsSource;

@@ -20,6 +20,8 @@ public:
   Names(clang::ASTContext &Context, facts::UnitBuilder &Unit);
 
   facts::Location location(clang::SourceLocation Loc);
+  /// Records the macros that make a call at \p Loc, for their NOLINT comments.
+  void addMacroCalls(clang::SourceLocation Loc);
   /// Whether this is in the main file, or in a source file that it includes.
   bool isInSource(clang::SourceLocation Loc);
   bool isInSystemHeader(const clang::Decl *D) const;
@@ -54,6 +56,7 @@ private:
   llvm::BumpPtrAllocator Text;
   llvm::DenseMap<const clang::NamedDecl *, Path> Paths;
   llvm::DenseMap<clang::FileID, File> Files;
+  llvm::DenseMap<clang::FileID, bool> HasNoLint;
 };
 
 } // namespace pooltidy::extraction

@@ -349,6 +349,12 @@ struct Annotation {
   Location Loc;
 };
 
+/// A call that a macro makes, if the macro's file has a NOLINT comment.
+struct MacroCall {
+  Location Loc;     ///< That of the instruction.
+  Location Spelled; ///< In the definition of the macro.
+};
+
 /// The facts of one translation unit.
 struct Unit {
   Index MainFile = 0; ///< String.
@@ -365,6 +371,7 @@ struct Unit {
   llvm::ArrayRef<Local> Locals;
   llvm::ArrayRef<Function> Functions;
   llvm::ArrayRef<Annotation> Annotations;
+  llvm::ArrayRef<MacroCall> MacroCalls;
   /// Keeps the tables alive.
   std::shared_ptr<const void> Storage;
 

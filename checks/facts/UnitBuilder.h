@@ -28,6 +28,7 @@ struct UnitBuilder {
   std::vector<Local> Locals;
   std::vector<Function> Functions;
   std::vector<Annotation> Annotations;
+  std::vector<MacroCall> MacroCalls;
 
   Index intern(llvm::StringRef String) {
     if (String.empty())
@@ -53,11 +54,10 @@ struct UnitBuilder {
   Unit finish() && {
     Interned.clear();
     auto Own = std::make_shared<const UnitBuilder>(std::move(*this));
-    return {Own->MainFile,   Own->Text,         Own->Strings,
-            Own->Lists,      Own->Types,        Own->Fields,
-            Own->Parameters, Own->Callees,      Own->Globals,
-            Own->Operands,   Own->Instructions, Own->Locals,
-            Own->Functions,  Own->Annotations,  Own};
+    return {Own->MainFile,  Own->Text,        Own->Strings,      Own->Lists,
+            Own->Types,     Own->Fields,      Own->Parameters,   Own->Callees,
+            Own->Globals,   Own->Operands,    Own->Instructions, Own->Locals,
+            Own->Functions, Own->Annotations, Own->MacroCalls,   Own};
   }
 
 private:

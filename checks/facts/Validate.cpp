@@ -97,7 +97,8 @@ public:
            all_of(U.Strings, [&](Range Run) { return has(U.Text, Run); }) &&
            All(U.Types) && All(U.Fields) && All(U.Parameters) &&
            All(U.Callees) && All(U.Globals) && All(U.Locals) &&
-           All(U.Functions) && All(U.Annotations) && typesAreFinite();
+           All(U.Functions) && All(U.Annotations) && All(U.MacroCalls) &&
+           typesAreFinite();
   }
 
 private:
@@ -139,6 +140,10 @@ private:
 
   bool check(const Local &L) const {
     return has(U.Strings, L.Name, L.Loc.File) && has(U.Types, L.Type);
+  }
+
+  bool check(const MacroCall &M) const {
+    return has(U.Strings, M.Loc.File, M.Spelled.File);
   }
 
   bool check(const Annotation &A) const {

@@ -7,9 +7,11 @@ using namespace llvm;
 
 namespace pooltidy {
 
-/// The demand of \p By, without its gate. Those of its children are known.
+/// The demand of \p By, without its gate. Those of its children are known. Adds
+/// each of its nestings to \p Nestings.
 static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
-                       const Account &Own, const Activation &By) {
+                       const Account &Own, const Activation &By,
+                       std::vector<Demand> &Nestings) {
   Terms &Make = Graph.Make;
   const Wait *First = Own.acquires().front(), *Outer = First;
   Demand Made{.By = &By, .First = First, .Held = Make.One};
@@ -22,8 +24,10 @@ static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
       Outer = Delegated ? Outer : &Waited;
       return;
     }
-    if (Term Most = Make.add(Held, Wanted); !isAtLeast(Make, Made.Held, Most))
-      Made = {&By, Outer, &Waited, Delegated, Most};
+    Nestings.push_back(
+        {&By, Outer, &Waited, Delegated, Make.add(Held, Wanted)});
+    if (!isAtLeast(Make, Made.Held, Nestings.back().Held))
+      Made = Nestings.back();
   };
   for (const Wait &Waited : By.Waits) {
     if (is_contained(Own.acquires(), &Waited)) {
@@ -93,12 +97,12 @@ void findDemands(const TaskGraph &Graph, const AcquireTable &Acquires,
     const Account Own(Graph, Acquires, Pool, *By);
     if (!Own.givesAllBack())
       continue;
-    Demand Made = demandOf(Graph, Pool, Own, *By);
+    Pool.Demands.push_back(demandOf(Graph, Pool, Own, *By, Pool.Nestings));
+  }
+  for (Demand &Made : concat<Demand>(Pool.Demands, Pool.Nestings))
     if (Made.Nested)
       std::tie(Made.Gate, Made.Admits) =
           gateOf(Graph, Acquires, All, Pool, Made);
-    Pool.Demands.push_back(Made);
-  }
   std::ranges::reverse(Pool.Demands);
 }
 

@@ -43,6 +43,8 @@ struct ResourcePool {
   Size Capacity = {};
   Size Inferred = {};
   std::vector<Demand> Demands = {};
+  /// Every wait for more while holding some, and not only each thread's worst.
+  std::vector<Demand> Nestings = {};
   /// Tn, the highest Cm, and the capacity that rules out deadlock.
   Term Holders = nullptr, MostHeld = nullptr, Needed = nullptr;
   /// As Needed, and less if there may be fewer tasks than threads.

@@ -1,5 +1,6 @@
 //===- NestedWait.cpp - pool-nested-wait ----------------------------------===//
 
+#include "rules/Causes.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -42,20 +43,22 @@ static std::string advice(const Stall &Stalled, const Executor &Pool,
          Fix;
 }
 
-static void report(const Evidence &Known, const Stall &Stalled,
-                   ArrayRef<const Stall *> Related, Verdicts &Out) {
+static Position placeOf(const Narrator &Tell, const Stall &Stalled) {
+  const Stall::Link &Step = Stalled.Chain.front();
+  const Activation *Sent = Step.For;
+  while (Sent && Sent->Parent != Step.Waits->By)
+    Sent = Sent->Parent;
+  return Tell.place(*Step.Waits, Sent ? Sent->Submitted.Site : nullptr);
+}
+
+static Finding &report(const Evidence &Known, const Stall &Stalled,
+                       ArrayRef<const Stall *> Related, Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
   const Activation &Task = Stalled.task();
   const Executor &Pool = *Known.Graph.executorOf(Task);
-  auto PlaceOf = [&](const Stall::Link &Step) {
-    const Activation *Sent = Step.For;
-    while (Sent && Sent->Parent != Step.Waits->By)
-      Sent = Sent->Parent;
-    return Tell.place(*Step.Waits, Sent ? Sent->Submitted.Site : nullptr);
-  };
   const bool IsCycle = Stalled.Chain.size() > 1 ||
                        !Known.Graph.runsOn(*Stalled.awaited(), Pool.host());
-  const Position Where = PlaceOf(Stalled.Chain.front());
+  const Position Where = placeOf(Tell, Stalled);
   Finding &Found = Out.add(Where, "task on " + Tell.describe(Pool) + " " +
                                       summary(Stalled, IsCycle));
   addNote(Found, Tell.submitOf(Task),
@@ -84,8 +87,9 @@ static void report(const Evidence &Known, const Stall &Stalled,
     Tell.addWiring(Found, Step.For->Route, *Target);
   }
   Tell.addWiring(Found, Task.Route, Pool);
+  addCauses(Found, Tell, *Pool.Place, Pool.Made, Task, Stalled.wait().Site);
   for (const Stall *Other : Related)
-    if (const Position There = PlaceOf(Other->Chain.front()); There != Where)
+    if (const Position There = placeOf(Tell, *Other); There != Where)
       addNote(Found, There,
               "a task on " +
                   Tell.quoted(*Known.Graph.executorOf(Other->task())->Place) +
@@ -93,6 +97,7 @@ static void report(const Evidence &Known, const Stall &Stalled,
   if (Stalled.Why == Stall::Queued && Pool.Threads.Count)
     Tell.addOrigin(Found, Pool);
   addAdvice(Found, advice(Stalled, Pool, Tell));
+  return Found;
 }
 
 static const Executor *threadsOf(const TaskGraph &Graph,
@@ -141,6 +146,42 @@ static bool isHeldUpBy(const TaskGraph &Graph, const Stall &Stalled,
          });
 }
 
+/// Reports the waits of a task that come after \p First and would stall as
+/// well. Those for work that was under way by then belong to the \p Fault.
+static void reportLaterWaits(const Evidence &Known, const Stall &First,
+                             Position Fault, Verdicts &Out) {
+  const TaskGraph &Graph = Known.Graph;
+  const Executor *Own = threadsOf(Graph, First.task());
+  ExecutorSet Full;
+  for (const Stall &Each : Known.Starved.Stalls)
+    if (Each.Why == Stall::Queued) {
+      Full.insert(Graph.executorOf(*Each.awaited()));
+      Full.insert(threadsOf(Graph, *Each.awaited()));
+    }
+
+  SmallPtrSet<const Activation *, 4> Awaited{First.Chain.front().For};
+  const Wait *Last = &First.wait();
+  for (const Wait &Waited : First.task().Waits) {
+    if (Waited.Time <= First.wait().Time || isInDestructor(Waited.Site))
+      continue;
+    const std::optional<Stall> Later = findStall(Graph, Full, Waited);
+    if (!Later || Known.Starved.workLoopOf(*Later) ||
+        threadsOf(Graph, *Later->awaited()) != Own)
+      continue;
+    const Activation *For = Later->Chain.front().For;
+    const bool IsForAll = Later->Why == Stall::Itself;
+    if (!IsForAll && !Awaited.insert(For).second)
+      continue;
+    Finding &Found = report(Known, *Later, {}, Out);
+    if (IsForAll || (For && For->Parent == &First.task() &&
+                     For->Submitted.Time > Last->Time))
+      Fault = Found.Warning.Where;
+    else if (Found.Warning.Where != Fault)
+      Found.Follows = Fault;
+    Last = &Waited;
+  }
+}
+
 void checkNestedWait(const Evidence &Known, Verdicts &Out) {
   const SmallVector<const Stall *, 8> Stalls = stallsInCycles(Known);
   // Waits that hold each other up are one fault.
@@ -154,8 +195,18 @@ void checkNestedWait(const Evidence &Known, Verdicts &Out) {
   MapVector<const Activation *, SmallVector<const Stall *, 2>> Groups;
   for (const Stall *Each : Stalls)
     Groups[Faults.getLeaderValue(&Each->task())].push_back(Each);
-  for (auto &[Leader, Group] : Groups)
-    report(Known, *Group.front(), ArrayRef(Group).drop_front(), Out);
+  for (auto &[Leader, Group] : Groups) {
+    const Stall &First = *Group.front();
+    const Position Fault =
+        report(Known, First, ArrayRef(Group).drop_front(), Out).Warning.Where;
+    for (const Stall *Each : Group) {
+      // A cycle over several pools is accepted as a whole, as it is repaired.
+      const auto [Own, Target] = edgeOf(Known.Graph, *Each);
+      if (Own == Target && placeOf(Known.Tell, *Each) != Fault)
+        report(Known, *Each, {}, Out).Follows = Fault;
+      reportLaterWaits(Known, *Each, Fault, Out);
+    }
+  }
 }
 
 } // namespace pooltidy

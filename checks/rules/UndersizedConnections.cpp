@@ -1,6 +1,8 @@
 //===- UndersizedConnections.cpp - pool-undersized-connections ------------===//
 
+#include "graph/Demands.h"
 #include "pooltidy/sizing.h"
+#include "rules/Causes.h"
 #include "rules/Declared.h"
 #include "rules/Rules.h"
 
@@ -40,14 +42,18 @@ static const Demand *clearestDemand(const ResourcePool &Pool) {
   return Best;
 }
 
+static Position placeOf(const Narrator &Tell, const Demand &Nesting) {
+  return Tell.place(*Nesting.Nested, Nesting.First == Nesting.Nested
+                                         ? nullptr
+                                         : Nesting.First->Site);
+}
+
 /// The caller adds the advice.
 static Finding &reportNesting(const Evidence &Known, const ResourcePool &Pool,
-                              const std::string &Text, Verdicts &Out) {
+                              const Demand *Worst, const std::string &Text,
+                              Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
-  const Demand *Worst = clearestDemand(Pool);
-  const Position Where =
-      Tell.place(*Worst->Nested,
-                 Worst->First == Worst->Nested ? nullptr : Worst->First->Site);
+  const Position Where = placeOf(Tell, *Worst);
   Finding &Found = Out.add(Where, Text);
   const Executor *On = Known.Graph.executorOf(*Worst->By);
   if (Worst->By->Parent)
@@ -63,13 +69,10 @@ static Finding &reportNesting(const Evidence &Known, const ResourcePool &Pool,
     addNote(Found, Tell.place(Inner),
             Worst->Delegated ? "the awaited task takes another here"
                              : "another taken here while it is held");
+  addCauses(Found, Tell, *Pool.Place, Pool.Made, *Worst->By, Inner.Site);
   for (const Demand &Other : Pool.Demands)
-    if (Other.Nested) {
+    if (Other.Nested)
       Out.Faulty.push_back({Other.By, Pool.Place});
-      if (const Position There = Tell.place(*Other.Nested, Other.First->Site);
-          There != Where)
-        addNote(Found, There, "connections are nested here too");
-    }
   Tell.addOrigin(Found, Pool);
   return Found;
 }
@@ -100,6 +103,68 @@ static bool hasUnseenHolders(const TaskGraph &Graph, const ResourcePool &Pool) {
                                }));
 }
 
+static bool isTooSmall(Terms &Make, const ResourcePool &Pool) {
+  return !isAtLeast(Make, Pool.Capacity.Count, Pool.Needed) &&
+         !isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient);
+}
+
+/// \p Pool as it would be if threads nested only as in \p Nestings.
+static ResourcePool withOnly(const TaskGraph &Graph, ResourcePool Pool,
+                             ArrayRef<const Demand *> Nestings) {
+  for (Demand &Own : Pool.Demands) {
+    Own = {.By = Own.By, .First = Own.First, .Held = Graph.Make.One};
+    for (const Demand *Each : Nestings)
+      if (Each->By == Own.By && !isAtLeast(Graph.Make, Own.Held, Each->Held))
+        Own = *Each;
+  }
+  Pool.Holders = nullptr;
+  addUpDemands(Graph, Pool);
+  return Pool;
+}
+
+/// Reports each line that nests. One that could deadlock without the others is
+/// a fault of its own; one that only adds to the need follows the clearest.
+static void reportNestings(const Evidence &Known, const ResourcePool &Pool,
+                           const std::string &Text, const Twine &Advice,
+                           Verdicts &Out) {
+  const TaskGraph &Graph = Known.Graph;
+  const Demand *Clearest = clearestDemand(Pool);
+  const Position Fault = placeOf(Known.Tell, *Clearest);
+  addAdvice(reportNesting(Known, Pool, Clearest, Text, Out), Advice);
+
+  std::map<Position, SmallVector<const Demand *, 2>> Lines;
+  for (const Demand &Each : Pool.Nestings)
+    Lines[placeOf(Known.Tell, Each)].push_back(&Each);
+  // All that nests within one first connection has one repair.
+  std::map<Position, Position> Faults{
+      {Known.Tell.place(*Clearest->First, Clearest->Nested->Site), Fault}};
+  for (const auto &[Where, Here] : Lines) {
+    if (Where == Fault)
+      continue;
+    const Demand &Shown = *Here.front();
+    Position Leader = Fault;
+    if (isTooSmall(Graph.Make, withOnly(Graph, Pool, Here))) {
+      const Position First = Known.Tell.place(*Shown.First, Shown.Nested->Site);
+      Leader = Faults.try_emplace(First, Where).first->second;
+    } else {
+      SmallVector<const Demand *, 8> Others;
+      for (const Demand &Each : Pool.Nestings)
+        if (none_of(Here,
+                    [&](const Demand *Own) { return Own->By == Each.By; }))
+          Others.push_back(&Each);
+      Term Without = withOnly(Graph, Pool, Others).Needed;
+      append_range(Others, Here);
+      const ResourcePool With = withOnly(Graph, Pool, Others);
+      if (With.Needed == Without || !isTooSmall(Graph.Make, With))
+        continue;
+    }
+    Finding &Found = reportNesting(Known, Pool, &Shown, Text, Out);
+    addAdvice(Found, Advice);
+    if (Leader != Where)
+      Found.Follows = Leader;
+  }
+}
+
 static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
                           Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
@@ -109,25 +174,25 @@ static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
     return;
   const std::string Has = Tell.quoted(*Pool.Place) + " has ";
   const std::string Holders = spellHolders(Tell, Pool);
-  if (!isAtLeast(Make, Pool.Capacity.Count, Pool.Needed) &&
-      !isAtLeast(Make, Pool.Capacity.Count, Pool.Sufficient)) {
+  if (isTooSmall(Make, Pool)) {
     const std::string Needed = spellNeeded(Tell, Pool);
-    Finding &Found = reportNesting(
+    return reportNestings(
         Known, Pool,
         Has + Tell.counted(Pool.Capacity.Count, "connection") + ", but " +
             Holders + (Pool.Holders == Make.One ? " needs" : " need") +
             (Pool.Needed->is(Node::Integer) ? " " : " capacity >= ") + Needed,
+        "pass the held connection down, take them all in one step, or make "
+        "capacity >= " +
+            Needed,
         Out);
-    return addAdvice(Found, "pass the held connection down, take them all in "
-                            "one step, or make capacity >= " +
-                                Needed);
   }
   const auto Declared = Known.Graph.declared(*Pool.Place, "demand");
   const auto Numbers = Declared ? numbersOf(*Declared) : std::nullopt;
   if (Numbers && (exceeds(Make, Pool.Holders, Make.integer((*Numbers)[0])) ||
                   exceeds(Make, Pool.MostHeld, Make.integer((*Numbers)[1])))) {
-    Finding &Found = reportNesting(
-        Known, Pool, Has + Holders + ", more than its declared demand", Out);
+    Finding &Found =
+        reportNesting(Known, Pool, clearestDemand(Pool),
+                      Has + Holders + ", more than its declared demand", Out);
     addNote(Found, Declared->position(),
             "nest less, or declare the demand that the code has");
   }

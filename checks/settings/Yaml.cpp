@@ -4,19 +4,19 @@
 #include "settings/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace pooltidy {
 
-Error readYaml(StringRef Path, function_ref<void(yaml::Input &)> Read) {
+Error readYaml(StringRef Path, function_ref<void(yaml::Input &)> Read,
+               const Overlay &Instead) {
   const std::string Name = displayPath(Path);
-  auto Buffer = MemoryBuffer::getFile(Path);
+  const ErrorOr<std::string> Buffer = readText(Path, Instead);
   if (!Buffer)
     return createFileError(Name, Buffer.getError());
   // The parser takes "..." for the end of a document only before a newline.
-  const std::string Contents = (*Buffer)->getBuffer().str() + '\n';
+  const std::string Contents = *Buffer + '\n';
   StringRef Text = Contents;
   if (!json::isUTF8(Text) || Text.contains('\0'))
     return createStringError(Name + ": not UTF-8 text; save it as UTF-8");

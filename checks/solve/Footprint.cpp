@@ -271,8 +271,10 @@ private:
 
 std::vector<Position *> positionsIn(Report &Result) {
   std::vector<Position *> All;
-  for (auto &[Warning, Check, Notes] : Result.Findings) {
-    All.push_back(&Warning.Where);
+  for (auto &[Warning, Check, Notes, Pool, Causes, Follows, MovedFrom] :
+       Result.Findings) {
+    All.insert(All.end(), {&Warning.Where, &Pool.Where, &Follows});
+    append_range(All, make_pointer_range(Causes));
     for (Remark &Note : Notes)
       All.push_back(&Note.Where);
   }

@@ -28,14 +28,13 @@ struct FileHash {
 /// The findings that one source file reports, so that each is reported once.
 struct SourceShare {
   std::string Source;            ///< A real path.
-  std::vector<Finding> Findings; ///< For every check, whichever are enabled.
+  std::vector<Finding> Findings; ///< With every hint.
 };
 
 struct ProgramIndex {
   std::vector<SourceShare> Shares;
   /// The sources, their non-system headers, the database and the settings.
   std::vector<FileHash> Files;
-  bool HasSettings = false;
 
   static std::string pathIn(llvm::StringRef CacheFolder);
 

@@ -54,9 +54,10 @@ std::optional<Blob> readFile(StringRef Path, Hash Version) {
 static void visitTables(auto &Facts, auto &Visit) {
   auto &[MainFile, Text, Strings, Lists, Types, Fields, Parameters, Callees,
          Globals, Operands, Instructions, Locals, Functions, Annotations,
-         Storage] = Facts;
+         MacroCalls, Storage] = Facts;
   Visit(MainFile, Text, Strings, Lists, Types, Fields, Parameters, Callees,
-        Globals, Operands, Instructions, Locals, Functions, Annotations);
+        Globals, Operands, Instructions, Locals, Functions, Annotations,
+        MacroCalls);
 }
 
 std::string encodeUnit(const facts::Unit &Facts) {

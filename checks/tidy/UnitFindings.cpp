@@ -3,7 +3,7 @@
 #include "tidy/UnitFindings.h"
 #include "extract/Extract.h"
 #include "settings/Paths.h"
-#include "settings/Settings.h"
+#include "settings/Triage.h"
 #include "store/Index.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,22 +14,21 @@ using namespace llvm;
 namespace pooltidy {
 
 static Expected<Settings> loadSettings(const UnitRequest &Request) {
-  Expected<Settings> Result = Request.Config.empty()
-                                  ? Settings::find(Request.MainFile)
-                                  : Settings::read(Request.Config);
-  if (!Result)
-    return Result;
+  Settings Result;
+  if (Error Failed = Request.Config.empty() ? Result.find(Request.MainFile)
+                                            : Result.readOnly(Request.Config))
+    return Failed;
 
   // A glob as wide as "*" or "pool*" leaves hints to .pooltidy.yaml.
   SmallVector<StringRef> Globs, Sizes;
   SplitString(Request.Checks, Globs, ", \n");
   for (const StringRef Glob : Globs)
     if (Glob.starts_with("poolhint"))
-      if (Error Failed = Result->addChecks(Glob))
+      if (Error Failed = Result.Given.addChecks(Glob))
         return Failed;
   SplitString(Request.Sizes, Sizes, ";");
   for (const StringRef Size : Sizes)
-    if (Error Failed = Result->setSize(Size))
+    if (Error Failed = Result.Given.setSize(Size))
       return Failed;
   return Result;
 }
@@ -49,7 +48,7 @@ static std::string findIndex(const UnitRequest &Request) {
 
 /// Nothing if no index speaks of this unit; an error if one does but is unfit.
 static Expected<std::optional<std::vector<Finding>>>
-readIndex(const UnitRequest &Request, const Settings &Config) {
+readIndex(const UnitRequest &Request) {
   const std::string Folder = findIndex(Request);
   if (Folder.empty())
     return std::nullopt;
@@ -62,10 +61,7 @@ readIndex(const UnitRequest &Request, const Settings &Config) {
     return Unfit(
         "is missing, damaged or of another version; run 'pooltidy index'");
 
-  std::optional<std::string> Changed = Index->changedFile();
-  if (!Index->HasSettings && !Config.path().empty())
-    Changed = Config.path();
-  if (Changed)
+  if (const std::optional<std::string> Changed = Index->changedFile())
     return Unfit("is out of date, because '" + *Changed +
                  "' has changed; run 'pooltidy index'");
 
@@ -81,6 +77,23 @@ readIndex(const UnitRequest &Request, const Settings &Config) {
   return Share->Findings;
 }
 
+static Expected<std::vector<Finding>> analyseAlone(clang::ASTContext &Context,
+                                                   const std::string &MainFile,
+                                                   const Settings &Config) {
+  Expected<AnalysisOptions> Options = Config.analysis(MainFile, {});
+  if (!Options)
+    return Options.takeError();
+  Options->Partial = true;
+  const Input Unit{extract(Context), {}};
+  Expected<Report> Alone = analyse(Unit, *Options);
+  if (!Alone)
+    return Alone.takeError();
+  NoLint Comments(&Unit.Facts, {});
+  triage(Alone->Findings, Config, Comments, &Unit.Facts);
+  fold(Alone->Findings);
+  return std::move(Alone->Findings);
+}
+
 Expected<UnitFindings> findInUnit(clang::ASTContext &Context,
                                   const UnitRequest &Request) {
   Expected<Settings> Config = loadSettings(Request);
@@ -89,20 +102,18 @@ Expected<UnitFindings> findInUnit(clang::ASTContext &Context,
 
   UnitFindings Result;
   std::optional<std::vector<Finding>> Indexed;
-  if (Error Failed = readIndex(Request, *Config).moveInto(Indexed))
+  if (Error Failed = readIndex(Request).moveInto(Indexed))
     Result.IndexProblem = toString(std::move(Failed));
-  if (Indexed) {
+  if (Indexed)
     Result.Findings = std::move(*Indexed);
-  } else {
-    AnalysisOptions Analysis = Config->analysis();
-    Analysis.Partial = true;
-    Expected<Report> Alone = analyse(Input{extract(Context), {}}, Analysis);
-    if (!Alone)
-      return Alone.takeError();
-    Result.Findings = std::move(Alone->Findings);
-  }
-  erase_if(Result.Findings,
-           [&](const Finding &Found) { return !Config->wants(Found); });
+  else if (Error Failed = analyseAlone(Context, Request.MainFile, *Config)
+                              .moveInto(Result.Findings))
+    return Failed;
+  // The index knows better which program's settings decide about a fault.
+  erase_if(Result.Findings, [&](const Finding &Found) {
+    return (!Indexed || isHint(Found)) &&
+           !Config->isEnabled(Found.Check, Request.MainFile);
+  });
   return Result;
 }
 

@@ -81,7 +81,7 @@ Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
   if (Superseded)
     return Error::success();
 
-  Expected<std::vector<Finding>> Findings = Program.findings(Code);
+  Expected<std::vector<Finding>> Findings = Program.findings();
   if (!Findings)
     return Findings.takeError();
   if (Superseded)

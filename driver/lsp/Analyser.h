@@ -8,6 +8,7 @@
 #ifndef POOLTIDY_DRIVER_LSP_ANALYSER_H
 #define POOLTIDY_DRIVER_LSP_ANALYSER_H
 
+#include "Sources.h"
 #include "lsp/Workspace.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/thread.h"

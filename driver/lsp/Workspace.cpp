@@ -2,6 +2,7 @@
 
 #include "lsp/Workspace.h"
 #include "settings/Paths.h"
+#include "settings/Triage.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,7 +36,7 @@ uint64_t Workspace::hashInputs(const ParsedFile &File,
       const auto Edited = Options.Unsaved.find(Saved.RealPath);
       Entry->second = Edited == Options.Unsaved.end()
                           ? Saved.Hash
-                          : xxh3_64bits(Edited->second);
+                          : xxh3_64bits(Edited->second.value_or(""));
     }
     Result = hash_combine(Result, Entry->second);
   }
@@ -80,9 +81,10 @@ Error Workspace::load(ArrayRef<std::string> Starts) {
 void Workspace::parse(ParseOptions Options, bool RetryMissing) {
   // An open file that has not been edited can use what is cached for it.
   for (auto &Open : make_early_inc_range(Options.Unsaved))
-    if (lookAt(Open.first()).Hash == xxh3_64bits(Open.second))
+    if (lookAt(Open.first()).Hash == xxh3_64bits(Open.second.value_or("")))
       Options.Unsaved.erase(Open.first());
   Options.BuildDirectory = Program->buildDirectory();
+  Program->Parsing.Unsaved = Options.Unsaved;
   Hashes.clear();
 
   std::vector<size_t> Stale;
@@ -119,11 +121,14 @@ void Workspace::parse(ParseOptions Options, bool RetryMissing) {
   }
 }
 
-Expected<std::vector<Finding>> Workspace::findings(Sources &Code) const {
+Expected<std::vector<Finding>> Workspace::findings() {
   Expected<Report> Result = Program->analyse(Files);
   if (!Result)
     return Result.takeError();
-  return Program->findings(*Result, Code);
+  Result->Sites.clear();
+  std::vector<Finding> Shown = Program->findings(*Result, Files);
+  fold(Shown);
+  return Shown;
 }
 
 Workspace::Coverage Workspace::coverage(StringRef RealPath) const {

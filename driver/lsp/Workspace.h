@@ -28,7 +28,7 @@ public:
   void parse(ParseOptions Options, bool RetryMissing);
 
   /// A file that has stopped parsing counts as it was when it last parsed.
-  llvm::Expected<std::vector<Finding>> findings(Sources &Code) const;
+  llvm::Expected<std::vector<Finding>> findings();
 
   enum class Coverage {
     Current,

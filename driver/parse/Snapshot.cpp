@@ -6,27 +6,28 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Snapshot.h"
+#include "settings/Paths.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace pooltidy::parse {
 
-static vfs::Status virtualFile(StringRef Path, size_t Size) {
-  return {Path,
-          vfs::getNextVirtualUniqueID(),
-          {},
-          0,
-          0,
-          Size,
-          sys::fs::file_type::regular_file,
-          sys::fs::all_read};
+static vfs::Status
+virtualFile(StringRef Path, size_t Size,
+            sys::fs::file_type Type = sys::fs::file_type::regular_file) {
+  return {Path, vfs::getNextVirtualUniqueID(),
+          {},   0,
+          0,    Size,
+          Type, sys::fs::all_read};
 }
 
-Snapshot::Snapshot(const StringMap<std::string> &Unsaved) : Unsaved(Unsaved) {
+Snapshot::Snapshot(const Overlay &Unsaved) : Unsaved(Unsaved) {
   for (const auto &[Path, Text] : Unsaved)
     if (sys::fs::UniqueID Identity; !sys::fs::getUniqueID(Path, Identity))
-      UnsavedByIdentity[Identity] = Text;
+      UnsavedByIdentity[Identity] = &Text;
+    else
+      HasNewFiles = true;
 }
 
 Snapshot::Node &Snapshot::find(StringRef Path) {
@@ -37,19 +38,32 @@ Snapshot::Node &Snapshot::find(StringRef Path) {
   Found.Path = Entry->first();
   Found.Status = vfs::getRealFileSystem()->status(Path);
 
-  std::optional<StringRef> Text;
+  const std::optional<std::string> *Held = nullptr;
   if (Found.Status) {
-    if (auto Held = UnsavedByIdentity.find(Found.Status->getUniqueID());
-        Held != UnsavedByIdentity.end())
-      Text = Held->second;
-  } else if (auto Held = Unsaved.find(Path); Held != Unsaved.end()) {
-    Text = Held->second;
-    Found.Status = virtualFile(Path, 0);
+    if (const auto Same = UnsavedByIdentity.find(Found.Status->getUniqueID());
+        Same != UnsavedByIdentity.end())
+      Held = Same->second;
+  } else if (HasNewFiles) {
+    // Such a file's folder may not be on disk either.
+    const std::string Real = realPath(Path);
+    if (const auto Same = Unsaved.find(Real); Same != Unsaved.end()) {
+      Held = &Same->second;
+      Found.Status = virtualFile(Path, 0);
+    } else if (any_of(Unsaved, [&](const auto &Each) {
+                 return Each.second && isWithin(Each.first(), Real);
+               })) {
+      Found.IsUnsaved = true;
+      Found.Status = virtualFile(Path, 0, sys::fs::file_type::directory_file);
+    }
   }
-  if (Text) {
-    Found.IsUnsaved = true;
+  if (!Held)
+    return Found;
+  Found.IsUnsaved = true;
+  if (const std::optional<std::string> &Text = *Held) {
     Found.Text = MemoryBuffer::getMemBuffer(*Text, Path);
     Found.Status = vfs::Status::copyWithNewSize(*Found.Status, Text->size());
+  } else {
+    Found.Status = std::errc::no_such_file_or_directory;
   }
   return Found;
 }

@@ -8,6 +8,7 @@
 #ifndef POOLTIDY_DRIVER_PARSE_SNAPSHOT_H
 #define POOLTIDY_DRIVER_PARSE_SNAPSHOT_H
 
+#include "settings/Overlay.h"
 #include "store/Stored.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -30,7 +31,7 @@ struct Dependency {
 class Snapshot {
 public:
   /// \p Unsaved is as in ParseOptions, and must outlive this.
-  explicit Snapshot(const llvm::StringMap<std::string> &Unsaved);
+  explicit Snapshot(const Overlay &Unsaved);
 
   struct Node {
     llvm::StringRef Path;
@@ -55,8 +56,10 @@ public:
   bool readsUnsaved(llvm::ArrayRef<Dependency> All);
 
 private:
-  const llvm::StringMap<std::string> &Unsaved;
-  std::map<llvm::sys::fs::UniqueID, llvm::StringRef> UnsavedByIdentity;
+  const Overlay &Unsaved;
+  std::map<llvm::sys::fs::UniqueID, const std::optional<std::string> *>
+      UnsavedByIdentity;
+  bool HasNewFiles = false;
   llvm::StringMap<Node> Nodes;
 };
 

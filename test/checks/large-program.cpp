@@ -1,5 +1,5 @@
 // In a large program calls are stepped over, so more evidence is asked for.
-// RUN: %exits 1 %pooltidy check --verbose %s -- -std=c++20 > %t.out 2> %t.err
+// RUN: %exits 2 %pooltidy check --verbose %s -- -std=c++20 > %t.out 2> %t.err
 // RUN: cat %t.out %t.err | FileCheck %s --implicit-check-not=warning: --implicit-check-not=remark:
 #include <condition_variable>
 #include <deque>
@@ -96,5 +96,5 @@ int main() {
     sized.post([&] { meeting.arrive_and_wait(); });
 
   sized.post([&] { descend<40>(meeting); });
-  // CHECK: remark: a wait or a signal lay too many calls below a task
+  // CHECK: remark: undecided wait: a wait or a signal lay too many calls below a task
 }

@@ -1,7 +1,7 @@
 // Looking for names that tell two pools apart ends, though their owners point
 // to each other.
 // RUN: timeout 120 %pooltidy pools %s -- -std=c++20 2>&1 | FileCheck %s
-// CHECK: 1 pool recognised
+// CHECK: ; 1 pool;
 
 #include "Inputs/pool.h"
 

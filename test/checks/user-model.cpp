@@ -2,7 +2,7 @@
 // summary says that nothing was checked.
 
 // RUN: %check_pooltidy %s --config %S/Inputs/acme.yaml
-// RUN: %pooltidy check %s -- 2>&1 | FileCheck %s --check-prefix=BLIND --implicit-check-not=warning:
+// RUN: %exits 2 %pooltidy check %s -- 2>&1 | FileCheck %s --check-prefix=BLIND --implicit-check-not=warning:
 // BLIND: no pool
 
 // The example in docs/models.md is enough for the pool.

@@ -1,8 +1,8 @@
 // Checking and using a connection calls it, but it goes back to the idle list.
 // RUN: %check_pooltidy %s
-// RUN: %pooltidy check %s -- -std=c++20 2>&1 | FileCheck %s --check-prefix=POOLS
+// RUN: %pooltidy pools %s -- -std=c++20 2>&1 | FileCheck %s --check-prefix=POOLS
 // RUN: %finishes %s
-// POOLS: 0 pools recognised
+// POOLS: ; 0 pools;
 #include <memory>
 #include <mutex>
 #include <thread>

@@ -3,7 +3,7 @@
 // RUN: %check_pooltidy %s
 // RUN: %pooltidy check %s -- -std=c++20 2>&1 | FileCheck %s --check-prefix=POOLS
 // RUN: %finishes %s
-// POOLS: 2 pools recognised
+// POOLS: ; 2 pools;
 #include <atomic>
 #include <condition_variable>
 #include <deque>

@@ -48,7 +48,7 @@ def main():
     parser.add_argument("--check-prefixes", "--check-prefix", default="CHECK")
     args = parser.parse_args(words[:split])
 
-    command = run(["pooltidy", "check", args.file, "--checks", args.checks, "--config", args.config,
+    command = run(["pooltidy", "check", "--allow-no-pool", args.file, "--checks", args.checks, "--config", args.config,
                    *(f"--set={size}" for size in args.set), *flags])
     tidy_config = {
         "Checks": f"-*,pool*,{args.checks}",
