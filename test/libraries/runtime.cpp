@@ -3,6 +3,8 @@
 
 #include <future>
 #include <latch>
+#include <boost/asio/post.hpp>
+#include <pooltidy/asio.h>
 #include <pooltidy/runtime.h>
 
 static void getBlocks() {
@@ -45,17 +47,8 @@ static void cachedPoolHasALimit() {
     });
 }
 
-static void ownFullQueue() {
+static void ownFullQueueOverflows() {
   pooltidy::thread_pool pool(1, {.max_queued = 2});
-  pool.post([&] {
-    for (int i = 0; i < 8; ++i)
-      pool.post([] {});
-      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) can block submitting to the same pool when its queue is full [pool-nested-wait]
-  });
-}
-
-static void roomInTheQueue() {
-  pooltidy::thread_pool pool(1, {.max_queued = 16});
   pool.post([&] {
     for (int i = 0; i < 8; ++i)
       pool.post([] {});
@@ -106,15 +99,177 @@ static void leasesTakenTogether() {
     });
 }
 
+static void waitIdleFromInside() {
+  pooltidy::thread_pool pool(1);
+  pool.post([&] {
+    pool.wait_idle();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for {{.*}} [pool-nested-wait]
+  });
+  pool.post([&] { (void)pool.shutdown_for(std::chrono::seconds(1)); });
+}
+
+static void load(std::stop_token, pooltidy::thread_pool *from) {
+  from->submit([] {}).get();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+}
+
+static void argumentsReachTheTask() {
+  pooltidy::thread_pool pool(1);
+  pool.post(load, &pool);
+}
+
+static pooltidy::future<int> fetch(pooltidy::thread_pool &on) {
+  return on.submit([] { return 1; });
+}
+
+static void futureFromAFunction() {
+  pooltidy::thread_pool pool(1);
+  pool.post([&] {
+    fetch(pool).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void compositionCuresTheWait() {
+  pooltidy::thread_pool pool(1);
+  pool.post([&] {
+    (void)fetch(pool).then(pool, [](int) {});
+    pooltidy::when_all(fetch(pool), fetch(pool)).then(pool, [](auto) {}).join();
+    pooltidy::parallel_for(pool, 0, 8, [&](int) {
+      pooltidy::parallel_for(pool, 0, 8, [](int) {});
+    });
+  });
+}
+
+static void continuationBlocks() {
+  pooltidy::thread_pool pool(1), other(1);
+  (void)fetch(other).then(pool, [&](int) {
+    fetch(pool).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void waitForAContinuation() {
+  pooltidy::thread_pool pool(1), other(1);
+  pool.post([&] {
+    fetch(other).then(pool, [](int) {}).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for {{.*}} [pool-nested-wait]
+  });
+}
+
+static void waitForAll() {
+  pooltidy::thread_pool pool(1), other(1);
+  pool.post([&] {
+    pooltidy::when_all(fetch(other), fetch(pool)).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for {{.*}} [pool-nested-wait]
+  });
+}
+
+static void loopBodyBlocks() {
+  pooltidy::thread_pool pool(1);
+  pool.post([&] {
+    pooltidy::parallel_for(pool, 0, 8, [&](int) {
+      fetch(pool).get();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+    });
+  });
+}
+
+static void loopFromOutsideLeavesAWorker() {
+  pooltidy::thread_pool pool(2);
+  pooltidy::parallel_for(pool, 0, 8, [&](int) { fetch(pool).get(); });
+}
+
+static void loopInATaskFillsThePool() {
+  pooltidy::thread_pool pool(3);
+  pool.post([&] {
+    std::vector<int> rows(8);
+    pooltidy::parallel_for(pool, rows, [&](int &row) {
+      row = fetch(pool).get();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (3 threads) waits for a task queued on the same pool [pool-nested-wait]
+    });
+  });
+}
+
+static pooltidy::future<int> awaits(pooltidy::thread_pool &on) {
+  co_await on;
+  co_return co_await fetch(on);
+}
+
+static pooltidy::future<int> blocks(pooltidy::thread_pool &on,
+                                    pooltidy::thread_pool &other) {
+  co_await on;
+  fetch(other).get();
+  co_return fetch(on).get();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+}
+
+static void coroutinesThatAwait() {
+  pooltidy::thread_pool pool(1);
+  awaits(pool).get();
+  fetch(pool).get();
+  pool.post([&] { awaits(pool).join(); });
+}
+
+static void coroutineThatBlocks() {
+  pooltidy::thread_pool pool(1), other(1);
+  other.post([&] { (void)blocks(pool, other); });
+}
+
+static void waitForACoroutine() {
+  pooltidy::thread_pool pool(1);
+  pool.post([&] {
+    awaits(pool).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void asioHandlerBlocks() {
+  pooltidy::thread_pool pool(1);
+  boost::asio::post(pooltidy::asio_executor(pool), [&] {
+    fetch(pool).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void leasesMovedOrDiscarded() {
+  pooltidy::resource_pool<int> db(2, [] { return 0; }, {.on_demand = true});
+  pooltidy::thread_pool pool(2);
+  for (int i = 0; i < 8; ++i)
+    pool.post([&] {
+      auto first = db.acquire();
+      {
+        const auto moved = std::move(first);
+      }
+      auto second = db.acquire();
+      second.discard();
+      const auto third = db.acquire();
+    });
+}
+
 int main() {
   getBlocks();
   joinAndGroupsNest();
   joinAcrossPoolsBlocks();
   cachedPoolHasALimit();
-  ownFullQueue();
-  roomInTheQueue();
+  ownFullQueueOverflows();
   shutdownFromInside();
   valuesAreCarried();
   nestedLeases();
   leasesTakenTogether();
+  waitIdleFromInside();
+  argumentsReachTheTask();
+  futureFromAFunction();
+  compositionCuresTheWait();
+  continuationBlocks();
+  waitForAContinuation();
+  waitForAll();
+  loopBodyBlocks();
+  loopFromOutsideLeavesAWorker();
+  loopInATaskFillsThePool();
+  coroutinesThatAwait();
+  coroutineThatBlocks();
+  waitForACoroutine();
+  asioHandlerBlocks();
+  leasesMovedOrDiscarded();
 }

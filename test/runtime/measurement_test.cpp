@@ -3,6 +3,8 @@
 
 #include "support.h"
 
+#include <filesystem>
+
 TEST(Measurement, RecommendsTheFormulaPlusAMargin) {
   const measurement sample{.tasks = 1, .compute = 20ms, .blocked = 80ms};
   EXPECT_EQ(sample.recommended_threads(4), 20u + 4);
@@ -29,4 +31,31 @@ TEST(Measurement, SeparatesComputingBlockingAndQueueing) {
   EXPECT_LT(totals.compute, 200ms);
   EXPECT_GE(totals.blocked, 100ms);
   EXPECT_GE(totals.queued, 10ms);
+}
+
+TEST(Measurement, StandingInLineIsNotBlocking) {
+  resource_pool<int> db(1, make_resource);
+  thread_pool pool(2, {.measure = true}), backend(1);
+  auto held = db.acquire();
+  gate busy(backend);
+  pool.post([&] { (void)db.acquire(); });
+  pool.post([&] { backend.submit([] {}).get(); });
+  EXPECT_TRUE(eventually([&] { return pool.activity().blocked == 2; }));
+  std::this_thread::sleep_for(200ms);
+  held.release();
+  busy.open();
+  pool.shutdown();
+  EXPECT_GE(pool.measured().contended, 300ms);
+}
+
+TEST(Measurement, KeepsNoDescriptorOpen) {
+  const auto descriptors = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"),
+                         {});
+  };
+  const auto before = descriptors();
+  thread_pool pool(4, {.measure = true});
+  pool.post(let_others_sleep);
+  pool.wait_idle();
+  EXPECT_EQ(descriptors(), before);
 }

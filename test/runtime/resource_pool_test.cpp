@@ -101,11 +101,8 @@ TEST_F(Sqlite, TakingSeveralAtOnceNeedsOnlyThatMany) {
 
 } // namespace
 
-static int make_resource() { return 0; }
-
 TEST(ResourcePool, RefusesImpossibleNumbers) {
   using pool = resource_pool<int>;
-  static_assert(!std::is_move_constructible_v<pool::lease>);
   try {
     const pool too_small(16, {.threads = 8, .held = 3}, make_resource);
     ADD_FAILURE() << "accepted";
@@ -146,4 +143,87 @@ TEST(ResourcePool, AThreadCannotWaitForItself) {
   resource_pool<int> pool(1, make_resource);
   const auto held = pool.acquire();
   EXPECT_THROW((void)pool.acquire(), starvation_error);
+}
+
+TEST(ResourcePool, AWaiterIsNotPassedForLong) {
+  std::string order;
+  resource_pool<int> db(1, make_resource);
+  thread_pool pool(3);
+  auto held = db.acquire();
+  for (const char name : {'a', 'b', 'c'}) {
+    const std::size_t before = pool.activity().blocked;
+    pool.post([&, name] {
+      const auto mine = db.acquire();
+      order += name;
+    });
+    EXPECT_TRUE(eventually([&] { return pool.activity().blocked > before; }));
+  }
+  let_others_sleep();
+  held.release();
+  held = db.acquire();
+  EXPECT_TRUE(order.starts_with('a'));
+  held.release();
+  pool.shutdown();
+  EXPECT_EQ(order, "abc");
+}
+
+TEST(ResourcePool, MakesResourcesOnDemandAndSurvivesAFailure) {
+  int made = 0;
+  resource_pool<int> db(
+      3, [&] { return ++made == 3 ? throw std::range_error("down") : made; },
+      {.on_demand = true});
+  EXPECT_EQ(made, 0);
+  EXPECT_EQ(*db.acquire(), 1);
+  EXPECT_EQ(*db.acquire(), 1);
+  EXPECT_THROW((void)db.acquire(3), std::range_error);
+  EXPECT_EQ(db.available(), 3u);
+  const auto all = db.acquire(3);
+  EXPECT_EQ(all[0] + all[1] + all[2], 1 + 2 + 4);
+}
+
+TEST(ResourcePool, ReplacesWhatIsDiscardedOrFailsItsCheck) {
+  const auto alive = std::make_shared<int>(0);
+  using resource = std::shared_ptr<int>;
+  int made = 0;
+  resource_pool<resource> db(1, [&] { return ++made, alive; },
+                             {.check = [](resource &each) {
+                               return *each < 0 ? throw 1 : *each == 0;
+                             }});
+  auto held = db.acquire();
+  held.discard();
+  EXPECT_FALSE(held);
+  EXPECT_EQ(alive.use_count(), 1);
+  EXPECT_TRUE(db.acquire() && made == 2);
+  *alive = 1;
+  EXPECT_TRUE(db.acquire() && made == 3);
+  *alive = -1;
+  EXPECT_THROW((void)db.acquire(), int);
+  EXPECT_EQ(alive.use_count(), 1);
+  EXPECT_TRUE(db.acquire() && made == 4);
+}
+
+TEST(ResourcePool, ALeaseThatHasMovedAwayIsNotTheTakers) {
+  resource_pool<int> db(1, make_resource);
+  thread_pool pool(1);
+  pool.post([lease = db.acquire()] { let_others_sleep(); });
+  const std::jthread other([lease = db.acquire()] { let_others_sleep(); });
+  auto handed_back = pool.submit([&] { return db.acquire(); });
+  const auto mine = handed_back.get();
+  EXPECT_THROW((void)db.acquire(), starvation_error);
+}
+
+TEST(ResourcePool, ALeaseInATasksCapturesIsThatTasks) {
+  resource_pool<int> db(1, make_resource);
+  thread_pool pool(1);
+  const auto take = [&] { (void)db.acquire(); };
+  EXPECT_THROW(pool.submit([&, lease = db.acquire()] { take(); }).get(),
+               starvation_error);
+
+  // No thread goes to sleep to complete this one.
+  auto held = db.acquire();
+  auto waiter = pool.submit(take);
+  EXPECT_TRUE(eventually([&] { return pool.activity().blocked == 1; }));
+  pool.post([lease = std::move(held)] {});
+  EXPECT_TRUE(eventually([&] { return waiter.ready(); }));
+  EXPECT_THROW(waiter.get(), starvation_error);
 }

@@ -101,16 +101,6 @@ TEST(Starvation, ATaskThatWaitsForItselfThrowsThoughWorkersAreFree) {
   EXPECT_TRUE(contains(error, "running on 'pool at ")) << error;
 }
 
-TEST(Starvation, SubmittingToOnesOwnFullQueue) {
-  thread_pool pool(1, {.max_queued = 1});
-  const auto overfill = [&] {
-    pool.post([] {});
-    pool.post([] {});
-  };
-  EXPECT_TRUE(contains(starvation_of([&] { pool.submit(overfill).get(); }),
-                       "room in the full queue"));
-}
-
 TEST(Starvation, ShuttingDownOnesOwnPool) {
   thread_pool pool(2);
   EXPECT_THROW(pool.submit([&] { pool.shutdown(); }).get(), starvation_error);

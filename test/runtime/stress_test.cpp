@@ -1,44 +1,10 @@
-// Seeded random workloads. The seed fixes what is done; the interleaving is the
-// system's. Each round of --gtest_repeat uses new seeds.
+// Random workloads of tasks, futures, groups and leases.
 
-#include "support.h"
+#include "dice.h"
 
 #include <algorithm>
-#include <random>
 
 namespace {
-
-class dice {
-public:
-  explicit dice(std::size_t seed) : engine_(static_cast<unsigned>(seed)) {}
-
-  /// From 0 to `sides` - 1.
-  std::size_t roll(std::size_t sides) { return engine_() % sides; }
-
-  void dawdle() {
-    if (roll(4) == 0)
-      std::this_thread::sleep_for(std::chrono::microseconds(roll(100)));
-  }
-
-private:
-  std::mt19937 engine_;
-};
-
-template <class Round> void for_seeds(std::size_t count, Round round) {
-  static std::size_t seed = 0;
-  for (const std::size_t end = seed + count; seed < end; ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    dice random(seed);
-    round(random);
-  }
-}
-
-std::unique_ptr<thread_pool> random_pool(dice &random, std::size_t threads,
-                                         pool_options options = {}) {
-  return random.roll(2)
-             ? std::make_unique<thread_pool>(threads, options)
-             : std::make_unique<thread_pool>(cached{threads, 0ms}, options);
-}
 
 /// Returns the number of leaves; some report through exceptions.
 int random_tree(thread_pool &pool, std::size_t seed, int depth) {
@@ -250,7 +216,7 @@ TEST(Stress, ChaosAlwaysEnds) {
     EXPECT_TRUE(eventually([&] {
       const int seen = ended;
       return seen == accepted;
-    }));
+    })) << describe_waits();
     EXPECT_EQ(db.available(), 2u);
   });
 }

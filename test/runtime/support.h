@@ -11,12 +11,20 @@
 #include <chrono>
 #include <latch>
 #include <memory>
+#include <mutex>
+#include <stop_token>
 #include <string>
 #include <thread>
 #include <vector>
 
 using namespace pooltidy;
 using namespace std::chrono_literals;
+
+#ifdef SANITIZED
+inline constexpr bool sanitized = true;
+#else
+inline constexpr bool sanitized = false;
+#endif
 
 /// Long enough that another thread has normally gone to sleep by then. A test
 /// passes either way; this only steers it to the slow path.
@@ -43,6 +51,38 @@ template <class Action> std::string starvation_of(Action action) {
 inline bool contains(const std::string &text, const std::string &part) {
   return text.find(part) != std::string::npos;
 }
+
+inline void await_stop(std::stop_token stop) {
+  EXPECT_TRUE(eventually([&] { return stop.stop_requested(); }));
+}
+
+inline void fail_with(const char *text) { throw std::range_error(text); }
+
+inline int make_resource() { return 0; }
+
+/// Collects the messages that reach `on_error`.
+class error_log {
+public:
+  std::function<void(std::exception_ptr)> handler() {
+    return [this](const std::exception_ptr &error) {
+      try {
+        std::rethrow_exception(error);
+      } catch (const std::exception &thrown) {
+        const std::lock_guard lock(mutex_);
+        text_ += thrown.what();
+      }
+    };
+  }
+
+  std::string take() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(text_, "");
+  }
+
+private:
+  std::mutex mutex_;
+  std::string text_;
+};
 
 /// Keeps one worker of a pool busy until it is opened or destroyed.
 class gate {

@@ -70,8 +70,6 @@ TEST(TaskGroup, WaitRunsNoOtherTask) {
 // One worker waits for a task that the other is running. It may help with that
 // task's local group, but not with a group that the task can end without.
 TEST(TaskGroup, AWaiterAssistsOnlyWithWhatItsTaskMustFinish) {
-  if (!detail::recycle_blocks)
-    GTEST_SKIP() << "AddressSanitizer moves local variables off the stack";
   thread_pool pool(2);
   task_group distant(pool);
   for (const bool local : {true, false}) {
@@ -92,4 +90,84 @@ TEST(TaskGroup, AWaiterAssistsOnlyWithWhatItsTaskMustFinish) {
     EXPECT_EQ(pool.submit(waiter).get(), local);
     distant.wait();
   }
+}
+
+TEST(TaskGroup, ASleepingWaiterIsCalledToHelp) {
+  thread_pool pool(2);
+  for (const bool own_group : {true, false})
+    pool.submit([&] {
+          std::latch taken(1), helped(1);
+          task_group outer(pool);
+          outer.run([&] {
+            taken.count_down();
+            EXPECT_TRUE(eventually([&] { return pool.activity().blocked; }));
+            task_group inner(pool);
+            (own_group ? outer : inner).run([&] { helped.count_down(); });
+            helped.wait();
+          });
+          taken.wait();
+          outer.wait();
+        })
+        .get();
+}
+
+TEST(TaskGroup, WaitsForAMemberThatStartsBeforeRunReturns) {
+  thread_pool pool(1);
+  for (int round = 0; round < 100; ++round) {
+    std::atomic<bool> ended = false;
+    std::latch begun(1);
+    task_group group(pool);
+    const std::jthread other([&] {
+      group.run([&] {
+        begun.count_down();
+        std::this_thread::sleep_for(100us);
+        ended = true;
+      });
+    });
+    begun.wait();
+    group.wait();
+    ASSERT_TRUE(ended);
+  }
+}
+
+TEST(TaskGroup, CanCancelTheRestAfterAFailure) {
+  std::atomic<int> ran = 0;
+  std::latch started(1), queued(1);
+  thread_pool pool(2);
+  task_group group(pool, on_failure::cancel_rest);
+  group.run([&](std::stop_token stop) {
+    started.count_down();
+    await_stop(std::move(stop));
+  });
+  started.wait();
+  group.run([&] { queued.wait(), fail_with("first"); });
+  for (int i = 0; i < 10; ++i)
+    group.run([&] { ++ran; });
+  queued.count_down();
+  EXPECT_THROW(group.wait(), std::range_error);
+  EXPECT_EQ(ran, 0);
+  group.run(
+      [&](const std::stop_token &stop) { ran += !stop.stop_requested(); });
+  group.wait();
+  EXPECT_EQ(ran, 1);
+}
+
+TEST(TaskGroup, CancellingNeedsNoFreeWorker) {
+  bool ran = false;
+  thread_pool pool(1);
+  gate busy(pool);
+  task_group group(pool);
+  group.run([&] { ran = true; });
+  group.cancel();
+  group.wait();
+  busy.open();
+  pool.shutdown();
+  EXPECT_FALSE(ran);
+}
+
+TEST(TaskGroup, ItsTokenFollowsThePools) {
+  thread_pool pool(1);
+  task_group group(pool);
+  group.run(await_stop);
+  EXPECT_TRUE(pool.shutdown_for(1h));
 }

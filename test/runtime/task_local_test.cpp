@@ -27,13 +27,14 @@ TEST(TaskLocal, ScopesNest) {
 }
 
 TEST(TaskLocal, IsCapturedAtSubmitAndDoesNotLeak) {
-  thread_pool pool(1);
+  error_log log;
+  thread_pool pool(1, {.on_error = log.handler()});
   gate busy(pool);
   future<std::string> during;
   {
     const auto scope = user.set("ada");
     during = pool.submit([&] { return pool.submit(current_user).join(); });
-    (void)pool.submit([] { throw std::range_error("leaves early"); });
+    pool.post(fail_with, "leaves early");
   }
   auto after = pool.submit(current_user);
   busy.open();
@@ -82,4 +83,29 @@ TEST(TaskLocal, TheWrapperIsCalledAsItsFunctionIs) {
   auto count = with_task_locals([n = 0]() mutable { return ++n; });
   count();
   EXPECT_EQ(count(), 2);
+}
+
+TEST(TaskLocal, ReachesTheErrorHandlerFromEveryKindOfTask) {
+  std::string seen;
+  thread_pool pool(1, {.on_error = [&](const std::exception_ptr &) {
+                     seen += current_user();
+                   }});
+  future<void> dropped;
+  {
+    const auto scope = user.set("ada");
+    dropped = pool.submit(fail_with, "submitted");
+    pool.post(fail_with, "posted");
+    pool.post_after(0s, [] { fail_with("timed"); });
+  }
+  pool.shutdown();
+  dropped = {};
+  EXPECT_EQ(seen, "adaadaada");
+}
+
+TEST(TaskLocal, ReachesContinuationsAndLoops) {
+  thread_pool pool(2);
+  auto before = pool.submit(let_others_sleep);
+  const auto scope = user.set("ada");
+  EXPECT_EQ(before.then(pool, current_user).get(), "ada");
+  parallel_for(pool, 0, 100, [](int) { EXPECT_EQ(current_user(), "ada"); });
 }

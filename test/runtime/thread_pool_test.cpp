@@ -1,10 +1,12 @@
-// Sizes, ordering, the bounded queue and shutdown.
+// Sizes, ordering and the kinds of callable.
 
 #include "support.h"
 
 #include <array>
 #include <ctime>
 #include <numeric>
+
+#include <malloc.h>
 
 TEST(ThreadPool, RefusesImpossibleSettings) {
   EXPECT_THROW(thread_pool(0), std::invalid_argument);
@@ -110,80 +112,6 @@ TEST(ThreadPool, CachedGrowsToItsLimitAndRetires) {
   }
 }
 
-TEST(ThreadPool, AFullQueueBlocksOrDeclines) {
-  std::atomic<int> ran = 0;
-  std::atomic<bool> posted = false;
-  thread_pool pool(1, {.max_queued = 2});
-  gate busy(pool);
-  pool.post([&] { ++ran; });
-  EXPECT_TRUE(pool.try_post([&] { ++ran; }));
-  auto declined = [p = std::make_unique<int>()] { return p != nullptr; };
-  EXPECT_FALSE(pool.try_post(std::move(declined)));
-  EXPECT_TRUE(declined()); // NOLINT(bugprone-use-after-move): it was refused
-  std::thread producer([&] {
-    pool.post([&] { ++ran; });
-    posted = true;
-  });
-  let_others_sleep();
-  EXPECT_FALSE(posted);
-  busy.open();
-  producer.join();
-  pool.shutdown();
-  EXPECT_EQ(ran, 3);
-}
-
-TEST(ThreadPool, ACallableThatFailsToCopyTakesNoPlace) {
-  struct uncopyable {
-    uncopyable() = default;
-    uncopyable(const uncopyable &) { throw std::range_error("copy"); }
-    void operator()() const {}
-  } function;
-  thread_pool pool(1, {.max_queued = 1});
-  EXPECT_THROW(pool.post(function), std::range_error);
-  EXPECT_THROW((void)pool.submit(function), std::range_error);
-  EXPECT_TRUE(pool.try_post([] {}));
-}
-
-TEST(ThreadPool, ShutdownFinishesAcceptedWorkAndRefusesMore) {
-  std::atomic<int> ran = 0;
-  thread_pool pool(2);
-  pool.post([&] {
-    EXPECT_TRUE(eventually([&] { return pool.stopping(); }));
-    let_others_sleep();
-    // The other worker must still be there for this.
-    pool.submit([&] { ++ran; }).get();
-  });
-  for (int i = 0; i < 100; ++i)
-    pool.post([&] { ++ran; });
-  pool.shutdown();
-  EXPECT_EQ(ran, 101);
-  EXPECT_EQ(pool.size(), 0u);
-  EXPECT_THROW(pool.post([] {}), shutdown_error);
-  EXPECT_THROW((void)pool.submit([] {}), shutdown_error);
-  EXPECT_THROW(pool.post_after(0s, [] {}), shutdown_error);
-  EXPECT_FALSE(pool.try_post([] {}));
-  pool.shutdown();
-}
-
-TEST(ThreadPool, ExceptionsWithNoWaiterGoToOnError) {
-  int errors = 0;
-  thread_pool pool(1, {.on_error = [&](std::exception_ptr error) {
-                     EXPECT_THROW(std::rethrow_exception(error),
-                                  std::range_error);
-                     ++errors;
-                   }});
-  pool.post([] { throw std::range_error("posted"); });
-  (void)pool.submit([] { throw std::domain_error("submitted"); });
-  pool.shutdown();
-  EXPECT_EQ(errors, 1);
-}
-
-TEST(ThreadPoolDeathTest, WithoutOnErrorTheyTerminate) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_DEATH(thread_pool(1).post([] { throw std::range_error("unheard"); }),
-               "unheard");
-}
-
 TEST(ThreadPool, AnIdlePoolUsesNoProcessorTime) {
   thread_pool pool(4);
   pool.post_after(1h, [] {});
@@ -193,4 +121,79 @@ TEST(ThreadPool, AnIdlePoolUsesNoProcessorTime) {
     std::this_thread::sleep_for(50ms);
     return std::clock() - before < CLOCKS_PER_SEC / 1000;
   }));
+}
+
+// Each worker takes a role: one keeps its own queue full, one waits for a
+// child, and the third is the only one that can run either's tasks.
+TEST(ThreadPool, NoWorkersQueueIsPassedOverForEver) {
+  std::array roles{0, 1, 2};
+  do {
+    std::atomic<bool> answered = false;
+    std::latch all(3), asked(1), streaming(1);
+    thread_pool pool(3, {.max_queued = 4});
+    for (const int role : roles)
+      pool.post([&, role] {
+        all.arrive_and_wait();
+        if (role == 0) {
+          for (int i = 0; !answered; ++i) {
+            pool.post([] { std::this_thread::sleep_for(100us); });
+            if (i == 2)
+              streaming.count_down();
+          }
+        } else if (role == 1) {
+          streaming.wait();
+          auto child = pool.submit([] {});
+          asked.count_down();
+          child.get();
+          answered = true;
+        } else {
+          asked.wait();
+        }
+      });
+    pool.wait_idle();
+    EXPECT_TRUE(answered);
+  } while (std::ranges::next_permutation(roles).found);
+}
+
+TEST(ThreadPool, PassesCopiesOfArguments) {
+  int total = 0;
+  thread_pool pool(1);
+  const auto add = [](int &to, std::unique_ptr<int> more) {
+    return to += *more;
+  };
+  pool.post(add, std::ref(total), std::make_unique<int>(2));
+  EXPECT_EQ(pool.submit(add, std::ref(total), std::make_unique<int>(3)).get(),
+            5);
+  gate busy(pool);
+  std::string text = "four";
+  auto length = pool.submit(&std::string::size, text);
+  text.clear();
+  busy.open();
+  EXPECT_EQ(length.get(), 4u);
+}
+
+TEST(ThreadPool, EverySizeOfTaskFitsItsBlock) {
+  for (std::size_t bytes = 1; bytes <= 4096; ++bytes) {
+    const auto size = detail::size_class::of(bytes);
+    ASSERT_LT(size.index, size.count);
+    ASSERT_GE(size.bytes(), bytes);
+    ASSERT_EQ(detail::size_class::of(size.bytes()).index, size.index);
+  }
+}
+
+TEST(ThreadPool, TheMemoryOfABurstComesBack) {
+  if (sanitized)
+    GTEST_SKIP() << "a sanitizer has its own heap";
+  const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  thread_pool pool(2);
+  const std::size_t before = in_use();
+  gate busy(pool);
+  pool.submit([&] {
+        for (int i = 0; i < 60'000; ++i)
+          pool.post([ballast = std::array<char, 1000>()] { (void)ballast; });
+      })
+      .get();
+  busy.open();
+  pool.wait_idle();
+  EXPECT_LT(in_use(), before + (24 << 20));
 }

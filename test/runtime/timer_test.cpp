@@ -72,3 +72,41 @@ TEST(Timer, ShutdownRunsWhatIsDueAndCountsWhatItDrops) {
   EXPECT_EQ(runs, 1);
   EXPECT_FALSE(later.cancel());
 }
+
+TEST(Timer, CancelAndWaitOutlastsARunAndItsCaptures) {
+  const auto ended = std::make_shared<bool>(false);
+  std::latch begun(1);
+  thread_pool pool(1);
+  const timer once = pool.post_after(0s, [&begun, ended] {
+    begun.count_down();
+    let_others_sleep();
+    *ended = true;
+  });
+  begun.wait();
+  EXPECT_FALSE(once.cancel_and_wait());
+  EXPECT_TRUE(*ended);
+  EXPECT_FALSE(timer().cancel_and_wait());
+  EXPECT_TRUE(eventually([&] { return ended.use_count() == 1; }));
+}
+
+TEST(Timer, ATaskMayCancelAndWaitForItself) {
+  std::latch assigned(1), cancelled(1);
+  timer beat;
+  thread_pool pool(1);
+  beat = pool.post_every(1ms, [&] {
+    assigned.wait();
+    EXPECT_TRUE(beat.cancel_and_wait());
+    cancelled.count_down();
+  });
+  assigned.count_down();
+  cancelled.wait();
+}
+
+TEST(Timer, WaitingForARunThatWaitsForUsThrows) {
+  resource_pool<int> db(1, make_resource);
+  thread_pool pool(1);
+  const auto held = db.acquire();
+  const timer once = pool.post_after(0s, [&] { (void)db.acquire(); });
+  EXPECT_TRUE(eventually([&] { return pool.activity().blocked == 1; }));
+  EXPECT_THROW(once.cancel_and_wait(), starvation_error);
+}

@@ -14,7 +14,7 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// A pool refused a task because it has been shut down.
+/// A pool refused or dropped a task because it has been shut down.
 class shutdown_error : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;

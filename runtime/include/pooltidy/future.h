@@ -2,7 +2,8 @@
 //
 // `get()` blocks, and throws `starvation_error` if it could never return.
 // `join()` on a worker of the task's pool runs the task there if it has not
-// started, so a task can wait for its children on a pool of any size.
+// started, so a task can wait for its children on a pool of any size. `then()`
+// does not wait at all.
 //
 // All that the task did, and the destruction of its captures, happens before a
 // wait for it returns. One thread at a time may use a future. Destroying one
@@ -11,17 +12,42 @@
 #ifndef POOLTIDY_FUTURE_H
 #define POOLTIDY_FUTURE_H
 
-#include <pooltidy/detail/scheduler.h>
+#include <pooltidy/detail/continuation.h>
+#include <pooltidy/detail/helping.h>
 
 #include <chrono>
-#include <exception>
 #include <source_location>
 #include <stdexcept>
 #include <utility>
 
 namespace pooltidy {
 
+class thread_pool;
+template <class T> class future;
+
+namespace detail {
+
+/// How the parts of the runtime reach into each other.
+struct access {
+  template <class Pool> static scheduler &scheduler_of(Pool &pool) noexcept {
+    return pool.scheduler_;
+  }
+  template <class T> static result_ptr<T> take_task(future<T> &from) {
+    from.task(); // Throws if it has none.
+    return std::move(from.task_);
+  }
+  template <class T> static future<T> future_of(result_task<T> &task) noexcept {
+    future<T> result;
+    result.task_.reset(&task);
+    return result;
+  }
+};
+
+} // namespace detail
+
 template <class T> class future {
+  using location = std::source_location;
+
 public:
   future() noexcept = default;
 
@@ -32,8 +58,7 @@ public:
   [[nodiscard]] bool ready() const { return task().done(); }
 
   /// Blocks until the task has ended, and leaves the result in place.
-  void
-  wait(std::source_location where = std::source_location::current()) const {
+  void wait(location where = location::current()) const {
     if (!ready())
       task().wait({.where = where});
   }
@@ -58,27 +83,36 @@ public:
 
   /// Waits, then returns the task's result or throws its exception. If the wait
   /// itself throws, the future stays valid and the task will still run.
-  T get(std::source_location where = std::source_location::current()) {
+  T get(location where = location::current()) {
     wait(where);
     const auto ended = std::move(task_);
-    if (ended->error)
-      std::rethrow_exception(std::exchange(ended->error, nullptr));
     return ended->take();
   }
 
-  /// As `get()`, but a worker of the task's pool runs the task if no other has
-  /// started it. Beyond that it runs only tasks that this one cannot end
-  /// without: those of its local `task_group`s.
-  T join(std::source_location where = std::source_location::current()) {
-    if (auto *pool = detail::scheduler::current_for(task())) {
-      pool->run_here(*task_);
-      pool->assist(*task_);
-    }
+  /// As `get()`, but a worker runs the task, and the tasks that it follows, if
+  /// they are queued on its pool. Beyond that it runs only tasks that these
+  /// cannot end without: those of their local `task_group`s.
+  T join(location where = location::current()) {
+    if (detail::scheduler *pool = detail::scheduler::current();
+        pool && !ready())
+      detail::joiner::join(*pool, *task_, where);
     return get(where);
   }
 
+  /// Takes this future's task, and when that has ended queues `function` on
+  /// `pool` with its result. An exception skips `function`, and passes on to
+  /// the new future. Throws `shutdown_error`.
+  template <detail::continuation_of<T> F>
+  [[nodiscard]] auto then(thread_pool &pool, F &&function,
+                          location where = location::current()) {
+    task(); // Throws if it has none.
+    return detail::access::future_of(
+        detail::continue_with(detail::access::scheduler_of(pool), task_,
+                              std::forward<F>(function), where));
+  }
+
 private:
-  friend class thread_pool;
+  friend detail::access;
 
   detail::result_task<T> &task() const {
     if (!task_)
@@ -86,7 +120,7 @@ private:
     return *task_;
   }
 
-  detail::task_ptr<detail::result_task<T>> task_;
+  detail::result_ptr<T> task_;
 };
 
 } // namespace pooltidy

@@ -7,11 +7,19 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <thread>
 
 namespace pooltidy {
+
+/// What a pool is doing, give or take the tasks that are changing state.
+struct pool_activity {
+  std::size_t queued = 0;  ///< Tasks that wait for a thread.
+  std::size_t running = 0; ///< Workers in a task, and not blocked.
+  std::size_t blocked = 0; ///< Workers asleep in one of the runtime's waits.
+};
 
 /// Totals over the tasks that have ended. A task run inside `join()` or
 /// `task_group::wait()` counts as part of the task that ran it.
@@ -24,6 +32,9 @@ struct measurement {
   std::chrono::nanoseconds blocked{};
   /// From submission to start.
   std::chrono::nanoseconds queued{};
+  /// In line for a lease, for room in a queue, or for a queued task to start.
+  /// More threads would only lengthen the line, so this is not in `blocked`.
+  std::chrono::nanoseconds contended{};
 
   /// cores * (1 + blocked / compute), plus a margin; nothing until a task has
   /// run. The formula fills the cores only on average. The number of blocked

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <limits>
@@ -12,16 +13,24 @@
 
 namespace pooltidy {
 
+/// What submitting does when `max_queued` tasks are waiting already.
+enum class full_queue : std::uint8_t { block, run_in_caller };
+
 struct pool_options {
-  /// What errors call the pool. By default, the place where it was made.
+  /// What errors and threads are called. By default, errors give its place.
   std::string name{};
-  /// How many tasks may wait to start. Beyond that, submitting blocks.
+  /// How many tasks may wait to start.
   std::size_t max_queued = std::numeric_limits<std::size_t>::max();
   /// Times each task, for `thread_pool::measured()`.
   bool measure = false;
-  /// Called on the worker with an exception from a task that has no future.
-  /// Without it, the program terminates, as it does for `std::thread`.
+  /// Called, on any thread and with the task's task-locals, with each exception
+  /// that no wait delivers. Without it, one from a posted task terminates the
+  /// program, as for `std::thread`, and the rest go to standard error.
   std::function<void(std::exception_ptr)> on_error{};
+  /// Called on each new worker before its first task, with a number below the
+  /// pool's size that no other living worker has.
+  std::function<void(std::size_t)> on_start{};
+  full_queue when_full = full_queue::block;
 };
 
 /// The size of a pool that starts with one thread, adds another whenever a task

@@ -6,95 +6,145 @@
 //   auto lease = db.acquire();
 //   lease->execute("...");
 //
-// Any thread may call any member. Requests are served in order, except that one
-// which can be met passes one which cannot: making it wait could deadlock a
-// pool that is large enough. The pool must outlive its leases.
+// Any thread may call any member. Waiting requests are served in order, except
+// that one which can be met passes one which cannot: making it wait could
+// deadlock a pool that is large enough. The pool must outlive its leases.
 
 #ifndef POOLTIDY_RESOURCE_POOL_H
 #define POOLTIDY_RESOURCE_POOL_H
 
-#include <pooltidy/detail/wait_graph.h>
+#include <pooltidy/detail/lender.h>
 #include <pooltidy/errors.h>
 #include <pooltidy/sizing.h>
 
-#include <atomic>
 #include <chrono>
 #include <concepts>
 #include <cstddef>
-#include <deque>
-#include <mutex>
+#include <functional>
+#include <memory>
 #include <source_location>
 #include <stdexcept>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace pooltidy {
+
+template <class T> struct resource_options {
+  /// Makes each resource when it is first needed, instead of all at the start.
+  bool on_demand = false;
+  /// Asked before a resource is lent again. One that fails is replaced.
+  std::function<bool(T &)> check{};
+};
 
 template <class T> class resource_pool {
   using location = std::source_location;
 
-  struct slot {
-    template <class Make> explicit slot(Make &make) : value(make()) {}
+  struct slot : detail::loan {
+    slot() noexcept {}
+    ~slot() { clear(); }
 
-    T value;
-    slot *next = nullptr; ///< In the free list, or in the same lease.
-    const detail::thread_state *holder = nullptr;
+    void clear() noexcept {
+      if (std::exchange(filled, false))
+        std::destroy_at(std::addressof(value));
+    }
+
+    union {
+      T value;
+    };
   };
 
+  static slot &slot_of(detail::loan *held) noexcept {
+    return static_cast<slot &>(*held);
+  }
+
 public:
-  /// One or more resources, returned on destruction. A lease belongs to the
-  /// thread that took it, so it can be neither copied nor moved.
+  /// One or more resources, returned on destruction.
   class lease {
   public:
-    lease(const lease &) = delete;
-    lease &operator=(const lease &) = delete;
+    lease() noexcept = default;
+    lease(lease &&other) noexcept { *this = std::move(other); }
     ~lease() { release(); }
 
-    /// False after a timeout or `release()`.
+    lease &operator=(lease &&other) noexcept {
+      if (this == &other)
+        return *this;
+      release();
+      pool_ = other.pool_;
+      if ((first_ = std::exchange(other.first_, nullptr)))
+        pool_->lender_.locate(first_, this);
+      return *this;
+    }
+
+    /// False after a timeout, a move, `release()` or `discard()`.
     explicit operator bool() const noexcept { return first_ != nullptr; }
 
     /// These throw `std::out_of_range` for a resource that is not held.
     T &operator*() const { return (*this)[0]; }
     T *operator->() const { return std::addressof(**this); }
     T &operator[](std::size_t index) const {
-      for (slot *each = first_; each; each = each->next)
+      for (detail::loan *each = first_; each; each = each->next)
         if (index-- == 0)
-          return each->value;
+          return slot_of(each).value;
       throw std::out_of_range("the lease does not hold that resource");
     }
 
     /// Returns the resources early.
     void release() noexcept {
       if (first_)
-        pool_.give_back(std::exchange(first_, nullptr));
+        pool_->lender_.give_back(std::exchange(first_, nullptr));
+    }
+
+    /// Destroys the resources. The pool makes others when it needs them.
+    void discard() noexcept {
+      for (detail::loan *each = first_; each; each = each->next)
+        slot_of(each).clear();
+      release();
     }
 
   private:
     friend resource_pool;
-    lease(resource_pool &owner, slot *first) noexcept
-        : pool_(owner), first_(first) {}
 
-    resource_pool &pool_;
-    slot *first_;
+    // Delegating makes the destructor run if `prepare` throws.
+    lease(resource_pool &owner, detail::loan *first) : lease() {
+      pool_ = &owner;
+      first_ = first;
+      for (detail::loan *each = first; each; each = each->next)
+        if (!each->filled || owner.check_) [[unlikely]]
+          owner.prepare(slot_of(each));
+      owner.lender_.locate(first, this);
+    }
+
+    resource_pool *pool_ = nullptr;
+    detail::loan *first_ = nullptr;
   };
 
-  /// Calls `make()` `capacity` times.
+  /// Calls `make()` `capacity` times, unless that is left until they are
+  /// needed. Later calls are made by `acquire`, so by several threads at once.
   template <std::invocable Make>
   resource_pool(std::size_t capacity, Make make,
+                resource_options<T> options = {},
                 location where = location::current())
-      : resource_pool(capacity, demand{1, 1}, std::move(make), where) {}
+      : resource_pool(capacity, demand{1, 1}, std::move(make),
+                      std::move(options), where) {}
 
   /// Also throws `std::invalid_argument`, before making anything, if `capacity`
   /// is below Tn * (Cm - 1) + 1.
   template <std::invocable Make>
   resource_pool(std::size_t capacity, demand users, Make make,
+                resource_options<T> options = {},
                 location where = location::current())
-      : made_at_(where) {
-    check(capacity, users);
-    for (; available_ < capacity; ++available_) {
-      slot &added = slots_.emplace_back(make);
-      added.next = std::exchange(free_, &added);
+      : fill_([shared = std::make_shared<Make>(std::move(make))](slot &empty) {
+          ::new (const_cast<void *>(static_cast<const void *>(
+              std::addressof(empty.value)))) T((*shared)());
+          empty.filled = true;
+        }),
+        check_(std::move(options.check)),
+        slots_(std::make_unique<slot[]>(checked(capacity, users))),
+        lender_(where) {
+    for (std::size_t i = 0; i < capacity; ++i) {
+      if (!options.on_demand)
+        fill_(slots_[i]);
+      lender_.add(slots_[i]);
     }
   }
 
@@ -102,53 +152,35 @@ public:
   resource_pool &operator=(const resource_pool &) = delete;
 
   /// Waits until `count` resources are free, and takes them in one step. Throws
-  /// `starvation_error` if their holders are waiting on each other.
+  /// `starvation_error` if their holders are waiting on each other, and what
+  /// `make` or `check` throws.
   [[nodiscard]] lease acquire(std::size_t count = 1,
                               location where = location::current()) {
-    return lease(*this, take(count, {.where = where}));
+    detail::loan *taken = lender_.try_take(count);
+    return lease(*this, taken ? taken : lender_.take(count, {.where = where}));
   }
 
   /// As `acquire`, but returns an empty lease once `time` has passed.
   template <class Rep, class Period>
   [[nodiscard]] lease try_acquire_for(std::chrono::duration<Rep, Period> time,
                                       std::size_t count = 1) {
-    return lease(*this,
-                 take(count, {.deadline = detail::deadline_after(time)}));
+    detail::loan *taken = lender_.try_take(count);
+    if (!taken && time > time.zero())
+      taken = lender_.take(count, {.deadline = detail::deadline_after(time)});
+    return lease(*this, taken);
   }
 
-  [[nodiscard]] std::size_t capacity() const noexcept { return slots_.size(); }
+  [[nodiscard]] std::size_t capacity() const noexcept {
+    return lender_.capacity();
+  }
 
-  [[nodiscard]] std::size_t available() const {
-    const std::lock_guard lock(mutex_);
-    return available_;
+  /// How many are not lent, whether they have been made or not.
+  [[nodiscard]] std::size_t available() const noexcept {
+    return lender_.available();
   }
 
 private:
-  struct request final : detail::condition {
-    request(const resource_pool &from, std::size_t wanted)
-        : condition(&from), pool(from), count(wanted) {}
-
-    bool ready() const noexcept override { return granted != nullptr; }
-    bool blocked_by(const detail::stuck_threads &stuck) const override {
-      const std::lock_guard lock(pool.mutex_);
-      std::size_t obtainable = 0;
-      for (const slot &each : pool.slots_)
-        obtainable += !stuck.contains(each.holder);
-      return !ready() && obtainable < count;
-    }
-    std::string describe() const override {
-      return std::to_string(count) + " of the " +
-             std::to_string(pool.capacity()) + " resources of the pool at " +
-             detail::to_string(pool.made_at_);
-    }
-
-    const resource_pool &pool;
-    const std::size_t count;
-    const detail::thread_state &thread = detail::this_thread;
-    std::atomic<slot *> granted{nullptr};
-  };
-
-  static void check(std::size_t capacity, demand users) {
+  static std::size_t checked(std::size_t capacity, demand users) {
     if (capacity == 0 || std::cmp_greater(capacity, PTRDIFF_MAX))
       throw std::invalid_argument("a capacity must be at least 1");
     const auto needed = connections_needed(users.threads, users.held);
@@ -161,76 +193,26 @@ private:
       throw std::invalid_argument(who + " need a capacity of " +
                                   std::to_string(*needed) + ", not " +
                                   std::to_string(capacity));
+    return capacity;
   }
 
-  slot *take(std::size_t count, const detail::wait_options &options) {
-    request mine(*this, count);
-    if (count == 0 || count > capacity())
-      throw std::invalid_argument("cannot acquire " + mine.describe());
-    detail::this_thread.has_leased = true;
-    {
-      const std::lock_guard lock(mutex_);
-      if (grant(mine))
-        return mine.granted;
-      waiting_.push_back(&mine);
-    }
+  /// A resource whose check throws is broken too.
+  [[gnu::noinline]] void prepare(slot &taken) {
     try {
-      detail::wait_for(mine, options);
+      if (taken.filled && check_(taken.value))
+        return;
     } catch (...) {
-      give_back(withdraw(mine));
+      taken.clear();
       throw;
     }
-    return withdraw(mine);
+    taken.clear();
+    fill_(taken);
   }
 
-  /// Returns what was granted, which may be after the wait gave up.
-  slot *withdraw(request &mine) noexcept {
-    const std::lock_guard lock(mutex_);
-    if (!mine.ready())
-      std::erase(waiting_, &mine);
-    return mine.granted;
-  }
-
-  bool grant(request &wanted) noexcept {
-    if (wanted.count > available_)
-      return false;
-    slot *taken = nullptr;
-    for (std::size_t i = 0; i < wanted.count; ++i) {
-      slot *each = std::exchange(free_, free_->next);
-      each->holder = &wanted.thread;
-      each->next = std::exchange(taken, each);
-    }
-    available_ -= wanted.count;
-    wanted.granted = taken;
-    return true;
-  }
-
-  /// Hands resources straight to waiters, so that only those served wake up.
-  void give_back(slot *returned) noexcept {
-    bool served = false;
-    {
-      const std::lock_guard lock(mutex_);
-      for (; returned; ++available_) {
-        slot *each = std::exchange(returned, returned->next);
-        each->holder = nullptr;
-        each->next = std::exchange(free_, each);
-      }
-      for (auto it = waiting_.begin(); it != waiting_.end() && available_;) {
-        const bool granted = grant(**it);
-        it = granted ? waiting_.erase(it) : it + 1;
-        served |= granted;
-      }
-    }
-    if (served)
-      detail::waits().wake(this);
-  }
-
-  const location made_at_;
-  std::deque<slot> slots_;
-  mutable std::mutex mutex_; ///< Taken after the wait graph's, never before.
-  slot *free_ = nullptr;
-  std::size_t available_ = 0;
-  std::vector<request *> waiting_;
+  const std::function<void(slot &)> fill_;
+  const std::function<bool(T &)> check_;
+  const std::unique_ptr<slot[]> slots_;
+  detail::lender lender_;
 };
 
 } // namespace pooltidy

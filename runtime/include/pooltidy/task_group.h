@@ -5,23 +5,33 @@
 //     group.run([&tile] { render(tile); });
 //   group.wait();
 //
-// Any thread may call `run`, the group's own tasks too; one thread at a time
-// may wait. The pool must outlive the group.
+// Any thread may call `run` and `cancel`, the group's own tasks too; one thread
+// at a time may wait. The pool must outlive the group.
 
 #ifndef POOLTIDY_TASK_GROUP_H
 #define POOLTIDY_TASK_GROUP_H
 
+#include <pooltidy/detail/group_member.h>
+#include <pooltidy/detail/helping.h>
 #include <pooltidy/thread_pool.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <source_location>
 #include <utility>
 
 namespace pooltidy {
+namespace detail {
+template <class Turns> class shared_loop;
+} // namespace detail
+
+/// What becomes of a group's other tasks when one throws.
+enum class on_failure : std::uint8_t { finish_rest, cancel_rest };
 
 class task_group {
   using location = std::source_location;
@@ -29,104 +39,161 @@ class task_group {
 public:
   explicit task_group(thread_pool &pool,
                       location where = location::current()) noexcept
-      : pool_(pool), made_at_(where) {}
+      : task_group(pool, on_failure::finish_rest, where) {}
+
+  task_group(thread_pool &pool, on_failure policy,
+             location where = location::current()) noexcept
+      : state_(detail::access::scheduler_of(pool),
+               policy == on_failure::cancel_rest),
+        made_at_(where) {}
 
   task_group(const task_group &) = delete;
   task_group &operator=(const task_group &) = delete;
 
-  /// Waits as `wait()` does, but drops the tasks' exceptions.
-  ~task_group() { finish_all({.where = made_at_, .in_destructor = true}); }
-
-  /// Submits a task to the pool, as a member of the group.
-  template <detail::task_function F>
-  void run(F &&function, location where = location::current()) {
-    member *added =
-        pool_.push_awaited<void>(std::forward<F>(function), where, this)
-            .release();
-    const std::lock_guard guard(lock_);
-    added->sibling = newest_.load(std::memory_order_relaxed);
-    newest_.store(--until_pruning_ == 0 ? prune(added) : added,
-                  std::memory_order_release);
+  /// Waits as `wait()` does, but the tasks' exceptions go to `on_error`.
+  ~task_group() {
+    if (untried_ || started_ || newest_.load(std::memory_order_acquire))
+      finish_all({.where = made_at_, .in_destructor = true});
+    if (failed_ && std::uncaught_exceptions() == 0) [[unlikely]]
+      failed_->terminate_if_unhandled_deadlock();
   }
 
-  /// Waits for every task, then throws the exception of one that failed, if
-  /// any. A worker of the pool runs the group's tasks that have not started,
+  /// Submits a task to the pool, as a member of the group. If it takes a
+  /// `std::stop_token`, a cancellation or the pool's shutdown requests a stop.
+  template <detail::task_function F>
+  void run(F &&function, location where = location::current()) {
+    detail::submission entry(state_.pool, detail::if_full::as_configured,
+                             where);
+    run_as(entry, std::forward<F>(function));
+  }
+
+  /// Waits for every task, then throws the exception of the first that failed,
+  /// if any. A worker of the pool runs the group's tasks that have not started,
   /// and those of groups local to them, and no others. If the wait itself
   /// throws `starvation_error`, the tasks that have not started never will.
   void wait(location where = location::current()) {
     finish_all({.where = where});
-    if (error_)
-      std::rethrow_exception(std::exchange(error_, nullptr));
+    if (state_.cancelled()) [[unlikely]]
+      state_.end_cancellation();
+    if (failed_) [[unlikely]]
+      std::exchange(failed_, nullptr)->rethrow();
   }
 
-private:
-  using member = detail::awaited_task;
+  /// Until `wait()` returns, tasks that have not started never will, and the
+  /// rest are asked to stop.
+  void cancel() noexcept { state_.cancel(); }
 
-  /// Moves the tasks added since the last call to the front of the waiter's
-  /// list, and returns whether there were any.
-  bool collect() noexcept {
-    if (!newest_.load(std::memory_order_acquire))
-      return false;
-    member *added = nullptr;
+private:
+  template <class> friend class detail::shared_loop;
+  using member = detail::group_member;
+
+  template <class F>
+  [[gnu::always_inline]] void run_as(detail::submission &entry, F &&function) {
+    const auto make = [&] {
+      return detail::bind_task(state_, std::forward<F>(function));
+    };
+    member &added = *new detail::group_member_with<decltype(make())>(
+        entry.origin(), state_, make);
+    if constexpr (!std::is_trivially_destructible_v<decltype(make())>)
+      added.set_aside();
+    add(entry, added);
+  }
+
+  /// The task is a member before it can start, and the group may be gone as
+  /// soon as the lock is released.
+  [[gnu::always_inline]] void add(detail::submission &entry,
+                                  member &added) noexcept {
+    const void *helper = nullptr;
     {
       const std::lock_guard guard(lock_);
-      added = newest_.load(std::memory_order_relaxed);
-      newest_.store(nullptr, std::memory_order_relaxed);
+      member *older = newest_.load(std::memory_order_relaxed);
+      added.sibling = --until_pruning_ == 0 ? prune(older) : older;
+      newest_.store(&added, std::memory_order_release);
+      entry.enqueue(added);
+      helper = state_.call_nearest_helper(state_.pool.naps);
     }
-    if (!added)
-      return false;
-    if (collected_) {
+    if (helper) [[unlikely]]
+      detail::waits().wake(helper);
+    entry.proceed(added);
+  }
+
+  /// Moves the tasks added since the last call to the front of `untried_`.
+  void collect() noexcept {
+    if (!newest_.load(std::memory_order_acquire))
+      return;
+    lock_.lock();
+    member *added = newest_.load(std::memory_order_relaxed);
+    newest_.store(nullptr, std::memory_order_relaxed);
+    lock_.unlock();
+    if (untried_) {
       member *oldest = added;
       while (oldest->sibling)
         oldest = oldest->sibling;
-      oldest->sibling = collected_;
+      oldest->sibling = untried_;
     }
-    collected_ = added;
-    return true;
+    untried_ = added;
   }
 
+  /// The newest first: its data is in the cache, and others take the oldest.
   void finish_all(const detail::wait_options &options) {
-    for (;;) {
-      const member *const seen = collected_;
-      if (collect()) {
-        if (pool_.scheduler_.on_worker())
-          for (member *each = collected_; each != seen; each = each->sibling)
-            pool_.scheduler_.run_here(*each);
-      } else if (collected_) {
-        // The newest: the rest have then mostly ended, so one sleep does.
-        await(*collected_, options);
-      } else {
-        return;
+    detail::scheduler &pool = state_.pool;
+    const bool on_worker = pool.on_worker();
+    for (collect(); untried_ || started_; collect()) {
+      if (!untried_) {
+        await(options);
+        continue;
       }
-      while (collected_ && collected_->done()) {
-        if (collected_->error)
-          error_ = std::exchange(collected_->error, nullptr);
-        std::exchange(collected_, collected_->sibling)->release();
+      member &next = *std::exchange(untried_, untried_->sibling);
+      const bool wanted = !state_.cancelled();
+      if ((on_worker || !wanted) && pool.take(next)) {
+        next.execute(wanted);
+        reap(next);
+      } else if (next.done()) {
+        reap(next);
+      } else {
+        // From outside, one sleep on the newest mostly does for them all.
+        next.sibling = std::exchange(started_, &next);
+        if (!on_worker && wanted)
+          await(options);
       }
     }
   }
 
-  void await(member &awaited, const detail::wait_options &options) {
-    if (pool_.scheduler_.on_worker())
-      pool_.scheduler_.assist(awaited);
+  [[gnu::noinline]] void await(const detail::wait_options &options) {
     try {
-      awaited.wait(options);
+      if (state_.pool.on_worker())
+        detail::assist(state_.pool, state_, *started_, options, [this] {
+          lock_.await_unlocked();
+          return newest_ != nullptr;
+        });
+      else
+        started_->wait(options);
     } catch (const starvation_error &) {
       // Or the destructor would wait for them, and starve in the same way.
       collect();
-      for (member *each = collected_; each; each = each->sibling)
-        pool_.scheduler_.discard(*each);
+      for (member *list : {untried_, started_})
+        for (member *each = list; each; each = each->sibling)
+          if (state_.pool.take(*each))
+            each->skip();
       throw;
     }
+    while (started_ && started_->done())
+      reap(*std::exchange(started_, started_->sibling));
+  }
+
+  void reap(member &ended) noexcept {
+    if (ended.failed) [[unlikely]]
+      detail::failure::merge(failed_, std::move(ended.failed));
+    delete &ended;
   }
 
   /// Frees the tasks that have succeeded, so that a long-lived group stays
   /// small. The interval makes the cost constant for each task.
-  member *prune(member *newest) noexcept {
+  [[gnu::noinline]] member *prune(member *newest) noexcept {
     std::size_t kept = 0;
     for (member **link = &newest; *link;) {
-      if ((*link)->done() && !(*link)->error) {
-        std::exchange(*link, (*link)->sibling)->release();
+      if ((*link)->done() && !(*link)->failed) {
+        delete std::exchange(*link, (*link)->sibling);
       } else {
         link = &(*link)->sibling;
         ++kept;
@@ -138,7 +205,7 @@ private:
 
   static constexpr std::size_t pruning_interval = 1024;
 
-  thread_pool &pool_;
+  detail::group_state state_;
   const location made_at_;
 
   detail::spin_lock lock_;
@@ -146,8 +213,8 @@ private:
   std::size_t until_pruning_ = pruning_interval;
 
   // The waiter's own.
-  member *collected_ = nullptr;
-  std::exception_ptr error_;
+  member *untried_ = nullptr, *started_ = nullptr;
+  std::unique_ptr<detail::failure> failed_;
 };
 
 } // namespace pooltidy

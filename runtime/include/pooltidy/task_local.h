@@ -28,25 +28,34 @@ struct binding {
 
 /// The values of all task-locals. It is immutable, so capturing it is one
 /// reference count, or nothing when none is set.
-using context = std::shared_ptr<const std::vector<binding>>;
+struct bindings : std::enable_shared_from_this<bindings> {
+  std::vector<binding> all;
+};
+
+using context = std::shared_ptr<const bindings>;
 
 /// Installs a context on this thread, and restores the previous one.
 class context_scope {
 public:
   explicit context_scope(context values) noexcept
       : values_(std::move(values)),
-        outer_(std::exchange(this_thread.context, this)) {}
+        outer_(std::exchange(this_thread().context, values_.get())) {}
   context_scope(const context_scope &) = delete;
   context_scope &operator=(const context_scope &) = delete;
-  ~context_scope() { this_thread.context = outer_; }
+  ~context_scope() {
+    // It is not the thread's if its coroutine is destroyed while suspended.
+    if (this_thread().context == values_.get())
+      this_thread().context = outer_;
+  }
 
   static context capture() noexcept {
-    return this_thread.context ? this_thread.context->values_ : nullptr;
+    const bindings *current = this_thread().context;
+    return current ? current->weak_from_this().lock() : nullptr;
   }
 
   static const void *find(const void *variable) noexcept {
-    if (const auto *scope = this_thread.context; scope && scope->values_)
-      for (const binding &bound : *scope->values_)
+    if (const bindings *current = this_thread().context)
+      for (const binding &bound : current->all)
         if (bound.variable == variable)
           return bound.value.get();
     return nullptr;
@@ -54,7 +63,7 @@ public:
 
 private:
   const context values_;
-  const context_scope *const outer_;
+  const bindings *const outer_;
 };
 
 /// Can be called as const when `F` can, which some executors require.
@@ -81,8 +90,8 @@ template <class F> struct in_context {
 /// ends. The variable itself must outlive them; it is usually a global.
 template <class T> class task_local {
 public:
-  /// Keep it in a local variable: scopes end in reverse order, on the thread
-  /// where they began, so one must not span a `co_await`.
+  /// Keep it in a local variable: scopes end in reverse order. One may span a
+  /// `co_await` only in a coroutine that returns a `future`.
   using scope = detail::context_scope;
 
   constexpr task_local() noexcept = default;
@@ -91,13 +100,13 @@ public:
 
   /// Gives the variable `value` until the result is destroyed.
   [[nodiscard]] scope set(T value) const {
-    std::vector<detail::binding> values{
-        {this, std::make_shared<T>(std::move(value))}};
+    auto values = std::make_shared<detail::bindings>();
+    values->all.push_back({this, std::make_shared<T>(std::move(value))});
     if (const detail::context outer = scope::capture())
-      for (const detail::binding &bound : *outer)
+      for (const detail::binding &bound : outer->all)
         if (bound.variable != this)
-          values.push_back(bound);
-    return scope(std::make_shared<decltype(values)>(std::move(values)));
+          values->all.push_back(bound);
+    return scope(std::move(values));
   }
 
   /// The current value, or null if there is none.

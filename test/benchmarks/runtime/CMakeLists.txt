@@ -14,6 +14,20 @@ function(add_runtime_benchmark name source)
   target_link_libraries(${name} PRIVATE pooltidy::runtime ${ARGN})
 endfunction()
 
-add_runtime_benchmark(runtime-benchmarks pools.cpp
-  benchmark::benchmark_main Boost::boost TBB::tbb)
 add_runtime_benchmark(thread-sweep thread_sweep.cpp)
+add_runtime_benchmark(runtime-benchmarks main.cpp
+  benchmark::benchmark Boost::boost TBB::tbb)
+target_sources(runtime-benchmarks PRIVATE asio.cpp pooltidy.cpp tbb.cpp waits.cpp)
+
+# Debian has neither of these. They join in when CMAKE_PREFIX_PATH leads to them.
+function(add_optional_peer source header)
+  string(MAKE_C_IDENTIFIER "${header}_DIR" folder)
+  find_path(${folder} ${header})
+  if(${folder})
+    target_sources(runtime-benchmarks PRIVATE ${source})
+    target_include_directories(runtime-benchmarks SYSTEM PRIVATE ${${folder}})
+  endif()
+endfunction()
+
+add_optional_peer(taskflow.cpp taskflow/core/task_group.hpp)
+add_optional_peer(bs_thread_pool.cpp BS_thread_pool.hpp)

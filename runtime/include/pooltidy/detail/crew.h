@@ -11,15 +11,17 @@
 #define POOLTIDY_DETAIL_CREW_H
 
 #include <pooltidy/detail/deadline.h>
+#include <pooltidy/detail/os_thread.h>
+#include <pooltidy/detail/task_queue.h>
 #include <pooltidy/detail/wait_graph.h>
-#include <pooltidy/detail/worker_queue.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <condition_variable>
 #include <forward_list>
-#include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -28,8 +30,14 @@ namespace pooltidy::detail {
 
 /// A place for one thread. It outlives the thread and may get another.
 struct worker {
-  worker_queue queue;
+  alignas(cache_line) task_queue queue;
+  // The thread's own.
+  alignas(cache_line) unsigned turn = 0;
+  bool stocked = false;
+  worker *victim = this;
+
   alignas(cache_line) worker *next = nullptr;
+  std::size_t index = 0;
   // Guarded by the crew's mutex.
   std::thread thread;
   std::condition_variable wakeup;
@@ -42,12 +50,27 @@ struct crew_size {
   clock::duration idle_timeout;
 };
 
+/// What a crew works for.
+class employer : public pool_identity {
+public:
+  /// The body of each thread, which starts out searching.
+  virtual void work(worker &self) = 0;
+  virtual bool has_work() const noexcept = 0;
+  /// Whether it has accepted work that is not yet in a queue.
+  virtual bool expects_work() const noexcept = 0;
+  virtual bool expected_work_is_blocked_by(stuck_threads &stuck) = 0;
+
+protected:
+  employer(std::string called, std::shared_ptr<const error_handler> handler,
+           std::size_t threads)
+      : pool_identity{std::move(called), std::move(handler), threads} {}
+  ~employer() = default;
+};
+
 class crew {
 public:
-  /// Each thread runs `body`, and starts out searching.
-  crew(pool_identity &pool, crew_size size, std::function<void(worker &)> body)
-      : pool_(pool), size_(size), body_(std::move(body)),
-        spare_(size.max_threads) {}
+  crew(employer &pool, crew_size size)
+      : pool_(pool), size_(size), spare_(size.max_threads) {}
 
   void start() {
     const std::lock_guard lock(mutex_);
@@ -55,14 +78,14 @@ public:
       hire();
   }
 
+  const thread_starter &starter() const noexcept { return starter_; }
   worker *first() const noexcept { return first_.load(); }
   std::size_t size() const noexcept { return threads_; }
 
-  bool has_queued_tasks() const noexcept {
-    for (const worker *each = first(); each; each = each->next)
-      if (!each->queue.empty())
-        return true;
-    return false;
+  /// How many are in a task, give or take one that is changing over.
+  std::size_t busy() const noexcept {
+    return size_.max_threads -
+           std::min<std::size_t>(spare_ + searching_, size_.max_threads);
   }
 
   /// Makes sure that a worker will look at the queues, if one is to spare.
@@ -73,24 +96,27 @@ public:
 
   void begin_search() noexcept { ++searching_; }
 
-  template <class HasWork> void end_search(HasWork has_work) noexcept {
-    if (--searching_ == 0 && spare_ != 0 && has_work())
+  void end_search() noexcept {
+    if (--searching_ == 0 && spare_ != 0 && pool_.has_work())
       wake_one();
   }
 
+  /// Whether someone waits for the workers to go to sleep.
+  bool is_awaited() const noexcept { return watchers_ != 0; }
+
   /// Puts a searching worker to sleep. Returns true when it is to search again,
   /// and false when its thread is to end.
-  template <class HasWork> bool sleep(worker &self, HasWork has_work) {
+  bool sleep(worker &self) {
     std::unique_lock lock(mutex_);
     ++spare_;
     --searching_;
-    if (has_work()) {
+    if (pool_.has_work()) {
       count_searcher();
       return true;
     }
     self.asleep = true;
     sleepers_.push_back(&self);
-    dismiss_if_drained();
+    note_if_idle();
     const auto called = [&] { return !self.asleep || dismissed_; };
     if (threads_ > size_.min_threads)
       self.wakeup.wait_for(lock, size_.idle_timeout, called);
@@ -102,37 +128,69 @@ public:
     return false;
   }
 
-  /// Waits until the work is done and the threads have ended. Only workers may
-  /// still add work.
-  template <class HasWork>
-  void drain(HasWork has_work, const wait_options &options) {
-    {
-      const std::lock_guard lock(mutex_);
-      draining_ = true;
-      if (!has_work())
-        dismiss_if_drained();
-    }
-    waits().sleep(departure(*this), options);
-    const std::lock_guard joining(join_mutex_);
+  /// For when work has vanished without a worker's doing.
+  void review() noexcept {
+    const std::lock_guard lock(mutex_);
+    note_if_idle();
+  }
+
+  /// If there is no work, a number that is the same only if none came between.
+  std::optional<std::uint64_t> idle_since() {
+    const std::lock_guard lock(mutex_);
+    return idle() ? std::optional(lulls_.load()) : std::nullopt;
+  }
+
+  /// Waits for a moment when there is no work.
+  void wait_idle(const wait_options &options) {
     std::unique_lock lock(mutex_);
+    if (idle())
+      return;
+    const lull next(*this, false);
+    lock.unlock();
+    wait_for(next, options);
+  }
+
+  /// Waits until the work is done and the threads have ended. Only workers may
+  /// still add work. Returns false if the deadline passed.
+  bool drain(const wait_options &options) {
+    std::unique_lock lock(mutex_);
+    draining_ = true;
+    note_if_idle();
+    lock.unlock();
+    if (!waits().sleep(lull(*this, true), options))
+      return false;
+    const std::lock_guard joining(join_mutex_);
+    lock.lock();
     join_last_retired({}, lock);
+    return true;
   }
 
 private:
-  class departure final : public condition {
+  /// The next moment without work or, if `for_good`, without threads.
+  class lull final : public condition {
   public:
-    explicit departure(const crew &all) : condition(&all), crew_(all) {}
+    lull(crew &all, bool for_good)
+        : condition(&all), crew_(all), last_(all.lulls_), for_good_(for_good) {
+      ++crew_.watchers_;
+    }
+    ~lull() { --crew_.watchers_; }
 
-    bool ready() const noexcept override { return crew_.threads_ == 0; }
-    bool blocked_by(const stuck_threads &stuck) const override {
-      return stuck.workers_of(&crew_.pool_) != 0;
+    bool ready() const noexcept override {
+      return for_good_ ? crew_.threads_ == 0 : crew_.lulls_ != last_;
+    }
+    bool blocked_by(stuck_threads &stuck) const override {
+      return stuck.contains_any_of(crew_.pool_) ||
+             crew_.pool_.expected_work_is_blocked_by(stuck);
     }
     std::string describe() const override {
-      return "the shutdown of " + to_string(crew_.pool_);
+      return (for_good_ ? "the shutdown of " : "all the work of ") +
+             to_string(crew_.pool_);
     }
 
   private:
-    const crew &crew_;
+    crew &crew_;
+    const std::uint64_t last_;
+    const bool for_good_;
   };
 
   void count_searcher() noexcept {
@@ -147,15 +205,13 @@ private:
       vacancies_.reserve(sleepers_.capacity());
       worker &added = workers_.emplace_front();
       added.next = first();
+      added.index = threads_;
       first_ = &added;
       vacancies_.push_back(&added);
     }
     worker &place = *vacancies_.back();
-    place.thread = std::thread([this, &place] {
-      // Wait to be counted.
-      std::unique_lock(mutex_).unlock();
-      body_(place);
-    });
+    place.thread =
+        starter_.start(mutex_, [this, &place] { pool_.work(place); });
     vacancies_.pop_back();
     count_searcher();
     ++threads_;
@@ -187,13 +243,23 @@ private:
     }
   }
 
-  /// The queues are empty. If nobody is awake either, they will stay so.
-  void dismiss_if_drained() noexcept {
-    if (!draining_ || sleepers_.size() != threads_)
+  /// Expected work is queued before it ceases to be expected.
+  bool idle() const noexcept {
+    return sleepers_.size() == threads_ && !pool_.expects_work() &&
+           !pool_.has_work();
+  }
+
+  void note_if_idle() noexcept {
+    if (!idle())
+      return;
+    ++lulls_;
+    if (is_awaited())
+      waits().wake(this);
+    if (!draining_)
       return;
     dismissed_ = true;
-    for (worker *sleeper : sleepers_)
-      sleeper->wakeup.notify_one();
+    for (worker *each : sleepers_)
+      each->wakeup.notify_one();
   }
 
   void retire(worker &self, std::unique_lock<std::mutex> &lock) {
@@ -214,10 +280,10 @@ private:
       previous.join();
   }
 
-  pool_identity &pool_;
+  employer &pool_;
   const crew_size size_;
-  const std::function<void(worker &)> body_;
   std::atomic<worker *> first_{nullptr};
+  std::atomic<std::size_t> watchers_{0};
 
   /// Asleep, or not yet started.
   alignas(cache_line) std::atomic<std::size_t> spare_;
@@ -225,6 +291,7 @@ private:
 
   alignas(cache_line) std::mutex mutex_;
   std::atomic<std::size_t> threads_{0};
+  std::atomic<std::uint64_t> lulls_{0};
   std::forward_list<worker> workers_;
   std::vector<worker *> sleepers_;
   std::vector<worker *> vacancies_;
@@ -232,6 +299,7 @@ private:
   bool draining_ = false;
   bool dismissed_ = false;
   std::mutex join_mutex_;
+  const thread_starter starter_;
 };
 
 } // namespace pooltidy::detail

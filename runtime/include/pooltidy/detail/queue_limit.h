@@ -13,48 +13,43 @@
 
 namespace pooltidy::detail {
 
-inline constexpr auto unlimited = std::numeric_limits<std::size_t>::max();
-
 class queue_limit {
 public:
   queue_limit(const pool_identity &pool, std::size_t limit) noexcept
       : pool_(pool), limit_(limit) {}
 
+  std::size_t limit() const noexcept { return limit_; }
+  bool unlimited() const noexcept {
+    return limit_ == std::numeric_limits<std::size_t>::max();
+  }
+
   /// Takes a place if there is one.
   bool try_enter() noexcept {
-    if (limit_ == unlimited)
-      return true;
     for (std::size_t queued = queued_; queued < limit_;)
       if (queued_.compare_exchange_weak(queued, queued + 1))
         return true;
     return false;
   }
 
-  /// Waits for a place. Throws `starvation_error`.
+  /// Waits for a place. If none can ever come, it takes one too many.
   void enter(std::source_location where) {
     while (!try_enter())
-      wait_for(room(*this), {.where = where});
+      if (!wait_for(room(*this), {.where = where, .dispensable = true}))
+        return exceed();
   }
 
   /// Takes a place even if there is none.
-  void barge() noexcept {
-    if (limit_ != unlimited)
-      ++queued_;
-  }
+  void exceed() noexcept { ++queued_; }
 
   void leave() noexcept {
-    if (limit_ == unlimited)
-      return;
-    --queued_;
-    if (watchers_ != 0)
-      waits().wake(this);
+    if (!unlimited() && --queued_ < limit_ && watchers_ != 0)
+      waits().wake(this, 1);
   }
 
 private:
   class room final : public condition {
   public:
     explicit room(queue_limit &queue) : condition(&queue), queue_(queue) {}
-    room(const room &) = delete;
     ~room() {
       if (watching_)
         --queue_.watchers_;
@@ -67,11 +62,14 @@ private:
       watching_ = true;
       ++queue_.watchers_;
     }
-    bool blocked_by(const stuck_threads &stuck) const override {
-      return stuck.fill(&queue_.pool_);
+    bool blocked_by(stuck_threads &stuck) const override {
+      return stuck.contains_all_of(queue_.pool_);
     }
     std::string describe() const override {
       return "room in the full queue of " + to_string(queue_.pool_);
+    }
+    clock::time_point in_line_until() const noexcept override {
+      return clock::time_point::max();
     }
 
   private:

@@ -1,33 +1,42 @@
 // Decides which queue a task goes to and which task a worker runs next.
 //
 // Tasks from outside go to the shared queue, and a worker's go to its own,
-// stamped with the shared queue's clock. A worker takes whichever of the two
-// is older, so a pool of one thread runs everything in order. With nothing in
-// either, it takes from the other workers.
+// unless it is the only one: a pool of one thread runs everything in order. A
+// worker takes from those two in turn, and from the other workers' in rotation,
+// so no queue is passed over for ever.
 
 #ifndef POOLTIDY_DETAIL_SCHEDULER_H
 #define POOLTIDY_DETAIL_SCHEDULER_H
 
 #include <pooltidy/detail/crew.h>
+#include <pooltidy/detail/door.h>
+#include <pooltidy/detail/future_task.h>
 #include <pooltidy/detail/meter.h>
 #include <pooltidy/detail/queue_limit.h>
-#include <pooltidy/detail/shared_queue.h>
-#include <pooltidy/detail/task.h>
+#include <pooltidy/detail/task_queue.h>
 #include <pooltidy/pool_options.h>
 
-#include <exception>
-#include <optional>
+#include <atomic>
+#include <mutex>
+#include <stop_token>
+#include <string>
 #include <utility>
 
 namespace pooltidy::detail {
 
-class scheduler : public pool_identity {
+class scheduler final : public employer {
 public:
-  scheduler(crew_size size, pool_options options)
-      : pool_identity{std::move(options.name), size.max_threads},
-        on_error_(std::move(options.on_error)), measuring_(options.measure),
-        limit_(*this, options.max_queued),
-        crew_(*this, size, [this](worker &self) { work(self); }) {
+  scheduler(crew_size size, pool_options options, std::source_location where)
+      : employer(
+            options.name.empty() ? "pool at " + to_string(where) : options.name,
+            options.on_error
+                ? std::make_shared<error_handler>(std::move(options.on_error))
+                : nullptr,
+            size.max_threads),
+        thread_name_(options.name.empty() ? "pooltidy" : options.name),
+        on_start_(std::move(options.on_start)), measuring_(options.measure),
+        lone_(size.max_threads == 1), when_full_(options.when_full),
+        limit_(*this, options.max_queued), crew_(*this, size) {
     try {
       crew_.start();
     } catch (...) {
@@ -36,171 +45,266 @@ public:
     }
   }
 
-  /// The scheduler that owns `awaited`, if the caller is one of its workers.
-  static scheduler *current_for(const awaited_task &awaited) noexcept {
-    return this_thread.pool == awaited.pool
-               ? static_cast<scheduler *>(this_thread.pool)
-               : nullptr;
+  /// The calling worker's, or null.
+  static scheduler *current() noexcept {
+    return static_cast<scheduler *>(this_thread().pool);
   }
 
-  queue_limit &limit() noexcept { return limit_; }
-  bool on_worker() const noexcept { return this_thread.pool == this; }
-  bool closed() const noexcept { return shared_.closed(); }
-  std::size_t threads() const noexcept { return crew_.size(); }
+  bool on_worker() const noexcept { return this_thread().pool == this; }
+  bool closed() const noexcept { return door_.closed(); }
+  bool dropping() const noexcept { return dropping_; }
+  std::stop_token stop_token() const noexcept { return stop_.get_token(); }
+  const std::string &thread_name() const noexcept { return thread_name_; }
+  crew &threads() noexcept { return crew_; }
+  const crew &threads() const noexcept { return crew_; }
   const meter *measurements() const noexcept {
     return measuring_ ? &meter_ : nullptr;
   }
 
-  /// Queues the task that `make` returns, in a place already taken from
-  /// `limit()`. Returns false after a shutdown.
-  template <class Make> bool push(Make make, const void *group = nullptr) {
-    bool accepted = false;
-    try {
-      accepted = enqueue(make(), group);
-    } catch (...) {
+  /// Whether it would accept a task from the caller.
+  bool admits_caller() const noexcept {
+    return on_worker() || door_.admits(callers_door());
+  }
+
+  std::size_t queued() const noexcept {
+    std::size_t total = shared_.size();
+    for (const worker *each = first_stocked(); each; each = each->next)
+      total += each->queue.size();
+    return total;
+  }
+
+  [[noreturn]] void refuse() const {
+    throw shutdown_error("'" + name + "' has been shut down");
+  }
+
+  /// Takes one of this pool's tasks out of its queue, unless it has left.
+  bool take(task &wanted) noexcept {
+    return take(wanted, wanted.queue.load(std::memory_order_relaxed));
+  }
+
+  /// The same, for a task that may be any pool's.
+  bool take_if_ours(task &wanted) noexcept {
+    task_queue *queue = wanted.queue;
+    return owns(queue) && take(wanted, queue);
+  }
+
+  bool owns(const task_queue *queue) const noexcept {
+    if (!queue)
+      return false;
+    if (queue == &this_thread().self->queue || shared_.is(queue))
+      return true;
+    for (const worker *each = crew_.first(); each; each = each->next)
+      if (queue == &each->queue)
+        return true;
+    return false;
+  }
+
+  /// Takes a member of a group that lies within `whole`.
+  task *take_part_of(const scope &whole, bool patient) noexcept {
+    task *part = steal(
+        *this_thread().self,
+        [&](const task &each) {
+          return each.group() && each.group()->lies_within(whole);
+        },
+        patient);
+    if (part)
       limit_.leave();
-      throw;
-    }
-    if (!accepted)
+    return part;
+  }
+
+  void join_circle(const void *circle) noexcept { door_.join_circle(circle); }
+
+  /// Admits only the pools of `circle`, or nobody if that is null.
+  void close(const void *circle) noexcept {
+    circle ? door_.close_to_all_but(circle) : door_.close();
+    door_.await_visitors();
+    stop_.request_stop();
+  }
+
+  /// Has workers drop tasks instead of starting them.
+  void drop_from_now_on() noexcept { dropping_ = true; }
+
+  /// Does not leave it to them, since they may be waiting for those tasks.
+  void drop_queued() noexcept {
+    list<task> taken;
+    shared_.gathered().take_droppable(taken);
+    for (worker *each = crew_.first(); each; each = each->next)
+      each->queue.take_droppable(taken);
+    while (!taken.empty()) {
+      task &next = taken.front();
+      next.unlink();
       limit_.leave();
-    return accepted;
-  }
-
-  /// Runs `awaited` on the calling worker, unless it has already started.
-  void run_here(awaited_task &awaited) noexcept {
-    if (!claim(awaited))
-      return;
-    this_thread.self->queue.forget(awaited);
-    awaited.run();
-  }
-
-  /// While another worker runs `awaited`, runs the tasks of the groups on its
-  /// stack. It cannot end before they do, so this cannot cause a deadlock, as
-  /// running any other task could.
-  void assist(const awaited_task &awaited) {
-    const auto is_part = [&](const void *group) {
-      return awaited.encloses(group);
-    };
-    while (!awaited.done()) {
-      task_ptr<> part;
-      // Always spin: a task that has just started is about to fork.
-      adaptive_spin().until([&] {
-        part.reset(steal(*this_thread.self, is_part));
-        return part || awaited.done();
-      });
-      if (!part)
-        return;
-      if (claim(*part))
-        part->run();
+      drop(next);
     }
   }
 
-  /// Drops `awaited`, unless it has already started.
-  void discard(awaited_task &awaited) noexcept {
-    if (claim(awaited))
-      awaited.discard();
-  }
-
-  void shutdown(const wait_options &options) {
-    shared_.close();
-    crew_.drain([this] { return has_work(); }, options);
-  }
-
-private:
-  bool enqueue(task_ptr<> item, const void *group) {
-    if (measuring_)
-      item->queued_at = clock::now();
-    if (!on_worker())
-      return shared_.push(item, [this] { crew_.announce_work(); });
-    this_thread.self->queue.push(item, group, shared_.now());
-    crew_.announce_work();
+  /// Returns false if the deadline passed.
+  bool shutdown(const wait_options &options) {
+    close(nullptr);
+    if (!crew_.drain(options))
+      return false;
+    door_.await_visitors();
     return true;
   }
 
-  bool claim(task &item) noexcept {
-    if (!item.claim())
+  /// Tasks that a shutdown dropped, and has not yet told of.
+  std::atomic<std::size_t> dropped{0};
+  /// How often a worker has gone to sleep that would rather have helped.
+  std::atomic<std::uint32_t> naps{0};
+
+private:
+  friend class submission;
+
+  static const door *callers_door() noexcept {
+    return current() ? &current()->door_ : nullptr;
+  }
+
+  /// The task has a place in `limit_`. Workers are still to be told of it.
+  template <class Queued>
+  void enqueue(task &added, worker *self, Queued queued) noexcept {
+    if (measuring_) [[unlikely]]
+      added.stamp = clock::now();
+    if (!self)
+      return shared_.push(added, queued);
+    if (lone_)
+      return shared_.gathered().push(added, queued);
+    if (!self->stocked) [[unlikely]] {
+      self->stocked = true;
+      ++stocked_;
+    }
+    self->queue.push(added, queued);
+  }
+
+  bool take(task &wanted, task_queue *queue) noexcept {
+    if (!queue ||
+        !(shared_.is(queue) ? shared_.gathered() : *queue).take(wanted))
       return false;
     limit_.leave();
     return true;
   }
 
-  bool has_work() const noexcept {
-    return !shared_.empty() || crew_.has_queued_tasks();
+  void drop(task &unwanted) noexcept {
+    ++dropped;
+    unwanted.drop();
   }
 
-  task *steal(worker &self) noexcept {
-    return steal(self, [](const void *) { return true; });
+  /// Spares a look at every worker when none has queued anything lately.
+  worker *first_stocked() const noexcept {
+    return stocked_ != 0 ? crew_.first() : nullptr;
   }
 
-  template <class Wanted> task *steal(worker &self, Wanted wanted) noexcept {
-    for (worker *other = &self;;) {
+  bool has_work() const noexcept override {
+    if (!shared_.certainly_empty())
+      return true;
+    for (const worker *each = first_stocked(); each; each = each->next)
+      if (!each->queue.certainly_empty())
+        return true;
+    return false;
+  }
+
+  bool expects_work() const noexcept override { return expected_count_ != 0; }
+
+  bool expected_work_is_blocked_by(stuck_threads &stuck) override {
+    const std::lock_guard guard(expected_lock_);
+    for (const task &each : expected_)
+      if (each.blocked_by(stuck))
+        return true;
+    return false;
+  }
+
+  /// Starts after the worker that it last took from.
+  template <class Wanted>
+  task *steal(worker &self, Wanted wanted, bool patient) noexcept {
+    if (!first_stocked())
+      return nullptr;
+    worker *other = self.victim;
+    do {
       other = other->next ? other->next : crew_.first();
-      if (other == &self)
-        return nullptr;
-      if (task *item = other->queue.pop_if(wanted))
-        return item;
-    }
+      if (task *found = other->queue.pop_if(wanted, patient)) {
+        self.victim = other;
+        return found;
+      }
+    } while (other != self.victim);
+    return nullptr;
   }
 
-  task *find(worker &self) noexcept {
-    if (task *item = shared_.pop(self.queue.oldest_moment()))
-      return item;
-    if (task *item = self.queue.pop())
-      return item;
-    return steal(self);
+  task *find(worker &self, bool patient) noexcept {
+    const auto any = [](const task &) { return true; };
+    const unsigned turn = ++self.turn;
+    task *found = turn % 32 == 0  ? steal(self, any, patient)
+                  : turn % 2 == 0 ? shared_.pop()
+                                  : nullptr;
+    if (!found && self.queue.size() != 0)
+      found = self.queue.pop(true);
+    if (!found)
+      found = shared_.pop();
+    return found ? found : steal(self, any, patient);
   }
 
   /// Returns null when the thread is to end.
   task *search(worker &self, adaptive_spin &spin) {
-    const auto work_is_queued = [this] { return has_work(); };
-    task *item = nullptr;
-    while (!spin.until([&] { return (item = find(self)) != nullptr; }))
-      if (!crew_.sleep(self, work_is_queued))
+    if (std::exchange(self.stocked, false))
+      --stocked_;
+    task *found = nullptr;
+    for (;;) {
+      spin.until([&] {
+        return (found = find(self, false)) != nullptr ||
+               (crew_.is_awaited() && crew_.busy() == 0);
+      });
+      if (found)
+        break;
+      if (!crew_.sleep(self))
         return nullptr;
-    crew_.end_search(work_is_queued);
-    return item;
+      if ((found = find(self, true)))
+        break;
+    }
+    crew_.end_search();
+    return found;
   }
 
-  void work(worker &self) noexcept {
-    this_thread.pool = this;
-    this_thread.self = &self;
-    std::optional<thread_clocks> clocks;
-    if (measuring_)
-      clocks.emplace();
+  /// Not noexcept, which would unwind the stack of a task that terminates.
+  void work(worker &self) override {
+    name_this_thread(thread_name_, '-' + std::to_string(self.index));
+    if (on_start_)
+      call_unawaited(*this, [&] { on_start_(self.index); });
+    thread_state &me = this_thread();
+    thread_clocks clocks;
+    const override_with pool(me.pool, this);
+    const override_with place(me.self, &self);
+    const override_with timing(me.clocks, measuring_ ? &clocks : nullptr);
     adaptive_spin spin;
-    task *item = search(self, spin);
-    for (unsigned turn = 1; item; ++turn) {
-      if (claim(*item)) {
-        if (clocks)
-          meter_.measure(*clocks, item->queued_at, [&] { run(*item); });
-        else
-          run(*item);
-      }
-      item->release();
-      // Now and then look at the other workers first, or a busy shared queue
-      // would keep the tasks of a blocked worker waiting for ever.
-      item = turn % 32 == 0 ? steal(self) : nullptr;
-      if (!item && !(item = find(self))) {
+    for (task *next = search(self, spin); next;) {
+      limit_.leave();
+      if (dropping() && next->droppable())
+        drop(*next);
+      else if (measuring_)
+        meter_.measure(clocks, next->stamp, [&] { next->run(); });
+      else
+        next->run();
+      const bool caught_up = shared_.is_trickling() && self.queue.size() == 0;
+      if (caught_up || !(next = find(self, false))) {
         crew_.begin_search();
-        item = search(self, spin);
+        relax_cpu(caught_up ? 16 : 0);
+        next = search(self, spin);
       }
     }
-    this_thread.pool = nullptr;
-    this_thread.self = nullptr;
   }
 
-  void run(task &item) {
-    if (std::exception_ptr error = item.run()) {
-      if (!on_error_)
-        std::rethrow_exception(error);
-      on_error_(std::move(error));
-    }
-  }
-
-  const std::function<void(std::exception_ptr)> on_error_;
-  const bool measuring_;
-  queue_limit limit_;
+  const std::string thread_name_;
+  const std::function<void(std::size_t)> on_start_;
+  const bool measuring_, lone_;
+  const full_queue when_full_;
+  std::atomic<bool> dropping_{false};
+  std::stop_source stop_;
+  door door_;
+  alignas(cache_line) queue_limit limit_;
   shared_queue shared_;
+  /// Workers that have queued a task since they last found nothing to do.
+  alignas(cache_line) std::atomic<std::size_t> stocked_{0};
+  /// Tasks that were accepted, and await their inputs.
+  alignas(cache_line) spin_lock expected_lock_;
+  list<task> expected_;
+  std::atomic<std::size_t> expected_count_{0};
   meter meter_;
   crew crew_;
 };

@@ -7,11 +7,28 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <thread>
 
 namespace pooltidy::detail {
 
 inline constexpr std::size_t cache_line = 64;
+
+/// Starts to bring an object, or the start of a large one, here for writing.
+[[gnu::always_inline]] inline void prefetch(const void *object,
+                                            std::size_t size) noexcept {
+  const auto first = reinterpret_cast<std::uintptr_t>(object);
+  const std::size_t reach = std::min<std::size_t>(size, 1024) + cache_line - 16;
+  for (std::size_t offset = 0; offset < reach; offset += cache_line) {
+#ifdef __x86_64__
+    // Compilers leave this instruction out unless they are told of the model.
+    asm("prefetchw {(%0)|[%0]}" : : "r"(first + offset));
+#else
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void *>(first + offset), 1);
+#endif
+  }
+}
 
 inline void relax_cpu(unsigned times) noexcept {
   while (times-- != 0) {
@@ -25,13 +42,13 @@ inline void relax_cpu(unsigned times) noexcept {
 
 /// Waits for a step that another thread is a few instructions from taking.
 template <class Done> void await_step(Done done) noexcept {
-  for (unsigned pauses = 1; !done();) {
-    if (pauses <= 64) {
-      relax_cpu(pauses);
-      pauses *= 2;
-    } else {
+  for (unsigned tries = 0; !done(); ++tries) {
+    if (tries < 5)
+      relax_cpu(4u << tries);
+    else if (tries < 20)
       std::this_thread::yield(); // That thread has lost its core.
-    }
+    else                         // Perhaps to this one, of higher priority.
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
 }
 
@@ -39,12 +56,24 @@ template <class Done> void await_step(Done done) noexcept {
 class spin_lock {
 public:
   void lock() noexcept {
-    while (locked_.exchange(true, std::memory_order_acquire))
-      await_step([this] { return !locked_.load(std::memory_order_relaxed); });
+    if (locked_.exchange(true)) [[unlikely]]
+      contend();
+  }
+  bool try_lock() noexcept {
+    return !locked_.load(std::memory_order_relaxed) && !locked_.exchange(true);
   }
   void unlock() noexcept { locked_.store(false, std::memory_order_release); }
 
+  /// Orders the caller against every holder, as locking and unlocking would.
+  void await_unlocked() const noexcept {
+    await_step([this] { return !locked_.load(); });
+  }
+
 private:
+  [[gnu::noinline]] void contend() noexcept {
+    await_step([this] { return try_lock(); });
+  }
+
   std::atomic<bool> locked_{false};
 };
 

@@ -1,224 +1,227 @@
-// A task is one recycled block: its queue link, its callable and, if someone
-// can wait for it, its result.
+// A task is one recycled block: its queue links, its callable and, if someone
+// can wait for it, its outcome.
 
 #ifndef POOLTIDY_DETAIL_TASK_H
 #define POOLTIDY_DETAIL_TASK_H
 
-#include <pooltidy/detail/block_cache.h>
-#include <pooltidy/detail/wait_graph.h>
+#include <pooltidy/detail/failure.h>
+#include <pooltidy/detail/job.h>
+#include <pooltidy/detail/scope.h>
 #include <pooltidy/task_local.h>
 
 #include <atomic>
-#include <cstdint>
-#include <exception>
+#include <concepts>
 #include <functional>
 #include <memory>
-#include <optional>
+#include <source_location>
+#include <stop_token>
 #include <type_traits>
 #include <utility>
 
 namespace pooltidy::detail {
 
-class task : public recycled {
+template <class F, class... Args>
+concept task_function =
+    std::constructible_from<std::decay_t<F>, F> &&
+    (std::invocable<std::decay_t<F>, std::decay_t<Args>...> ||
+     std::invocable<std::decay_t<F>, std::stop_token, std::decay_t<Args>...>);
+
+/// A callable of no arguments, with `source`'s stop token if it needs one.
+template <class Source, class F, class... Args>
+auto bind_task(Source &source, F &&function, Args &&...args) {
+  if constexpr (!std::invocable<std::decay_t<F>, std::decay_t<Args>...>)
+    return std::bind_front(std::forward<F>(function), source.stop_token(),
+                           std::forward<Args>(args)...);
+  else if constexpr (sizeof...(Args) != 0)
+    return std::bind_front(std::forward<F>(function),
+                           std::forward<Args>(args)...);
+  else
+    return std::decay_t<F>(std::forward<F>(function));
+}
+
+/// A task's callable, which dies before the task does. `Make` returns it, so
+/// that it is built in place, and only once the task has been accepted.
+template <class F> class captures {
 public:
-  task() = default;
-  task(const task &) = delete;
-  task &operator=(const task &) = delete;
+  captures() noexcept {}
+  ~captures() {}
 
-  /// Takes the right to run it, which exactly one caller gets.
-  virtual bool claim() noexcept { return true; }
-  /// Returns an exception that has no waiter to go to.
-  virtual std::exception_ptr run() noexcept = 0;
-  /// Gives up the queue's or the waiter's share of it.
-  virtual void release() noexcept = 0;
+  template <class Make> void build(job &owner, Make &make) {
+    void *place = std::addressof(function_);
+    if constexpr (std::is_trivially_destructible_v<F>) {
+      ::new (place) F(make());
+    } else {
+      const override_with filling(this_thread().filling,
+                                  {&owner, {place, sizeof(F)}});
+      ::new (place) F(make());
+    }
+  }
 
-  std::atomic<task *> next{nullptr};
-  std::uint64_t position = 0;  ///< In the queue that holds it.
-  clock::time_point queued_at; ///< Set only by a pool that measures.
+  template <class... Args> decltype(auto) operator()(Args &&...args) {
+    return std::invoke(std::move(function_), std::forward<Args>(args)...);
+  }
+
+  void destroy() noexcept { std::destroy_at(std::addressof(function_)); }
+
+private:
+  union {
+    F function_;
+  };
+};
+
+struct task_origin {
+  const pool_identity *pool = nullptr;
+  thread_id in_caller = 0; ///< The thread that is to run it without queueing.
+  std::source_location where{};
+};
+
+class task_queue;
+
+/// Whoever takes it from its queue must run it or drop it.
+class task : public job, public list_node, public recycled {
+public:
+  explicit task(const task_origin &origin) noexcept
+      : job(origin.pool, origin.in_caller) {}
+
+  /// It may be gone afterwards.
+  virtual void run() = 0;
+  /// False for the rest of some work that has begun.
+  virtual bool droppable() const noexcept { return true; }
+  virtual void drop() noexcept = 0;
+  virtual const scope *group() const noexcept { return nullptr; }
+
+  std::atomic<task_queue *> queue{nullptr};
+  const task *later = nullptr; ///< A few places behind it. Only to prefetch.
+  clock::time_point stamp;     ///< When it was queued, if its pool measures.
 
 protected:
   ~task() = default;
 
-  /// Calls `body` with the submitter's task-locals, and returns what it throws.
-  template <class Body> std::exception_ptr call(Body body) noexcept {
-    const context_scope scope(std::move(context_));
-    try {
-      body();
-      return nullptr;
-    } catch (...) {
-      return std::current_exception();
-    }
-  }
-
-private:
   context context_ = context_scope::capture();
 };
 
-struct task_releaser {
-  void operator()(task *shared) const noexcept { shared->release(); }
-};
-
-template <class Task = task>
-using task_ptr = std::unique_ptr<Task, task_releaser>;
-
 /// A task that nobody waits for.
-template <class F> class posted_task final : public task {
+template <class F, bool Droppable = true>
+class posted_task final : public task {
 public:
-  template <class G>
-  explicit posted_task(G &&function) : function_(std::forward<G>(function)) {}
-
-  std::exception_ptr run() noexcept override {
-    return call([this] { (void)std::invoke(std::move(function_)); });
+  template <class Make>
+  posted_task(const task_origin &origin, Make make) : task(origin) {
+    function_.build(*this, make);
   }
-  void release() noexcept override { delete this; }
+
+  void run() override {
+    {
+      const override_with values(this_thread().context, context_.get());
+      call_unawaited(*pool.load(std::memory_order_relaxed),
+                     [this] { (void)function_(); });
+    }
+    drop();
+  }
+  bool droppable() const noexcept override { return Droppable; }
+  void drop() noexcept override {
+    function_.destroy();
+    delete this;
+  }
 
 private:
-  F function_;
+  captures<F> function_;
 };
 
-/// A task shared by its queue and its waiter. The waiter may claim it while it
-/// is still queued; the queue then finds it claimed and only releases it.
+/// A task with a waiter, which destroys it.
 class awaited_task : public task {
 public:
-  awaited_task(const pool_identity &owner, std::source_location where) noexcept
-      : pool(&owner), submitted_at_(where) {}
-
-  bool claim() noexcept final {
-    const thread_state *nobody = nullptr;
-    return runner_.compare_exchange_strong(nobody, &this_thread);
-  }
-
-  void release() noexcept final {
-    if (shares_.load(std::memory_order_acquire) == 1 ||
-        shares_.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete this;
-  }
-
-  [[gnu::noinline]] std::exception_ptr run() noexcept final {
-    frame_.store(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)),
-                 std::memory_order_relaxed);
-    execute();
-    return nullptr;
-  }
-
-  /// Whether a live object is a local variable of this running task, or of
-  /// something that it has called. It may err towards no.
-  bool encloses(const void *object) const noexcept {
-    // Stacks grow downwards, and no thread has less than this.
-    constexpr std::uintptr_t reach = 64 << 10;
-    const auto frame = frame_.load(std::memory_order_relaxed);
-    const auto address = reinterpret_cast<std::uintptr_t>(object);
-    return address < frame && frame - address < reach && !done();
-  }
-
-  /// Finishes a claimed task without calling it.
-  virtual void discard() noexcept = 0;
-
-  /// True makes all that the task did visible to the caller.
-  bool done() const noexcept {
-    return flags_.load(std::memory_order_acquire) & done_flag;
-  }
-
-  bool wait(const wait_options &options) {
-    return done() || wait_for(completion(*this), options);
-  }
-
-  const pool_identity *const pool; ///< May dangle once the task is done.
-  std::exception_ptr error;        ///< The waiter's, once the task is done.
-  awaited_task *sibling = nullptr; ///< The next older task of its group.
-
-protected:
+  explicit awaited_task(const task_origin &origin) noexcept
+      : task(origin), submitted_at_(origin.where) {}
   virtual ~awaited_task() = default;
-  virtual void execute() noexcept = 0;
 
-  void finish() noexcept {
-    if (flags_.fetch_or(done_flag, std::memory_order_acq_rel) & watched_flag)
-      waits().wake(this);
-  }
-
-private:
+  /// Ready when the task is done. For a waiter that helps, also when it is
+  /// called to.
   class completion final : public condition {
   public:
-    explicit completion(awaited_task &awaited)
-        : condition(&awaited), task_(awaited) {}
+    explicit completion(const awaited_task &awaited,
+                        const scope *helped = nullptr) noexcept
+        : condition(&awaited), task_(awaited), helped_(helped),
+          served_(helped ? this_thread().pool : nullptr) {}
 
-    bool ready() const noexcept override { return task_.done(); }
-    void watch() const noexcept override { task_.flags_ |= watched_flag; }
-    bool blocked_by(const stuck_threads &stuck) const override {
-      const thread_state *runner = task_.runner_;
-      return runner ? stuck.contains(runner) : stuck.fill(task_.pool);
+    bool ready() const noexcept override {
+      return task_.done() || (helped_ && !helped_->helper);
     }
-    std::string describe() const override {
-      return "the task submitted at " + to_string(task_.submitted_at_) +
-             (task_.runner_ ? ", running on " : ", queued on ") +
-             to_string(*task_.pool);
+    void watch() const noexcept override { task_.watch(); }
+    bool blocked_by(stuck_threads &stuck) const override {
+      return task_.blocked_by(stuck, served_);
+    }
+    std::string describe() const override { return task_.describe(); }
+    clock::time_point in_line_until() const noexcept override {
+      if (task_.flags_ & stamped_flag)
+        return task_.stamp;
+      return task_.queue ? clock::time_point::max() : clock::time_point();
     }
 
   private:
-    awaited_task &task_;
+    const awaited_task &task_;
+    const scope *const helped_;
+    const pool_identity *const served_;
   };
 
-  static constexpr std::uint8_t done_flag = 1, watched_flag = 2;
+  bool wait(const wait_options &options) const {
+    return done() || wait_for(completion(*this), options);
+  }
+
+  std::unique_ptr<failure> failed; ///< The waiter's, once the task is done.
+
+protected:
+  virtual std::string describe() const {
+    return "the task submitted" + at(submitted_at_) + whereabouts();
+  }
+
+  std::string whereabouts() const {
+    const pool_identity *on = pool;
+    return !on ? ""
+               : (runner  ? ", running on "
+                  : queue ? ", queued on "
+                          : ", to run on ") +
+                     to_string(*on);
+  }
+
+  /// Tells a waiter that measures how much of its wait was spent in the queue.
+  void stamp_start() noexcept {
+    if (watched()) [[unlikely]] {
+      stamp = clock::now();
+      flags_ |= stamped_flag;
+    }
+  }
+
+  /// Calls `body` with the submitter's task-locals, and keeps what it throws.
+  /// It must be inlined in a function that is not, whose frame it records.
+  template <class Body>
+  [[gnu::always_inline]] void call(scope &within, Body body) noexcept {
+    thread_state &me = this_thread();
+    {
+      const override_with values(me.context, context_.get());
+      const override_with enclosing(me.enclosing, &within);
+      const override_with frame(
+          me.frame, reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa()));
+      try {
+        body();
+      } catch (...) {
+        // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new)
+        failed = std::make_unique<failure>(pool.load());
+      }
+    }
+    context_.reset();
+  }
+
+  void fail_as_dropped() noexcept { failed = std::make_unique<failure>(*pool); }
+
+  /// Returns the flags as they were. The waiter may destroy the task at once.
+  std::uint8_t mark_done() noexcept {
+    const std::uint8_t before = flags_.fetch_or(done_flag);
+    if (before & watched_flag)
+      waits().wake(this);
+    return before;
+  }
 
   const std::source_location submitted_at_;
-  std::atomic<const thread_state *> runner_{nullptr};
-  std::atomic<std::uintptr_t> frame_{0};
-  std::atomic<std::uint8_t> flags_{0};
-  std::atomic<std::uint8_t> shares_{2};
-};
-
-/// An awaited task with room for a result.
-template <class R> class result_task : public awaited_task {
-public:
-  using awaited_task::awaited_task;
-
-  R take() { return std::move(*value_); }
-
-protected:
-  template <class F> void produce(F &&function) {
-    value_.emplace(std::invoke(std::forward<F>(function)));
-  }
-
-private:
-  std::optional<
-      std::conditional_t<std::is_reference_v<R>,
-                         std::reference_wrapper<std::remove_reference_t<R>>, R>>
-      value_;
-};
-
-template <> class result_task<void> : public awaited_task {
-public:
-  using awaited_task::awaited_task;
-
-  void take() noexcept {}
-
-protected:
-  template <class F> void produce(F &&function) {
-    (void)std::invoke(std::forward<F>(function));
-  }
-};
-
-template <class R, class F> class submitted_task final : public result_task<R> {
-public:
-  template <class G>
-  submitted_task(G &&function, const pool_identity &owner,
-                 std::source_location where)
-      : result_task<R>(owner, where),
-        function_(std::in_place, std::forward<G>(function)) {}
-
-  /// The captures die first, so the waiter may destroy what they refer to.
-  void discard() noexcept override {
-    function_.reset();
-    this->finish();
-  }
-
-private:
-  void execute() noexcept override {
-    this->error = this->call([this] { this->produce(std::move(*function_)); });
-    discard();
-  }
-
-  std::optional<F> function_;
 };
 
 } // namespace pooltidy::detail

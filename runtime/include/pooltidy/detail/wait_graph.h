@@ -1,258 +1,216 @@
 // Where threads sleep on futures, leases, full queues and shutdowns, and where
-// deadlock is found.
+// deadlocks are broken.
 //
-// A thread about to sleep supposes that every sleeper is stuck for good, and
-// strikes out those whose waits could end even so, until nothing changes. If it
-// is still there itself, it is deadlocked.
-//
-// No false alarm: a sleeper needs the graph's mutex to leave, so what it holds
-// cannot be released during the search, and every thread that is not asleep
-// here is taken to make progress. No miss: only a running thread changes who
-// waits for what, so a deadlock is completed by a thread going to sleep, and
-// each one searches. Nothing here runs until a thread really has to sleep.
+// No false alarm: a sleeper leaves only under the graph's mutex, so what it
+// holds cannot be released during a search, and every thread that is not asleep
+// here is taken to make progress. No miss: a deadlock is completed by a thread
+// going to sleep or by a job being set aside, and each of those searches.
 
 #ifndef POOLTIDY_DETAIL_WAIT_GRAPH_H
 #define POOLTIDY_DETAIL_WAIT_GRAPH_H
 
-#include <pooltidy/detail/deadline.h>
-#include <pooltidy/detail/thread_state.h>
+#include <pooltidy/detail/deadlock_search.h>
+#include <pooltidy/detail/meter.h>
 #include <pooltidy/errors.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <functional>
-#include <list>
 #include <mutex>
-#include <optional>
-#include <source_location>
+#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace pooltidy::detail {
 
-/// Threads that are supposed never to run again.
-class stuck_threads {
+class wait_graph {
 public:
-  template <class Sleepers> explicit stuck_threads(const Sleepers &sleepers) {
-    for (const auto *sleeper : sleepers) {
-      threads_.push_back(&sleeper->thread);
-      pools_.push_back(sleeper->thread.pool);
+  static constexpr global slot = global::waits;
+  void after_fork() noexcept { ::new (this) wait_graph; }
+
+  /// Returns false if the deadline passed or a dispensable wait gave up. Throws
+  /// `starvation_error`.
+  [[gnu::noinline]] bool sleep(const condition &awaited,
+                               const wait_options &options) {
+    const time_in_line timing(awaited);
+    awaited.watch();
+    do {
+      sleeper me{this_thread(), awaited, options};
+      if (!lie_down(me))
+        break;
+      if (!me.bed.wait(options.deadline)) {
+        get_up(me);
+        return awaited.ready();
+      }
+      if (!me.verdict.empty())
+        throw starvation_error(me.verdict);
+      if (me.gives_up)
+        return false;
+    } while (!awaited.ready());
+    return true;
+  }
+
+  /// Wakes the first `count` whose wait is over. It only compares `key`, so
+  /// what that points to may already be destroyed.
+  [[gnu::noinline]] void wake(const void *key,
+                              std::size_t count = SIZE_MAX) noexcept {
+    sleeper *last = nullptr;
+    std::unique_lock lock(mutex_);
+    list<sleeper_link> &bucket = by_key_[key];
+    for (auto it = bucket.begin(); it != bucket.end() && count != 0;) {
+      sleeper &other = *(*it).owner;
+      ++it;
+      if (other.awaited.key != key || !other.awaited.ready())
+        continue;
+      --count;
+      remove(other);
+      if (sleeper *earlier = std::exchange(last, &other))
+        earlier->bed.release();
     }
-    std::sort(threads_.begin(), threads_.end(), std::less<>());
-    std::sort(pools_.begin(), pools_.end(), std::less<>());
+    // Or the thread might take this one's core while the mutex is held.
+    lock.unlock();
+    if (last)
+      last->bed.release();
   }
 
-  bool contains(const thread_state *thread) const {
-    return std::binary_search(threads_.begin(), threads_.end(), thread,
-                              std::less<>());
+  /// Breaks the deadlocks that make `blocked` true.
+  template <class Blocked> void reconsider(Blocked blocked) {
+    const std::lock_guard lock(mutex_);
+    deadlock_search search(by_thread_, notes_);
+    while (search.confirms(blocked) && !search.cycle().empty())
+      break_cycle(search.cycle());
   }
 
-  std::size_t workers_of(const pool_identity *pool) const {
-    const auto [first, last] =
-        std::equal_range(pools_.begin(), pools_.end(), pool, std::less<>());
-    return static_cast<std::size_t>(last - first);
-  }
+  /// Waits for a search under way to end.
+  void await_search() noexcept { const std::lock_guard lock(mutex_); }
 
-  /// `pool` may be gone by now, unless one of its workers is asleep here.
-  bool fill(const pool_identity *pool) const {
-    const std::size_t workers = workers_of(pool);
-    return workers != 0 && workers >= pool->max_threads;
+  std::string describe() {
+    std::set<std::string> lines;
+    const std::lock_guard lock(mutex_);
+    for (list<sleeper_link> &bucket : by_thread_.buckets)
+      for (const sleeper_link &link : bucket)
+        if (const sleeper &each = *link.owner; !each.awaited.ready())
+          lines.insert("thread " + std::to_string(each.thread.id) + ": " +
+                       each.describe() + holders::of(each.awaited) + '\n');
+    std::string text;
+    for (const std::string &line : lines)
+      text += line;
+    return text;
   }
 
 private:
-  std::vector<const thread_state *> threads_;
-  std::vector<const pool_identity *> pools_;
-};
+  /// Lists the threads that a condition asks about.
+  class holders final : public stuck_threads {
+  public:
+    static std::string of(const condition &awaited) {
+      holders asked;
+      awaited.blocked_by(asked);
+      std::string text;
+      for (const thread_id each : asked.threads_)
+        text += (text.empty() ? "; held up by thread " : ", ") +
+                std::to_string(each);
+      return text;
+    }
 
-/// Something to wait for. Whoever makes it ready calls `wake(key)` afterwards.
-class condition {
-public:
-  explicit condition(const void *wake_key) noexcept : key(wake_key) {}
+  private:
+    bool contains(thread_id thread) override {
+      threads_.insert(thread);
+      return true;
+    }
+    bool contains_all_of(const pool_identity &) override { return false; }
+    bool contains_any_of(const pool_identity &) override { return false; }
 
-  virtual bool ready() const noexcept = 0;
-  /// Announces a sleeper, for those that call `wake` only when there is one.
-  virtual void watch() const noexcept {}
-  /// Whether it can never be ready while these threads sleep.
-  virtual bool blocked_by(const stuck_threads &stuck) const = 0;
-  /// Completes "waits for ...". Called only when it is blocked.
-  virtual std::string describe() const = 0;
+    std::set<thread_id> threads_;
+  };
 
-  const void *const key;
-
-protected:
-  ~condition() = default;
-};
-
-struct wait_options {
-  std::source_location where{};
-  /// A timed wait ends by itself, so it is never part of a deadlock.
-  std::optional<clock::time_point> deadline{};
-  /// A destructor cannot throw, so another wait of the cycle is made to.
-  bool in_destructor = false;
-};
-
-class wait_graph {
-public:
-  /// Returns false if the deadline passed. Throws `starvation_error`.
-  bool sleep(const condition &awaited, const wait_options &options) {
-    awaited.watch();
-    sleeper me{this_thread, awaited, options};
-    std::unique_lock lock(mutex_);
-    const enrolment enrolled(*this, me);
-    while (!awaited.ready()) {
-      me.woken = false;
-      if (options.deadline) {
-        if (me.wakeup->wait_until(lock, *options.deadline) ==
-            std::cv_status::timeout)
-          return awaited.ready();
-        continue;
-      }
-      break_deadlocks(me);
-      me.wakeup->wait(lock, [&] { return me.woken; });
-      if (!me.verdict.empty())
-        throw starvation_error(me.verdict);
+  /// Returns false if there is nothing to wait for.
+  bool lie_down(sleeper &me) {
+    const std::lock_guard lock(mutex_);
+    if (me.awaited.ready())
+      return false;
+    enrol(me);
+    deadlock_search search(by_thread_, notes_);
+    try {
+      while (me.enrolled && !me.options.deadline &&
+             search.confirms([&](stuck_threads &stuck) {
+               return stuck.contains(me.thread.id) &&
+                      deadlock_search::blocks(stuck, me);
+             }))
+        break_cycle(search.cycle());
+    } catch (...) {
+      remove(me);
+      throw;
     }
     return true;
   }
 
-  /// Only compares `key`, so what it points to may already be destroyed.
-  void wake(const void *key) noexcept {
-    std::condition_variable *last = nullptr;
+  void get_up(sleeper &me) noexcept {
     std::unique_lock lock(mutex_);
-    for (sleeper *other : sleepers_) {
-      if (other->awaited.key != key || other->woken || !other->awaited.ready())
-        continue;
-      other->woken = true;
-      if (auto *earlier = std::exchange(last, other->wakeup))
-        earlier->notify_one();
-    }
-    // Or the thread would wake up only to sleep again on the mutex.
+    if (me.enrolled)
+      return remove(me);
     lock.unlock();
-    if (last)
-      last->notify_one();
+    me.bed.wait(); // Its waker is about to use it.
   }
 
-private:
-  struct sleeper {
-    const thread_state &thread;
-    const condition &awaited;
-    const wait_options &options;
-    std::condition_variable *wakeup = nullptr;
-    bool woken = false;
-    std::string verdict{}; ///< The error to throw on waking.
-
-    /// Nobody waits for a thread that runs no tasks and takes no leases.
-    bool can_deadlock() const noexcept {
-      return !woken && !options.deadline && (thread.pool || thread.has_leased);
-    }
-  };
-
-  using group = std::vector<sleeper *>;
-
-  /// Lists a sleeper, and lends it a condition variable that outlives the wait.
-  class enrolment {
-  public:
-    enrolment(wait_graph &graph, sleeper &me) : graph_(graph), me_(me) {
-      if (graph.wakeups_.empty())
-        graph.wakeups_.emplace_front();
-      graph.sleepers_.push_back(&me);
-      borrowed_.splice(borrowed_.end(), graph.wakeups_, graph.wakeups_.begin());
-      me.wakeup = &borrowed_.front();
-    }
-    ~enrolment() {
-      std::erase(graph_.sleepers_, &me_);
-      graph_.wakeups_.splice(graph_.wakeups_.begin(), borrowed_);
-    }
-
-  private:
-    wait_graph &graph_;
-    sleeper &me_;
-    std::list<std::condition_variable> borrowed_;
-  };
-
-  /// Strikes out whoever can proceed, and tells whether `me` is left.
-  static bool deadlocked(const sleeper &me, group &suspects) {
-    for (;;) {
-      const stuck_threads stuck(suspects);
-      const auto proceeds = [&](const sleeper *suspect) {
-        return suspect->awaited.ready() || !suspect->awaited.blocked_by(stuck);
-      };
-      if (proceeds(&me))
-        return false;
-      if (std::erase_if(suspects, [&](const sleeper *suspect) {
-            return suspect != &me && proceeds(suspect);
-          }) == 0)
-        return true;
+  void enrol(sleeper &added) noexcept {
+    added.enrolled = true;
+    by_key_[added.awaited.key].push_back(added.by_key);
+    by_thread_[added.thread.id].push_back(added.by_thread);
+    if (pool_identity *pool = added.thread.pool) {
+      pool->sleepers.push_back(added.by_pool);
+      ++pool->blocked;
     }
   }
 
-  /// Leaves out the threads that only wait behind the deadlock.
-  static group cycle_of(const sleeper &me, const group &stuck) {
-    group cycle = stuck;
-    for (sleeper *other : stuck) {
-      group rest = cycle;
-      if (other != &me && std::erase(rest, other) != 0 && deadlocked(me, rest))
-        cycle = std::move(rest);
+  static void remove(sleeper &removed) noexcept {
+    removed.enrolled = false;
+    removed.by_key.unlink();
+    removed.by_thread.unlink();
+    if (pool_identity *pool = removed.thread.pool) {
+      removed.by_pool.unlink();
+      --pool->blocked;
     }
-    return cycle;
   }
 
-  /// One line for each distinct wait, the latest first.
-  static std::string describe(const group &cycle) {
+  /// Ends one wait of the cycle: one that can give up, or else one
+  /// that can throw, and the first if there is a choice.
+  static void break_cycle(const std::vector<sleeper *> &cycle) {
+    const auto harm = [](const sleeper &each) {
+      return each.options.dispensable ? 0 : each.options.in_destructor ? 2 : 1;
+    };
+    sleeper *victim = cycle.front();
+    for (sleeper *other : cycle)
+      if (harm(*other) < harm(*victim))
+        victim = other;
+    if (victim->options.dispensable)
+      victim->gives_up = true;
+    else
+      victim->verdict = describe(cycle);
+    remove(*victim);
+    victim->bed.release();
+  }
+
+  /// One line for each distinct wait.
+  static std::string describe(const std::vector<sleeper *> &cycle) {
     std::string text = "starvation: these waits can never end";
-    for (auto it = cycle.rbegin(); it != cycle.rend(); ++it) {
-      const pool_identity *pool = (*it)->thread.pool;
-      const std::source_location &where = (*it)->options.where;
-      const std::string line =
-          "\n  " + (pool ? "a worker of " + to_string(*pool) : "a thread") +
-          " waits " +
-          ((*it)->options.in_destructor ? "to destroy the object made at "
-                                        : "at ") +
-          to_string(where) + " for " + (*it)->awaited.describe();
-      if ((text + '\n').find(line + '\n') == std::string::npos)
-        text += line;
-    }
+    std::set<std::string> seen;
+    for (const sleeper *each : cycle)
+      if (const auto [line, is_new] = seen.insert(each->describe()); is_new)
+        text += "\n  " + *line;
     return text;
   }
 
-  /// Gives a verdict to one wait of each cycle that `me` completes.
-  void break_deadlocks(sleeper &me) {
-    while (me.can_deadlock()) {
-      group suspects;
-      for (sleeper *other : sleepers_)
-        if (other->can_deadlock())
-          suspects.push_back(other);
-      if (!deadlocked(me, suspects))
-        return;
-      const group cycle = cycle_of(me, suspects);
-      sleeper *victim = &me;
-      for (sleeper *other : cycle)
-        if (victim->options.in_destructor)
-          victim = other;
-      victim->verdict = describe(cycle);
-      victim->woken = true;
-      victim->wakeup->notify_one();
-    }
-  }
-
   std::mutex mutex_;
-  group sleepers_;
-  std::list<std::condition_variable> wakeups_; ///< Not on loan.
+  deadlock_search::notes notes_;
+  sleeper_table by_key_, by_thread_;
 };
 
-/// Never destroyed, because a static pool may be destroyed at any time.
-POOLTIDY_DETAIL_GLOBAL wait_graph &waits() {
-  static wait_graph &graph = *new wait_graph;
-  return graph;
-}
+inline wait_graph &waits() { return process_wide<wait_graph>::get(); }
 
-/// Spins briefly, then sleeps. Returns false if the deadline passed.
+/// Spins briefly, then sleeps. Returns as `wait_graph::sleep` does.
 template <class Condition>
 bool wait_for(const Condition &awaited, const wait_options &options) {
   if (options.deadline && *options.deadline <= clock::now())
     return awaited.ready();
-  return this_thread.spin.until([&] { return awaited.ready(); }) ||
+  return this_thread().spin.until([&] { return awaited.ready(); }) ||
          waits().sleep(awaited, options);
 }
 

@@ -1,0 +1,45 @@
+// oneTBB. Its groups and loops are used as people use them: from the main
+// thread, which counts as one of the threads and runs tasks while it waits.
+
+#include "shapes.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+namespace {
+
+struct arena {
+  arena(int threads, int for_main)
+      : limit(tbb::global_control::max_allowed_parallelism,
+              threads + 1 - for_main),
+        slots(threads, for_main) {}
+
+  tbb::global_control limit;
+  tbb::task_arena slots;
+};
+
+struct pool : arena {
+  struct nesting : arena {
+    static constexpr bool works_from_main = true;
+
+    explicit nesting(int threads) : arena(threads, 1) {}
+    bool enter(auto body) { return slots.execute(body); }
+    tbb::task_group group() { return {}; }
+  };
+
+  explicit pool(int threads) : arena(threads, 0) {}
+  void post(auto task) { slots.enqueue(std::move(task)); }
+  auto submit(auto task) { return submit_packaged(*this, task); }
+  void loop(int turns, auto body) {
+    tbb::parallel_for(tbb::blocked_range(0, turns), [&](const auto &part) {
+      for (int i = part.begin(), end = part.end(); i < end; ++i)
+        body(i);
+    });
+  }
+};
+
+const int added = (add_pool<pool>("oneTBB"), 0);
+
+} // namespace
