@@ -87,8 +87,10 @@ private:
     OS << "<section id=findings><h2>Findings</h2>\n"
        << (Told.Findings.empty() ? "<p>None.</p>" : "") << "<ol>\n";
     for (const auto [Index, Found] : enumerate(Told.Findings))
-      OS << formatv("<li><a href=#finding-{0}>{1}</a>{2}</li>\n", Index + 1,
-                    escapeHtml(Found.Warning.Text), place(Found.Warning.Where));
+      OS << formatv("<li><a href=#finding-{0}>{1}</a>{2}{3}</li>\n", Index + 1,
+                    escapeHtml(Found.Warning.Text),
+                    isHint(Found) ? " <small>(hint)</small>" : "",
+                    place(Found.Warning.Where));
     OS << "</ol></section>\n";
   }
 
