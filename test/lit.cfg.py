@@ -16,8 +16,10 @@ config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 bin_dir = os.path.join(config.build_dir, "bin")
+# conda-forge keeps FileCheck and its kin here.
+llvm_utilities = os.path.join(config.llvm_tools_dir, "../libexec/llvm")
 config.environment["PATH"] = os.pathsep.join(
-    [bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
+    [bin_dir, config.llvm_tools_dir, llvm_utilities, config.environment["PATH"]]
 )
 # The test of the packages builds a clone, and should find it in the cache.
 for name in ["CCACHE_DIR", "CMAKE_BUILD_PARALLEL_LEVEL", "HOME", "LANG", "LC_ALL", "XDG_CACHE_HOME"]:

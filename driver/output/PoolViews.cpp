@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
+#include <set>
 
 using namespace llvm;
 
@@ -173,16 +174,16 @@ std::string describeSize(const Pool &Found) {
 }
 
 std::vector<PoolArrow> arrowsOf(ArrayRef<PoolUse> Uses) {
-  std::map<std::pair<int, int>, PoolArrow> Arrows;
-  for (const PoolUse &Use : Uses) {
-    PoolArrow &Arrow =
-        Arrows.try_emplace({Use.From, Use.To}, PoolArrow{Use.From, Use.To})
-            .first->second;
+  std::vector<PoolArrow> Arrows;
+  for (const PoolUse &Use : std::set(Uses.begin(), Uses.end())) {
+    if (Arrows.empty() || Arrows.back().From != Use.From ||
+        Arrows.back().To != Use.To)
+      Arrows.push_back({Use.From, Use.To});
+    PoolArrow &Arrow = Arrows.back();
     Arrow.Label += (Arrow.Label.empty() ? "" : ", ") + verb(Use.What).str();
     Arrow.Faulty |= Use.Faulty;
   }
-  const auto Merged = make_second_range(Arrows);
-  return {Merged.begin(), Merged.end()};
+  return Arrows;
 }
 
 static std::string node(int Index) {
