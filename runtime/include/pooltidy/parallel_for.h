@@ -89,18 +89,18 @@ void parallel_for(
     thread_pool &pool, First first, Last last, Body &&body,
     std::source_location where = std::source_location::current()) {
   using index = std::common_type_t<First, Last>;
-  if (static_cast<index>(first) >= static_cast<index>(last))
+  const auto begin = static_cast<index>(first), end = static_cast<index>(last);
+  if (begin >= end)
     return;
   // In unsigned arithmetic, so that the widest ranges do not overflow.
-  const auto base = static_cast<std::uintmax_t>(static_cast<index>(first));
+  const auto base = static_cast<std::uintmax_t>(+begin);
   auto turns = [&body, base](std::uintmax_t from, std::uintmax_t to) {
-    const auto end = static_cast<index>(base + to);
-    for (auto i = static_cast<index>(base + from); i < end; ++i)
+    const auto stop = static_cast<index>(base + to);
+    for (auto i = static_cast<index>(base + from); i < stop; ++i)
       (void)std::invoke(body, index{i});
   };
-  detail::shared_loop(
-      pool, static_cast<std::uintmax_t>(static_cast<index>(last)) - base, turns,
-      where)
+  detail::shared_loop(pool, static_cast<std::uintmax_t>(+end) - base, turns,
+                      where)
       .run();
 }
 

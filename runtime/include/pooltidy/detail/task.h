@@ -47,7 +47,7 @@ public:
   ~captures() {}
 
   template <class Make> void build(job &owner, Make &make) {
-    void *place = std::addressof(function_);
+    auto *place = static_cast<void *>(std::addressof(function_));
     if constexpr (std::is_trivially_destructible_v<F>) {
       ::new (place) F(make());
     } else {
