@@ -14,69 +14,88 @@
 #include <pooltidy/task_group.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <ranges>
 #include <source_location>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace pooltidy {
 namespace detail {
 
-/// Each worker takes turns from one counter, many at first and then fewer, so
-/// uneven turns even out. It calls in the next worker as it starts.
+/// Each thread starts on a share of its own, which keeps a repeated loop's data
+/// in one core's cache, and then helps with the others. It takes many turns at
+/// first and then fewer, so uneven turns even out.
 template <class Turns> class shared_loop {
 public:
   shared_loop(thread_pool &pool, std::uintmax_t count, Turns &turns,
               std::source_location where)
-      : turns_(turns), count_(count),
-        workers_(access::scheduler_of(pool).max_threads), where_(where),
-        group_(pool, where) {}
+      : turns_(turns), pool_(access::scheduler_of(pool)),
+        threads_(std::min<std::uintmax_t>(pool_.max_threads, count)),
+        shares_(threads_), where_(where), group_(pool, where) {
+    std::uintmax_t first = 0;
+    for (std::size_t i = 0; i < threads_; ++i) {
+      shares_[i].next.store(first, std::memory_order_relaxed);
+      shares_[i].end = first += count / threads_ + (i < count % threads_);
+    }
+  }
 
   void run() {
-    if (!group_.state_.pool.admits_caller())
-      group_.state_.pool.refuse();
-    work();
+    if (!pool_.admits_caller())
+      pool_.refuse();
+    work(0);
     group_.wait(where_);
   }
 
 private:
-  void call_worker() {
-    if (next_ >= count_ || ++called_ >= workers_)
+  struct share {
+    std::atomic<std::uintmax_t> next;
+    std::uintmax_t end;
+    std::array<char, cache_line> padding;
+  };
+
+  void call_in(std::size_t thread) {
+    if (thread >= threads_ || over_)
       return;
-    submission entry(group_.state_.pool, if_full::exceed, where_);
+    submission entry(pool_, if_full::exceed, where_);
     if (entry.accepted())
-      group_.run_as(entry, [this] { work(); });
+      group_.run_as(entry, [this, thread] { work(thread); });
   }
 
-  void work() {
-    try {
-      bool has_called = false;
-      for (std::uintmax_t first = next_; first < count_;) {
-        const std::uintmax_t last =
-            first + 1 + (count_ - first) / (8 * workers_);
-        if (!next_.compare_exchange_weak(first, last))
-          continue;
-        if (!std::exchange(has_called, true))
-          call_worker();
-        turns_(first, last);
-        first = next_;
+  void work(std::size_t thread) {
+    // One that gets to the end has left no turns, and one that throws wants
+    // none.
+    struct ending {
+      shared_loop &loop;
+      ~ending() {
+        loop.over_ = true;
+        loop.group_.cancel();
       }
-    } catch (...) {
-      next_ = count_;
-      group_.cancel();
-      throw;
+    } const at_end{*this};
+    call_in(2 * thread + 1);
+    call_in(2 * thread + 2);
+    for (std::size_t i = 0; i < threads_ && !over_; ++i)
+      work_on(shares_[(thread + i) % threads_]);
+  }
+
+  void work_on(share &part) {
+    for (std::uintmax_t first = part.next; first < part.end && !over_;) {
+      const std::uintmax_t last = first + 1 + (part.end - first - 1) / 4;
+      if (part.next.compare_exchange_weak(first, last))
+        turns_(std::exchange(first, last), last);
     }
-    group_.cancel(); // Nothing is left for those that have not started.
   }
 
   Turns &turns_;
-  const std::uintmax_t count_;
-  const std::size_t workers_;
+  scheduler &pool_;
+  const std::size_t threads_;
+  std::vector<share> shares_;
   const std::source_location where_;
-  std::atomic<std::uintmax_t> next_{0};
-  std::atomic<std::size_t> called_{0};
+  std::atomic<bool> over_{false};
   task_group group_;
 };
 

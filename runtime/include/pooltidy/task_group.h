@@ -149,6 +149,7 @@ private:
         next.execute(wanted);
         reap(next);
       } else if (next.done()) {
+        next.prefetch_earlier();
         reap(next);
       } else {
         // From outside, one sleep on the newest mostly does for them all.
@@ -192,6 +193,7 @@ private:
   [[gnu::noinline]] member *prune(member *newest) noexcept {
     std::size_t kept = 0;
     for (member **link = &newest; *link;) {
+      (*link)->prefetch_earlier();
       if ((*link)->done() && !(*link)->failed) {
         delete std::exchange(*link, (*link)->sibling);
       } else {

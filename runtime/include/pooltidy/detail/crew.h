@@ -33,6 +33,7 @@ struct worker {
   alignas(cache_line) task_queue queue;
   // The thread's own.
   alignas(cache_line) unsigned turn = 0;
+  unsigned prompt_steals = 0;
   bool stocked = false;
   worker *victim = this;
 

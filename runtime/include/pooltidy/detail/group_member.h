@@ -85,7 +85,16 @@ private:
 class group_member : public awaited_task {
 public:
   group_member(const task_origin &origin, group_state &of) noexcept
-      : awaited_task(origin), group_(of) {}
+      : awaited_task(origin), group_(of) {
+    thread_state &me = this_thread();
+    earlier_ = std::exchange(
+        me.recent_members[me.members_added++ % me.recent_members.size()], this);
+  }
+
+  /// For a walk along siblings that other cores have run.
+  void prefetch_earlier() const noexcept {
+    prefetch(earlier_, sizeof(group_member));
+  }
 
   /// Runs it, if `wanted`, and destroys its captures. That is all that the
   /// group's waiter needs, since nobody else is to be told.
@@ -110,6 +119,9 @@ public:
 
 protected:
   group_state &group_;
+
+private:
+  const void *earlier_;
 };
 
 template <class F> class group_member_with final : public group_member {

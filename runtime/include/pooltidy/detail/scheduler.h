@@ -212,6 +212,19 @@ private:
     return false;
   }
 
+  /// A steal costs the queue's owner more than a tiny task does. So a thief
+  /// pauses after each, for as long as the queue is very busy meanwhile.
+  static void give_way(worker &self, const task_queue &robbed) noexcept {
+    if (self.prompt_steals != 0) {
+      --self.prompt_steals;
+      return;
+    }
+    const std::uint32_t before = robbed.changes();
+    relax_cpu(128);
+    if (robbed.changes() - before < 24)
+      self.prompt_steals = 256;
+  }
+
   /// Starts after the worker that it last took from.
   template <class Wanted>
   task *steal(worker &self, Wanted wanted, bool patient) noexcept {
@@ -222,6 +235,8 @@ private:
       other = other->next ? other->next : crew_.first();
       if (task *found = other->queue.pop_if(wanted, patient)) {
         self.victim = other;
+        if (other != &self)
+          give_way(self, other->queue);
         return found;
       }
     } while (other != self.victim);

@@ -22,6 +22,11 @@ public:
     return size_.load(std::memory_order_relaxed);
   }
 
+  /// Counts the tasks that have come and gone.
+  std::uint32_t changes() const noexcept {
+    return changes_.load(std::memory_order_relaxed);
+  }
+
   /// Either this sees a push, or the pusher sees what the caller did before.
   bool certainly_empty() const noexcept {
     return size() == 0 && (lock_.await_unlocked(), size() == 0);
@@ -95,9 +100,11 @@ private:
 
   void resize(std::size_t size) noexcept {
     size_.store(size, std::memory_order_release);
+    changes_.store(changes() + 1, std::memory_order_relaxed);
   }
 
   spin_lock lock_;
+  std::atomic<std::uint32_t> changes_{0};
   std::atomic<std::size_t> size_{0};
   list<task> tasks_;
 };

@@ -8,6 +8,7 @@
 #include <pooltidy/detail/process.h>
 #include <pooltidy/detail/spin.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -44,6 +45,9 @@ struct thread_state {
   job_memory filling;
   address_range newest_frame;      ///< Of a coroutine that has no promise yet.
   thread_clocks *clocks = nullptr; ///< Null unless its pool measures.
+  /// The last few tasks that it added to groups. Only to prefetch.
+  std::array<const void *, 4> recent_members{};
+  unsigned members_added = 0;
   adaptive_spin spin;
   block_cache blocks;
 
