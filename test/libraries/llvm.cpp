@@ -1,5 +1,5 @@
 // LLVM's thread pool, whose futures and groups run queued work.
-// RUN: %check_pooltidy %s -- -isystem /usr/lib/llvm-%llvm/include
+// RUN: %check_pooltidy %s -- -isystem $(llvm-config --includedir)
 
 #include <latch>
 #include <llvm/Support/Parallel.h>
