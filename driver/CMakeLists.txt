@@ -3,12 +3,14 @@ pooltidy_use_llvm()
 
 add_library(pooltidyDriver STATIC
   Baseline.cpp
+  Change.cpp
   Check.cpp
   Commands.cpp
   Coverage.cpp
   Database.cpp
   Dump.cpp
   Explain.cpp
+  Filters.cpp
   Flags.cpp
   Index.cpp
   Installation.cpp
@@ -36,8 +38,16 @@ add_library(pooltidyDriver STATIC
   parse/Plan.cpp
   parse/SharedHeader.cpp
   parse/Snapshot.cpp
+  parse/Templates.cpp
   parse/Trace.cpp
   parse/Workers.cpp
+  programs/Batches.cpp
+  programs/Linker.cpp
+  programs/LinkSteps.cpp
+  programs/Reach.cpp
+  programs/Solve.cpp
+  programs/Symbols.cpp
+  programs/Targets.cpp
 )
 pooltidy_version_from_sources(parse/Cache.cpp POOLTIDY_FACTS_VERSION
   checks/extract/*.cpp checks/extract/*.h checks/facts/Facts.h
@@ -50,6 +60,7 @@ if(TARGET LLVMSupportLSP)
   target_sources(pooltidyDriver PRIVATE
     lsp/Analyser.cpp
     lsp/Diagnostics.cpp
+    lsp/Disk.cpp
     lsp/Server.cpp
     lsp/Workspace.cpp
   )

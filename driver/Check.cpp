@@ -3,8 +3,7 @@
 #include "Baseline.h"
 #include "Commands.h"
 #include "Coverage.h"
-#include "Run.h"
-#include "Selection.h"
+#include "Filters.h"
 #include "output/Reports.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
@@ -30,62 +29,24 @@ cl::opt<std::string>
 
 cl::opt<std::string>
     Since("since", cl::value_desc("revision"),
-          cl::desc("Report only the findings that touch a file changed since"),
+          cl::desc("Report only what the changes since then cause or touch"),
           cl::sub(CheckCommand), cl::cat(Category));
 
 cl::opt<bool> Strict("strict", cl::desc("Fail if any site is undecided"),
                      cl::sub(CheckCommand), cl::cat(Category));
 
-/// What narrows the findings. It is read first, to fail before a long parse.
-struct Filters {
-  std::optional<Baseline> Known;
-  std::optional<Selection> Named, Changed;
-
-  Error read(const ProjectRequest &Request) {
-    if (!Request.Flags && !Request.Files.empty())
-      Named.emplace(Request.Files);
-    if (BaselineToWrite.getNumOccurrences() &&
-        (Named || Since.getNumOccurrences() ||
-         BaselineToRead.getNumOccurrences()))
-      return createStringError("--write-baseline records every finding, so it "
-                               "cannot go with FILE, --since or --baseline");
-    if (BaselineToRead.getNumOccurrences())
-      if (Error Failed = Baseline::read(BaselineToRead).moveInto(Known))
-        return Failed;
-    return Since.getNumOccurrences()
-               ? Selection::changedSince(Since).moveInto(Changed)
-               : Error::success();
-  }
-
-  bool selects(const Finding &Found) const {
-    // What has no place could concern any file.
-    return Found.Warning.Where.File.empty() ||
-           ((!Named || Named->touches(Found)) &&
-            (!Changed || Changed->touches(Found)));
-  }
-};
+cl::opt<bool> Commit("commit",
+                     cl::desc("For a hook: report only what the uncommitted "
+                              "changes cause, or what touches FILE"),
+                     cl::sub(CheckCommand), cl::cat(Category));
 
 } // namespace
-
-/// A named file that the program does not use must not pass as clean.
-static void failUnread(const Selection &Named, Run &Done) {
-  for (const std::string &Path : Named.unread(Done.Files)) {
-    if (Done.Program.Config.isExcluded(Path) || is_contained(Done.Failed, Path))
-      continue;
-    printError("'" + displayPath(Path) + "' was not analysed: nothing in " +
-               displayPath(Done.Program.Database) +
-               " is or includes it; add it to the build and run\n    " +
-               commandThatRefreshes(Done.Program.Database) +
-               "\nor list it under 'exclude' in " + Settings::FileName);
-    Done.Failed.push_back(Path);
-  }
-}
 
 static void reportStale(const Baseline &Known,
                         ArrayRef<BaselineEntry> Unmatched, const Run &Done) {
   // An entry may only seem stale because its file or its check was left out.
   for (const BaselineEntry &Entry : Unmatched)
-    if (Done.Failed.empty() &&
+    if (Done.Failed.empty() && Done.Program.Targets.empty() &&
         (Entry.Check == UndecidedName ||
          Done.Program.Config.isEnabled(Entry.Check,
                                        absolutePath(Entry.File, Known.root()))))
@@ -152,6 +113,15 @@ static void summarise(const Results &All, const Results &New,
                  OfUndecided.empty() ? "" : " (" + OfUndecided.substr(2) + ")");
 }
 
+/// A code host shows a review only the annotations on its changed lines.
+static void pointAt(const Position &Changed, Finding &Found,
+                    bool IsAnnotation) {
+  if (IsAnnotation)
+    moveWarning(Found, Changed, "it happens here");
+  else if (Changed != Found.Warning.Where)
+    addStep(Found, {Changed, "this line has changed"});
+}
+
 static ExitStatus conclude(const Results &Told) {
   for (const std::string &Problem : Told.Problems)
     printError(Problem);
@@ -169,20 +139,37 @@ static ExitStatus conclude(const Results &Told) {
 
 Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
   const ProjectRequest Request = requestedProject(Flags);
-  Filters Narrow;
-  if (Error Failed = Narrow.read(Request))
-    return Failed;
+  // All this is read first, to fail before a long parse.
+  Expected<Filters> Narrow =
+      Filters::read(Request,
+                    Since.getNumOccurrences() ? std::optional<StringRef>(Since)
+                                              : std::nullopt,
+                    Commit);
+  if (!Narrow)
+    return Narrow.takeError();
+  if (BaselineToWrite.getNumOccurrences() &&
+      (Narrow->narrows() || BaselineToRead.getNumOccurrences()))
+    return createStringError("--write-baseline records every finding, so it "
+                             "cannot go with FILE, --since or --baseline");
+  std::optional<Baseline> Known;
+  if (BaselineToRead.getNumOccurrences())
+    if (Error Failed = Baseline::read(BaselineToRead).moveInto(Known))
+      return Failed;
   Expected<Reports> Asked = Reports::requested();
   if (!Asked)
     return Asked.takeError();
   if (Asked->hasFiles() && BaselineToWrite.getNumOccurrences())
     return createStringError(
         "--write-baseline reports nothing, so it cannot go with --output");
+  if (Narrow->isIdle() && !Asked->hasFiles()) {
+    errs() << "pooltidy: the commit changes no C or C++\n";
+    return Clean;
+  }
   Expected<Run> Done = Run::analyse(Request);
   if (!Done)
     return Done.takeError();
-  if (Narrow.Named)
-    failUnread(*Narrow.Named, *Done);
+  if (Error Failed = Narrow->failUnread(*Done))
+    return Failed;
 
   Sources Code;
   const Project &Program = Done->Program;
@@ -191,12 +178,23 @@ Expected<ExitStatus> runCheck(const CompilerFlags &Flags) {
     return writeBaseline(Open, *Done, Code);
 
   const Results All = resultsOf(Open, *Done);
-  if (Narrow.Known)
-    reportStale(*Narrow.Known, Narrow.Known->subtractFrom(Open, Code), *Done);
+  if (Known)
+    reportStale(*Known, Known->subtractFrom(Open, Code), *Done);
   const Results New = resultsOf(Open, *Done);
-  erase_if(Open, [&](const Finding &Found) { return !Narrow.selects(Found); });
+  std::set<Remark> Failing;
+  for (const Site &Each : New.Undecided)
+    if (Strict || Each.IsCutShort)
+      Failing.insert(asFinding(Each).Warning);
+  if (Error Failed = Narrow->apply(Open, *Done, [&](const Finding &Each) {
+        return Each.Check != UndecidedName ||
+               Failing.contains({originOf(Each), Each.Warning.Text});
+      }))
+    return Failed;
 
   Results Told = resultsOf(Open, *Done);
+  for (Finding &Found : Told.Findings)
+    if (const std::optional<Position> Line = Narrow->changedLine(Found))
+      pointAt(*Line, Found, Asked->annotatesChanges());
   Told.Failed = Done->Failed;
   if (std::string Nothing = whyNothingWasChecked(New, *Done); !Nothing.empty())
     Told.Problems.push_back(std::move(Nothing));

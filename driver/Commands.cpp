@@ -12,6 +12,8 @@ static cl::SubCommandGroup ReadFiles = {&CheckCommand, &PoolsCommand,
 static cl::SubCommandGroup ReadProject = {&CheckCommand, &PoolsCommand,
                                           &DumpCommand,  &IndexCommand,
                                           &LspCommand,   &WhyCommand};
+static cl::SubCommandGroup ChooseTargets = {
+    &CheckCommand, &PoolsCommand, &DumpCommand, &LspCommand, &WhyCommand};
 static cl::SubCommandGroup Summarise = {&CheckCommand, &PoolsCommand,
                                         &DumpCommand, &IndexCommand};
 
@@ -38,6 +40,21 @@ static cl::list<std::string>
     Sizes("set", cl::value_desc("name=size"),
           cl::desc("The value that a field or variable has in deployment"),
           cl::sub(ReadProject), cl::cat(Category));
+
+static cl::list<std::string> TargetNames(
+    "target", cl::value_desc("name"),
+    cl::desc("Analyse only this executable or library; may be repeated"),
+    cl::sub(ChooseTargets), cl::cat(Category));
+
+static cl::list<std::string>
+    ExtraArguments("extra-arg", cl::value_desc("flag"),
+                   cl::desc("A flag to add to every compile command"),
+                   cl::sub(ReadProject), cl::cat(Category));
+
+static cl::list<std::string>
+    RemovedArguments("remove-arg", cl::value_desc("glob"),
+                     cl::desc("Flags to take out of every compile command"),
+                     cl::sub(ReadProject), cl::cat(Category));
 
 static cl::opt<unsigned>
     Jobs("j", cl::Prefix, cl::value_desc("jobs"),
@@ -88,7 +105,9 @@ ProjectRequest requestedProject(const CompilerFlags &Flags) {
   Parsing.Plain = Plain;
   Parsing.Jobs = Jobs;
   Parsing.TimeLimit = TimeLimit;
-  return {Build, Files, Flags, Config, Checks, Sizes, AllowsNoPool, Parsing};
+  return {Build,  Files,       Flags,          Config,           Checks,
+          Sizes,  TargetNames, ExtraArguments, RemovedArguments, AllowsNoPool,
+          Parsing};
 }
 
 bool isVerbose() { return Verbose; }

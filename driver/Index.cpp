@@ -6,6 +6,7 @@
 
 #include "store/Index.h"
 #include "Commands.h"
+#include "Installation.h"
 #include "Run.h"
 #include "output/Results.h"
 #include "output/Text.h"
@@ -34,20 +35,26 @@ static Error readShard(ProjectRequest &Request) {
   return Error::success();
 }
 
-static std::vector<store::FileHash> foundations(const Run &Done) {
-  const Project &Program = Done.Program;
-  std::set<store::FileHash> Files{store::FileHash::of(Program.Database)};
-  for (const std::string &Path : Program.Config.sought())
-    Files.insert(store::FileHash::of(Path));
+/// The distinct entries of one \p List of each file.
+static std::set<store::FileHash> gather(const Run &Done,
+                                        auto ParsedFile::*List) {
+  std::set<store::FileHash> All;
   DenseSet<const store::FileHash *> Seen;
-  // The plugin reads all of these for each file, so the system's are left out.
-  for (const auto &[Command, File] : zip(Program.Commands, Done.Files)) {
-    const std::string Checkout = Program.Parsing.checkoutOf(Command.Filename);
-    for (const auto &Read : File.Reads)
-      if ((Checkout.empty() || isWithin(Read->Path, Checkout)) &&
-          Seen.insert(Read.get()).second)
-        Files.insert(*Read);
-  }
+  for (const ParsedFile &File : Done.Files)
+    for (const auto &Each : File.*List)
+      if (Seen.insert(Each.get()).second)
+        All.insert(*Each);
+  return All;
+}
+
+static std::vector<store::FileHash> foundations(const Run &Done) {
+  std::set<store::FileHash> Files = gather(Done, &ParsedFile::Reads);
+  std::vector<std::string> Others = Done.Program.Config.sought();
+  append_range(Others, Done.Program.Inputs);
+  // Another version may find other faults.
+  Others.push_back(executablePath());
+  for (const std::string &Path : Others)
+    Files.insert(store::FileHash::of(Path));
   return {Files.begin(), Files.end()};
 }
 
@@ -109,7 +116,11 @@ Expected<ExitStatus> runIndex() {
            << counted(Done->Files.size() - Done->Failed.size(), "file")
            << " stored in " << displayPath(Folder) << '\n';
   } else {
-    const store::ProgramIndex Index{shareOut(*Done), foundations(*Done)};
+    const std::set<store::FileHash> Probes = gather(*Done, &ParsedFile::Probes);
+    const store::ProgramIndex Index{shareOut(*Done),
+                                    foundations(*Done),
+                                    {Probes.begin(), Probes.end()},
+                                    Done->Failed};
     if (Error Failed = Index.write(Folder))
       return Failed;
     Done->summarise("index stored in " + displayPath(Folder));

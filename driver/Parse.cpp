@@ -97,12 +97,20 @@ private:
       Options.Progress(++Done, Commands.size());
   }
 
+  Hash revisionKey(const CompileCommand &Command) const {
+    return store::hash(store::encode(Store.key(Command)));
+  }
+
   std::vector<size_t> readCache() {
     std::vector<size_t> Missing;
     for (const auto [I, Command] : enumerate(Commands)) {
-      const std::optional<store::Blob> Stored = Store.read(Store.key(Command));
-      std::optional<ParsedFile> File =
-          Stored ? Store.restore(*Stored, Command, &Files) : std::nullopt;
+      const auto Restore = [&](Hash Key) {
+        const std::optional<store::Blob> Stored = Store.read(Key);
+        return Stored ? Store.restore(*Stored, Command, &Files) : std::nullopt;
+      };
+      std::optional<ParsedFile> File = Restore(Store.key(Command));
+      if (!File && Options.IsRevision)
+        File = Restore(revisionKey(Command));
       if (!File) {
         Missing.push_back(I);
         continue;
@@ -244,7 +252,9 @@ private:
              : std::nullopt;
     if (!File)
       return createStringError("gave invalid facts");
-    if (!Said->ReadsUnsaved)
+    if (Options.IsRevision)
+      Store.write(revisionKey(Commands[I]), Said->Stored);
+    else if (!Said->ReadsUnsaved)
       Store.write(Store.key(Commands[I]), Said->Stored);
     File->Came = Said->IsShared ? ParsedFile::Shared : ParsedFile::Alone;
     File->Doubt = Said->Doubt;

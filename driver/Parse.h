@@ -62,6 +62,8 @@ struct ParsedFile {
   std::string Errors;
   /// The file and every header that it includes, even if it did not parse.
   std::vector<std::shared_ptr<const store::FileHash>> Reads;
+  /// Where else it looked, as for a header; see FileHash::probe().
+  std::vector<std::shared_ptr<const store::FileHash>> Probes;
   uint64_t Digest = 0; ///< Changes whenever Facts do.
   Route Came = Alone;
   /// Why the shared header was not used, if there was one.

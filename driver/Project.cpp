@@ -1,85 +1,143 @@
 //===- Project.cpp - A program, its settings and its analysis -------------===//
 
 #include "Project.h"
-#include "Installation.h"
+#include "Flags.h"
 #include "output/Results.h"
-#include "parse/Cache.h"
+#include "programs/Solve.h"
 #include "settings/Names.h"
 #include "settings/Paths.h"
 #include "settings/Triage.h"
-#include "store/Archive.h"
-#include "store/Index.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using clang::tooling::CompileCommand;
 
 namespace pooltidy {
 
 static Error readCommands(const ProjectRequest &Request, Project &Result) {
+  Build &Compiled = Result;
   if (Request.Flags) {
     if (!Request.Build.empty())
       return createStringError("give either -p or '-- FLAGS', not both");
-    return commandsFor(Request.Files, *Request.Flags).moveInto(Result.Commands);
+    return commandsFor(Request.Files, *Request.Flags).moveInto(Compiled);
   }
   const std::string Start = Request.Files.empty() ? "." : Request.Files.front();
   if (Error Failed = (Request.Build.empty() ? findDatabase(Start)
                                             : databaseAt(Request.Build))
                          .moveInto(Result.Database))
     return Failed;
-  return readDatabase(Result.Database).moveInto(Result.Commands);
+  return readDatabase(Result.Database).moveInto(Compiled);
 }
 
-bool lacksHeader(const ParsedFile &File) {
-  return StringRef(File.Errors).contains("file not found");
-}
-
-std::vector<std::string> Project::sources() const {
-  std::vector<std::string> Files;
-  Files.reserve(Commands.size());
-  for (const clang::tooling::CompileCommand &Command : Commands)
-    Files.push_back(Command.Filename);
-  return Files;
-}
-
-Error Project::readSettings(const ProjectRequest &Request) {
-  Settings Read(Request.Parsing.IsRevision ? Request.Parsing.Unsaved
-                                           : Overlay());
+static Error readSettings(const ProjectRequest &Request, Project &Result) {
+  Settings &Read = Result.Config = Settings(
+      Request.Parsing.IsRevision ? Request.Parsing.Unsaved : Overlay());
   if (!Request.Config.empty())
     if (Error Failed = Read.readOnly(Request.Config))
       return Failed;
-  if (!Database.empty())
-    if (Error Failed = Read.findForAll(Database))
+  if (!Result.Database.empty())
+    if (Error Failed = Read.findForAll(Result.Database))
       return Failed;
-  if (Error Failed = Read.find(sources()))
+  if (Error Failed = Read.find(Result.sources()))
     return Failed;
-  for (const std::string &Globs : Request.Checks)
-    if (Error Failed = Read.Given.addChecks(Globs))
-      return Failed;
-  for (const std::string &Assignment : Request.Sizes)
-    if (Error Failed = Read.Given.setSize(Assignment))
-      return Failed;
+  for (const auto &[Values, Add] :
+       {std::pair(&Request.Checks, &SettingsFile::addChecks),
+        std::pair(&Request.Sizes, &SettingsFile::setSize),
+        std::pair(&Request.RemovedArguments, &SettingsFile::removeArgument)})
+    for (const std::string &Value : *Values)
+      if (Error Failed = (Read.Given.*Add)(Value))
+        return Failed;
+  Read.Given.ExtraArguments = Request.ExtraArguments;
   if (Request.AllowsNoPool)
     Read.Given.AllowsNoPool = true;
-  Config = std::move(Read);
   return Error::success();
+}
+
+/// Makes the commands those of another revision. A source that only that one
+/// has is compiled and linked as its nearest neighbour is.
+static void goBack(Project &Result, const Overlay &Then) {
+  const std::vector<std::string> Now = Result.sources();
+  std::set<std::string> Deleted;
+  for (const auto &[Path, Text] : Then)
+    if (Text && kindOfFile(Path) == FileKind::Source && !sys::fs::exists(Path))
+      Deleted.insert(Path.str());
+  for (const std::string &Path : Deleted) {
+    const size_t Nearest =
+        std::ranges::max_element(Now, {},
+                                 [&](StringRef Source) {
+                                   return sharedFolders(realPath(Source), Path);
+                                 }) -
+        Now.begin();
+    CompileCommand Command = Result.Commands[Nearest];
+    Command.CommandLine.back() = Command.Filename = Path;
+    for (const Build::Object &Each : std::vector(Result.Objects))
+      if (Each.Command == Nearest)
+        Result.Objects.push_back({Each.Path, Result.Commands.size()});
+    Result.Commands.push_back(std::move(Command));
+  }
+  Result.keepOnly([&](size_t I) {
+    const auto Other = Then.find(realPath(Result.Commands[I].Filename));
+    return Other == Then.end() || Other->second;
+  });
+}
+
+/// Spares the parsing of other targets, if the build says what these link.
+static void keepTargets(Project &Result) {
+  StringSet<> Linked;
+  for (const std::string &Name : Result.Targets) {
+    bool IsKnown = false;
+    for (const LinkStep &Step : Result.Links)
+      if (Step.IsExecutable &&
+          (Step.Name == Name || sys::path::filename(Step.Output) == Name)) {
+        IsKnown = true;
+        Linked.insert(Step.Objects.begin(), Step.Objects.end());
+        for (const unsigned Library : Step.Libraries)
+          Linked.insert(Result.Links[Library].Objects.begin(),
+                        Result.Links[Library].Objects.end());
+      }
+    if (!IsKnown)
+      return;
+  }
+  std::vector<bool> IsKept(Result.Commands.size());
+  for (const auto &[Path, Command] : Result.Objects)
+    IsKept[Command] = IsKept[Command] || Linked.contains(Path);
+  for (const auto [Command, Kept] : zip(Result.Commands, IsKept))
+    if (!Kept)
+      Result.Unwanted.push_back(Command.Filename);
+  Result.keepOnly([&](size_t I) { return IsKept[I]; });
 }
 
 Expected<Project> Project::open(const ProjectRequest &Request) {
   Project Result;
   if (Error Failed = readCommands(Request, Result))
     return Failed;
-  if (Error Failed = Result.readSettings(Request))
+  if (Error Failed = readSettings(Request, Result))
     return Failed;
+  Result.prepare(Result.Config);
   Result.Parsing = Request.Parsing;
   Result.Parsing.BuildDirectory = Result.buildDirectory();
+  if (Request.Parsing.IsRevision)
+    goBack(Result, Request.Parsing.Unsaved);
+
+  if (!Result.Database.empty()) {
+    std::vector<std::string> Paths;
+    for (const Object &Each : Result.Objects)
+      Paths.push_back(Each.Path);
+    Result.Links = readLinkSteps(Result.buildDirectory(), Paths, Result.Inputs);
+  }
+  Result.Targets = Request.Targets;
+  if (!Result.Targets.empty())
+    keepTargets(Result);
   // Neighbours stay together, because they have most headers in common.
-  const auto Boundary = [&](size_t Part) {
-    return Result.Commands.begin() +
-           Result.Commands.size() * Part / Request.Shards;
+  const auto Boundary = [&, Count = Result.Commands.size()](size_t Part) {
+    return Count * Part / Request.Shards;
   };
   if (Request.Shards > 1)
-    Result.Commands =
-        CompileCommands(Boundary(Request.Shard - 1), Boundary(Request.Shard));
+    Result.keepOnly([&](size_t I) {
+      return I >= Boundary(Request.Shard - 1) && I < Boundary(Request.Shard);
+    });
   return Result;
 }
 
@@ -96,62 +154,27 @@ static std::vector<const facts::Unit *> unitsOf(ArrayRef<ParsedFile> Files) {
   return Units;
 }
 
-static Expected<Report> solve(const Project &Program,
-                              const AnalysisOptions &Options,
-                              ArrayRef<ParsedFile> Files, Dumps To) {
-  const auto &[Database, Commands, Config, Parsing] = Program;
-  std::vector<Input> Inputs;
-  store::Writer Facts;
-  for (const auto &[Command, File] : zip_equal(Commands, Files))
-    if (File.Facts) {
-      Inputs.push_back(
-          {*File.Facts, sys::path::parent_path(Command.Output).str()});
-      Facts(File.Digest, Inputs.back().ObjectDirectory);
-    }
-  parse::Cache Store(Parsing);
-  if (!Store.isEnabled() || To.Calls || To.Tasks)
-    return pooltidy::analyse(Inputs, Options, To);
-
-  const auto &[Partial, Models, Sizes] = Options;
-  const store::Hash OptionsNow = store::hash(
-      store::encode(Partial, Models, std::vector(Sizes.begin(), Sizes.end())));
-  const store::Hash FactsNow = store::hash(Facts.Bytes);
-  static const store::Hash Key = store::FileHash::of(executablePath()).Contents;
-  Precedent Last;
-  if (const std::optional<store::Blob> Stored = Store.read(Key))
-    if (auto Then = store::decode<parse::LastAnswer>(Stored->Bytes);
-        Then && Then->Options == OptionsNow)
-      if (std::optional<Report> Result = store::decodeReport(Then->Result)) {
-        Result->IsReplayed = true;
-        if (Then->Facts == FactsNow)
-          return std::move(*Result);
-        Last = {std::move(*Result), std::move(Then->Read)};
-      }
-  Expected<Report> Result = pooltidy::analyse(Inputs, Options, {}, &Last);
-  if (Result)
-    Store.write(Key, store::encode(parse::LastAnswer{
-                         OptionsNow, FactsNow, store::encodeReport(*Result),
-                         Last.Read}));
-  return Result;
-}
-
 Expected<Report> Project::analyse(ArrayRef<ParsedFile> Files, Dumps To) {
   const std::vector<std::string> Read = filesReadBy(Files);
+  std::vector<std::string> OneInEachFolder;
+  StringSet<> Folders;
+  for (const std::string &Path : Read)
+    if (Folders.insert(sys::path::parent_path(Path)).second)
+      OneInEachFolder.push_back(Path);
+  if (Error Failed = Config.find(OneInEachFolder))
+    return Failed;
+
+  const std::vector<const facts::Unit *> Units = unitsOf(Files);
   for (const SettingsFile *File : Config.all()) {
-    if (Error Failed = checkSizes(*File, unitsOf(Files)))
-      return Failed;
-    if (Error Failed = checkModels(*File, unitsOf(Files), Read))
+    // A size may be meant for a program that is not among these.
+    if (!Parsing.IsRevision &&
+        (File == &Config.Given || (File->IsNearest && Unwanted.empty())))
+      if (Error Failed = checkSizes(*File, Units))
+        return Failed;
+    if (Error Failed = checkModels(*File, Units, Read))
       return Failed;
   }
-  Expected<AnalysisOptions> Options = Config.analysis("", sources());
-  if (!Options)
-    return Options.takeError();
-  Expected<Report> Result = solve(*this, *Options, Files, To);
-  if (Result)
-    erase_if(Result->Findings, [&](const Finding &Found) {
-      return !Config.isEnabled(Found.Check, Found.Warning.Where.File);
-    });
-  return Result;
+  return solvePrograms(*this, Files, To);
 }
 
 std::vector<Finding> Project::findings(const Report &Result,

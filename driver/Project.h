@@ -5,7 +5,7 @@
 
 #include "Database.h"
 #include "Parse.h"
-#include "settings/Settings.h"
+#include "programs/LinkSteps.h"
 
 namespace pooltidy {
 
@@ -16,31 +16,28 @@ struct ProjectRequest {
   /// If given, Files are the program and there is no database.
   std::optional<std::vector<std::string>> Flags;
   std::string Config; ///< A settings file; empty to search.
-  std::vector<std::string> Checks, Sizes;
+  std::vector<std::string> Checks, Sizes, Targets;
+  std::vector<std::string> ExtraArguments, RemovedArguments;
   bool AllowsNoPool = false;
   ParseOptions Parsing; ///< All but its BuildDirectory.
   /// Which part of the commands to keep, from 1, and of how many.
   unsigned Shard = 1, Shards = 1;
 };
 
-/// Whether the file failed for want of a header, which a build may yet make.
-bool lacksHeader(const ParsedFile &File);
-
-struct Project {
+struct Project : Build {
   std::string Database; ///< Empty if there is none.
-  CompileCommands Commands;
+  std::vector<LinkStep> Links;
+  /// The names of the targets to analyse; empty for all.
+  std::vector<std::string> Targets;
+  /// The sources that only other targets have, and that are not parsed.
+  std::vector<std::string> Unwanted;
   Settings Config;
   ParseOptions Parsing;
 
   static llvm::Expected<Project> open(const ProjectRequest &Request);
 
-  /// Finds and reads the settings anew. A failure leaves them as they were.
-  llvm::Error readSettings(const ProjectRequest &Request);
-
   /// Where the database really is; empty if there is none.
   std::string buildDirectory() const;
-
-  std::vector<std::string> sources() const;
 
   /// Analyses the files that parsed, unless the cache's report still holds, and
   /// keeps the findings of the checks that are on. \p Files answer to Commands.

@@ -3,9 +3,12 @@
 #include "Run.h"
 #include "Commands.h"
 #include "Coverage.h"
+#include "Flags.h"
 #include "output/Text.h"
 #include "settings/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -22,20 +25,95 @@ static void showProgress(size_t Done, size_t Total) {
     errs() << "pooltidy: parsed " << Done << " of " << Total << " files";
 }
 
+static StringRef adviceOn(const ParsedFile &File) {
+  // Clang shows the line with the name of the header below its message.
+  const StringRef Include =
+      StringRef(File.Errors).split("file not found\n").second.split('\n').first;
+  if (Include.empty())
+    return "if the build does not need it, list it under 'exclude' in "
+           ".pooltidy.yaml";
+  static const Regex Generated(
+      "config|version|export|generated|\\.pb\\.|moc|ui_", Regex::IgnoreCase);
+  if (Include.contains('<') && !Generated.match(Include))
+    return "install the library that has the missing header, or name its "
+           "folder with --extra-arg=-IFOLDER";
+  return "if the build generates the missing file, build first";
+}
+
 static void explainFailure(StringRef Path, const ParsedFile &File,
                            bool FromDatabase) {
   const bool Exists = sys::fs::exists(Path);
   if (Exists)
     errs() << File.Errors;
   const StringRef Advice =
-      !FromDatabase ? ""
-      : !Exists || lacksHeader(File)
-          ? "; if the build generates the missing file, build first"
-          : "; if the build does not need it, list it under 'exclude' in "
-            ".pooltidy.yaml";
+      Exists ? adviceOn(File) : "if the build generates it, build first";
   printError("'" + displayPath(Path) + "' " +
              (Exists ? "did not parse" : "does not exist") +
-             ", so it was left out" + Advice);
+             ", so it was left out" + (FromDatabase ? "; " + Advice : Twine()));
+}
+
+/// Names each entry that is not analysed, and gives those that should be.
+static std::vector<std::string> explainOmissions(const Run &Done) {
+  const Project &Program = Done.Program;
+  const auto Warn = [](StringRef Path, const Twine &Message) {
+    WithColor::warning(errs(), "pooltidy")
+        << "'" << displayPath(Path) << "' " << Message << '\n';
+  };
+  std::set<std::string> Failed, Foreign;
+  for (const auto &[Path, Problem] : Program.Omitted)
+    if (Problem.empty())
+      Foreign.insert(displayPath(Path));
+    else if (Program.Config.isExcluded(Path))
+      Warn(Path, "is excluded and was not analysed: " + Problem);
+    else if (Failed.insert(Path).second)
+      printError("'" + displayPath(Path) + "' was not analysed: " + Problem);
+
+  for (const auto &[Command, File] : zip(Program.Commands, Done.Files)) {
+    const bool IsExcluded =
+        !File.Facts && Program.Config.isExcluded(Command.Filename);
+    if (IsExcluded || (!File.Facts && isHostPart(Command))) {
+      if (isVerbose())
+        errs() << File.Errors;
+      Warn(Command.Filename,
+           Twine(IsExcluded ? "is excluded and" : "has code for a GPU, and") +
+               " did not parse, so its pools and tasks are unknown; --verbose "
+               "says why");
+    } else if (!File.Facts && Failed.insert(Command.Filename).second) {
+      explainFailure(Command.Filename, File, !Program.Database.empty());
+    }
+  }
+
+  constexpr size_t Few = 5;
+  std::vector<std::string> Named(Foreign.begin(), Foreign.end());
+  if (!isVerbose() && Named.size() > Few) {
+    Named.resize(Few);
+    Named.emplace_back("and more, which --verbose lists");
+  }
+  if (!Named.empty())
+    WithColor::note(errs(), "pooltidy")
+        << "not C or C++, and so not read: " << join(Named, ", ") << '\n';
+  return {Failed.begin(), Failed.end()};
+}
+
+static void explainFlags(const Project &Program) {
+  std::set<StringRef> Dropped;
+  for (const clang::tooling::CompileCommand &Command : Program.Commands)
+    copy(unknownFlags(Command), std::inserter(Dropped, Dropped.end()));
+  if (!Dropped.empty())
+    errs() << "pooltidy: dropped the flags that Clang does not know: "
+           << join(Dropped, " ") << '\n';
+}
+
+/// The user may well expect those in the working directory to count.
+static void explainUnusedSettings(const Project &Program) {
+  const std::string Here = realPath(Settings::FileName);
+  if (sys::fs::exists(Here) &&
+      none_of(Program.Config.sought(),
+              [&](StringRef Path) { return realPath(Path) == Here; }))
+    WithColor::warning(errs(), "pooltidy")
+        << "the " << Settings::FileName
+        << " here was not read, as no source lies below it; --config names "
+           "it\n";
 }
 
 static void explainRoutes(const Run &Done) {
@@ -69,23 +147,13 @@ Expected<Run> Run::parse(const ProjectRequest &Request) {
     Options.Progress = showProgress;
   This.Files = parseFiles(This.Program.Commands, Options);
 
-  for (const auto &[Command, File] : zip(This.Program.Commands, This.Files)) {
-    if (File.Facts)
-      continue;
-    if (This.Program.Config.isExcluded(Command.Filename)) {
-      if (isVerbose())
-        errs() << File.Errors;
-      WithColor::warning(errs(), "pooltidy")
-          << "'" << displayPath(Command.Filename)
-          << "' is excluded and did not parse, so its pools and tasks are "
-             "unknown; --verbose says why\n";
-    } else {
-      explainFailure(Command.Filename, File, !Request.Flags);
-      This.Failed.push_back(Command.Filename);
-    }
-  }
-  if (isVerbose())
+  This.Failed = explainOmissions(This);
+  if (Request.Config.empty())
+    explainUnusedSettings(This.Program);
+  if (isVerbose()) {
+    explainFlags(This.Program);
     explainRoutes(This);
+  }
   return This;
 }
 

@@ -118,7 +118,7 @@ Expected<ExitStatus> runWhy(const CompilerFlags &Flags) {
   Expected<Run> Done = Run::analyse(Request);
   if (!Done)
     return Done.takeError();
-  if (!Selection(File.str()).unread(Done->Files).empty())
+  if (!Selection(File.str()).unread(filesReadBy(Done->Files)).empty())
     return createStringError("'" + File +
                              "' was not analysed: nothing in the program is or "
                              "includes it");

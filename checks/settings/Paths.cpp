@@ -37,6 +37,13 @@ bool isWithin(StringRef Path, StringRef Directory) {
          (Path.empty() || Path.starts_with("/"));
 }
 
+size_t sharedFolders(StringRef Left, StringRef Right) {
+  const auto From = path::begin(Left);
+  return std::distance(From, std::mismatch(From, path::end(Left),
+                                           path::begin(Right), path::end(Right))
+                                 .first);
+}
+
 std::string relativePath(StringRef Path, StringRef Directory) {
   return fs::path(realPath(Path)).lexically_relative(realPath(Directory));
 }

@@ -17,6 +17,9 @@ std::string realPath(llvm::StringRef Path);
 /// Whether the real path \p Path is \p Directory or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Directory);
 
+/// How many folders two paths start with alike.
+size_t sharedFolders(llvm::StringRef Left, llvm::StringRef Right);
+
 /// The way from \p Directory to \p Path, with ".." where needed.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Directory);
 

@@ -75,7 +75,7 @@ Error Settings::findAbove(ArrayRef<std::string> Sources, bool AreForAll) {
       Files[Real] = std::move(*File);
     }
     Files[Real].IsForAll |= AreForAll;
-    Files[Real].IsNearest |= IsNearest && !AreForAll;
+    Files[Real].IsNearest |= IsNearest;
   }
   return Error::success();
 }

@@ -16,6 +16,13 @@ void moveWarning(Finding &Found, Position To, StringRef Text) {
   Found.Warning.Where = std::move(To);
 }
 
+void addStep(Finding &Found, Remark Step) {
+  std::vector<Remark> &Notes = Found.Notes;
+  if (none_of(Notes,
+              [&](const Remark &Note) { return Note.Where == Step.Where; }))
+    Notes.insert(Notes.end() - !Notes.empty(), std::move(Step));
+}
+
 static std::vector<Position> causesOf(const Finding &Found) {
   std::vector<Position> Causes = Found.Causes;
   if (Causes.empty())
@@ -121,12 +128,8 @@ void fold(std::vector<Finding> &Findings) {
       Shown.push_back(std::move(Found));
       continue;
     }
-    std::vector<Remark> &Notes = Shown[Fault->second].Notes;
-    const Position &Where = originOf(Found);
-    // The last note is the advice.
-    if (none_of(Notes, [&](const Remark &Note) { return Note.Where == Where; }))
-      Notes.insert(Notes.end() - !Notes.empty(),
-                   {Where, "the same fault shows here too"});
+    addStep(Shown[Fault->second],
+            {originOf(Found), "the same fault shows here too"});
   }
   std::ranges::stable_sort(Shown, {}, [](const Finding &Found) {
     return std::tie(Found.Warning.Where, Found.Check);

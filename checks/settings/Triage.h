@@ -25,6 +25,9 @@ void fold(std::vector<Finding> &Findings);
 /// Puts the warning at \p To, and leaves a note with \p Text where it was.
 void moveWarning(Finding &Found, Position To, llvm::StringRef Text);
 
+/// Adds a note before the advice, unless there is one at that place.
+void addStep(Finding &Found, Remark Step);
+
 /// Where the analysis put the warning.
 inline const Position &originOf(const Finding &Found) {
   return Found.MovedFrom.File.empty() ? Found.Warning.Where : Found.MovedFrom;

@@ -6,6 +6,7 @@
 
 #include "store/Index.h"
 #include "store/Archive.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -25,6 +26,10 @@ FileHash FileHash::of(StringRef Path) {
   return {Path.str(), File ? hash((*File)->getBuffer()) : 0};
 }
 
+FileHash FileHash::probe(StringRef Path) {
+  return {Path.str(), sys::fs::exists(Path)};
+}
+
 std::optional<ProgramIndex> ProgramIndex::read(StringRef CacheFolder) {
   const std::optional<Blob> File = readFile(pathIn(CacheFolder), version());
   return File ? decode<ProgramIndex>(File->Bytes) : std::nullopt;
@@ -38,6 +43,9 @@ std::optional<std::string> ProgramIndex::changedFile() const {
   for (const FileHash &File : Files)
     if (FileHash::of(File.Path) != File)
       return File.Path;
+  for (const FileHash &Place : Probes)
+    if (FileHash::probe(Place.Path) != Place)
+      return Place.Path;
   return std::nullopt;
 }
 

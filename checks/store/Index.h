@@ -21,6 +21,8 @@ struct FileHash {
 
   /// Reads the file now. One that cannot be read has a hash too.
   static FileHash of(llvm::StringRef Path);
+  /// With the Contents 1 if there is something at \p Path, and otherwise 0.
+  static FileHash probe(llvm::StringRef Path);
 
   auto operator<=>(const FileHash &) const = default;
 };
@@ -33,8 +35,12 @@ struct SourceShare {
 
 struct ProgramIndex {
   std::vector<SourceShare> Shares;
-  /// The sources, their non-system headers, the database and the settings.
+  /// All that was read: sources, headers, the build's files and the settings.
   std::vector<FileHash> Files;
+  /// Where a header was sought.
+  std::vector<FileHash> Probes;
+  /// The sources that should have been analysed and were not.
+  std::vector<std::string> Failed;
 
   static std::string pathIn(llvm::StringRef CacheFolder);
 

@@ -10,6 +10,7 @@
 #include "compat/TidyModule.h"
 #include "settings/Paths.h"
 #include "tidy/UnitFindings.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace clang;
 using namespace clang::tidy;
@@ -29,6 +30,18 @@ SourceLocation locate(SourceManager &Sources, const Position &Where) {
   return Sources.translateLineCol(
       Sources.getOrCreateFileID(*File, SrcMgr::C_User), Where.Line,
       std::max(Where.Column, 1U));
+}
+
+/// clang-tidy has left this folder by the time that a check runs.
+const std::string StartingFolder = absolutePath(".");
+
+/// clang-tidy tells its checks nothing of the database, but -p is an option of
+/// this process.
+std::string givenBuild() {
+  const auto *Option = static_cast<const llvm::cl::opt<std::string> *>(
+      llvm::cl::getRegisteredOptions().lookup("p"));
+  return Option && !Option->empty() ? absolutePath(*Option, StartingFolder)
+                                    : "";
 }
 
 class PoolCheck : public ClangTidyCheck {
@@ -61,9 +74,10 @@ private:
     };
     const std::string &Directory = Tidy.getCurrentBuildDirectory();
     Expected<UnitFindings> Unit = findInUnit(
-        Context, {absolutePath(Tidy.getCurrentFile(), Directory), Directory,
-                  Given.Checks.value_or(""), Option("pooltidy.Config"),
-                  Option("pooltidy.Sizes"), Option("pooltidy.Index")});
+        Context,
+        {absolutePath(Tidy.getCurrentFile(), Directory), Directory,
+         Given.Checks.value_or(""), Option("pooltidy.Config"),
+         Option("pooltidy.Sizes"), Option("pooltidy.Index"), givenBuild()});
     if (!Unit) {
       configurationDiag("pooltidy: %0", DiagnosticIDs::Error)
           << toString(Unit.takeError());

@@ -33,20 +33,35 @@ static Expected<Settings> loadSettings(const UnitRequest &Request) {
   return Result;
 }
 
+/// The folder of the compile database that clang-tidy uses; empty if none.
+static std::string findBuild(const UnitRequest &Request) {
+  StringRef Folder = Request.Build.empty() ? Request.MainFile : Request.Build;
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (const std::string Database =
+            absolutePath("compile_commands.json", Folder);
+        sys::fs::exists(Database))
+      return sys::path::parent_path(realPath(Database)).str();
+  return {};
+}
+
 /// The folder of the index; empty if there is none.
 static std::string findIndex(const UnitRequest &Request) {
   if (!Request.Index.empty())
     return absolutePath(Request.Index);
+  const std::string Build = findBuild(Request);
   const std::string Start = absolutePath(Request.Directory);
+  SmallVector<StringRef> Folders{Build.empty() ? Start : Build};
   for (StringRef Folder = Start; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
+    Folders.push_back(Folder);
+  for (const StringRef Folder : Folders)
     if (std::string Cache = absolutePath(store::CacheFolderName, Folder);
         sys::fs::exists(store::ProgramIndex::pathIn(Cache)))
       return Cache;
   return {};
 }
 
-/// Nothing if no index speaks of this unit; an error if one does but is unfit.
+/// Nothing if there is no index; an error if there is one that is unfit.
 static Expected<std::optional<std::vector<Finding>>>
 readIndex(const UnitRequest &Request) {
   const std::string Folder = findIndex(Request);
@@ -65,16 +80,29 @@ readIndex(const UnitRequest &Request) {
     return Unfit("is out of date, because '" + *Changed +
                  "' has changed; run 'pooltidy index'");
 
+  if (!Index->Failed.empty())
+    return Unfit("is incomplete, because '" + Index->Failed.front() +
+                 "' was not analysed; 'pooltidy index' says why");
+
+  // A source that is compiled in several ways has a share for each.
   const std::string MainFile = realPath(Request.MainFile);
-  const auto Share = find_if(Index->Shares, [&](const store::SourceShare &Own) {
-    return Own.Source == MainFile;
-  });
-  if (Share == Index->Shares.end())
-    return std::nullopt;
+  std::optional<std::vector<Finding>> Findings;
+  for (const store::SourceShare &Share : Index->Shares)
+    if (Share.Source == MainFile)
+      append_range(Findings ? *Findings : Findings.emplace(), Share.Findings);
+  if (!Findings)
+    return Unfit("does not have this file, which its database lacks");
+  if (!Request.Config.empty() &&
+      none_of(Index->Files, [Given = realPath(Request.Config)](
+                                const store::FileHash &Each) {
+        return sys::path::filename(Each.Path) == sys::path::filename(Given) &&
+               realPath(Each.Path) == Given;
+      }))
+    return Unfit("was not made with pooltidy.Config; give that to --config");
   if (!Request.Sizes.empty())
     return Unfit("was not made with pooltidy.Sizes; give those in " +
                  Settings::FileName);
-  return Share->Findings;
+  return Findings;
 }
 
 static Expected<std::vector<Finding>> analyseAlone(clang::ASTContext &Context,

@@ -20,6 +20,7 @@ struct UnitRequest {
   std::string Config;    ///< A settings file, instead of the nearest one.
   std::string Sizes;     ///< "Name=8;Other=2"
   std::string Index;     ///< The index's folder, instead of the nearest one.
+  std::string Build;     ///< Absolute: what clang-tidy's -p says, if anything.
 };
 
 struct UnitFindings {

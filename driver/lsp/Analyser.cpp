@@ -36,7 +36,7 @@ void Analyser::close(StringRef Path) {
 }
 
 void Analyser::refresh() {
-  change([&] { DiskChanged = true; });
+  change([] {});
 }
 
 std::optional<std::string> Analyser::textOf(StringRef Path) {
@@ -46,22 +46,25 @@ std::optional<std::string> Analyser::textOf(StringRef Path) {
 }
 
 void Analyser::work() {
+  // Not every editor tells of changes on disk, and none of all of them.
+  constexpr std::chrono::seconds Pause(2);
   for (;;) {
     std::unique_lock Guard(Lock);
-    Changed.wait(Guard, [&] { return Superseded.load(); });
+    const bool IsAsked =
+        Changed.wait_for(Guard, Pause, [&] { return Superseded.load(); });
     if (Stopping)
       return;
     Superseded = false;
     const Documents Snapshot = Open;
-    const bool RetryMissing = std::exchange(DiskChanged, false);
     Guard.unlock();
 
-    if (Error Failed = analyse(Snapshot, RetryMissing))
-      complain(toString(std::move(Failed)));
+    if (IsAsked || Program.isStale())
+      if (Error Failed = analyse(Snapshot))
+        complain(toString(std::move(Failed)));
   }
 }
 
-Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
+Error Analyser::analyse(const Documents &Snapshot) {
   ParseOptions Options = Program.requestedParsing();
   std::vector<std::string> Starts = {Root};
   for (const auto &Entry : Snapshot) {
@@ -76,7 +79,7 @@ Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
   Options.Progress = [&](size_t Done, size_t Total) {
     Client.progress(Done, Total);
   };
-  Program.parse(std::move(Options), RetryMissing);
+  Program.parse(std::move(Options));
   Client.progress(0, 0);
   if (Superseded)
     return Error::success();
@@ -91,7 +94,7 @@ Error Analyser::analyse(const Documents &Snapshot, bool RetryMissing) {
   const std::vector<std::string> Failures = Program.failures();
   complain(Failures.empty() ? ""
                             : counted(Failures.size(), "file") +
-                                  " did not parse, such as '" +
+                                  " could not be analysed, such as '" +
                                   displayPath(Failures.front()) +
                                   "'; 'pooltidy check' says why");
   return Error::success();

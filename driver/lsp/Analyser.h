@@ -52,7 +52,7 @@ private:
 
   void change(llvm::function_ref<void()> Update);
   void work();
-  llvm::Error analyse(const Documents &Snapshot, bool RetryMissing);
+  llvm::Error analyse(const Documents &Snapshot);
   void publish(const Documents &Snapshot, llvm::ArrayRef<Finding> Findings,
                Sources &Code);
   void complain(std::string Problem);
@@ -63,7 +63,7 @@ private:
   std::mutex Lock;
   std::condition_variable Changed;
   Documents Open;
-  bool DiskChanged = false, Stopping = false;
+  bool Stopping = false;
   /// Set, under the lock, when there is something newer to analyse.
   std::atomic<bool> Superseded = true;
 

@@ -16,10 +16,20 @@ using json::Object;
 namespace pooltidy {
 namespace {
 
+cl::opt<bool> Stdio("stdio",
+                    cl::desc("Use standard input and output, as always"),
+                    cl::sub(LspCommand), cl::cat(Category));
+
+/// LLVM's protocol has no stages, so what comes out of turn gets this method.
+constexpr StringLiteral OutOfTurn = "pooltidy/outOfTurn";
+enum class Stage { Starting, Running, ShutDown };
+
 /// LLVM's transport stops alike at "exit" and at JSON that is no message. This
 /// remembers enough to tell them apart.
 class MessageInput : public lsp::JSONTransportInput {
 public:
+  Stage Now = Stage::Starting;
+
   bool wasExit() const {
     Expected<json::Value> Message = json::parse(Last);
     if (!Message)
@@ -36,10 +46,23 @@ public:
   LogicalResult readStandardMessage(std::string &Json) override {
     const LogicalResult Result = Input.readStandardMessage(Json);
     Last = Json;
+    if (Now != Stage::Running)
+      divert(Json);
     return Result;
   }
 
 private:
+  void divert(std::string &Json) const {
+    std::optional<json::Value> Message = expectedToOptional(json::parse(Json));
+    Object *Fields = Message ? Message->getAsObject() : nullptr;
+    const auto Method = Fields ? Fields->getString("method") : std::nullopt;
+    if (!Method || Method == "exit" ||
+        (Method == "initialize" && Now == Stage::Starting))
+      return;
+    (*Fields)["method"] = OutOfTurn;
+    Json = formatv("{0}", *Message);
+  }
+
   lsp::JSONTransportInputOverFile Input{stdin};
   std::string Last;
 };
@@ -59,23 +82,30 @@ bool fromJSON(const json::Value &Value, StartParams &Result, json::Path Path) {
 struct ActionParams {
   lsp::TextDocumentIdentifier Document;
   json::Array Diagnostics;
+  bool WantsQuickFixes = true;
 };
 
 bool fromJSON(const json::Value &Value, ActionParams &Result, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
   if (!Fields || !Fields.map("textDocument", Result.Document))
     return false;
-  if (const Object *Context = Value.getAsObject()->getObject("context"))
-    if (const json::Array *Diagnostics = Context->getArray("diagnostics"))
-      Result.Diagnostics = *Diagnostics;
+  const Object *Context = Value.getAsObject()->getObject("context");
+  if (!Context)
+    return true;
+  if (const json::Array *Diagnostics = Context->getArray("diagnostics"))
+    Result.Diagnostics = *Diagnostics;
+  if (const json::Array *Kinds = Context->getArray("only"))
+    Result.WantsQuickFixes = Kinds->empty() ||
+                             is_contained(*Kinds, "quickfix") ||
+                             is_contained(*Kinds, "");
   return true;
 }
 
 class Server : Editor {
 public:
-  explicit Server(lsp::MessageHandler &Messages)
-      : Publish(Messages.outgoingNotification<json::Value>(
-            "textDocument/publishDiagnostics")),
+  Server(lsp::MessageHandler &Messages, Stage &Now)
+      : Now(Now), Publish(Messages.outgoingNotification<json::Value>(
+                      "textDocument/publishDiagnostics")),
         Show(Messages.outgoingNotification<json::Value>("window/showMessage")),
         Progress(Messages.outgoingNotification<json::Value>("$/progress")),
         CreateProgress(Messages.outgoingRequest<json::Value, lsp::NoParams>(
@@ -84,6 +114,8 @@ public:
               if (!errorToBool(Reply.takeError()))
                 GrantedToken = Token.getAsInteger().value_or(0);
             })) {
+    Messages.method(OutOfTurn, this, &Server::refuse);
+    Messages.notification(OutOfTurn, this, &Server::ignore);
     Messages.method("initialize", this, &Server::onInitialize);
     Messages.notification("initialized", this, &Server::onInitialized);
     Messages.method("shutdown", this, &Server::onShutdown);
@@ -98,11 +130,22 @@ public:
 
   ~Server() override { Work.reset(); }
 
-  bool wasShutDown() const { return ShutDown; }
-
 private:
+  void refuse(const lsp::NoParams &, lsp::Callback<json::Value> Reply) {
+    Reply(Now == Stage::Starting
+              ? make_error<lsp::LSPError>("'initialize' must come first",
+                                          lsp::ErrorCode::ServerNotInitialized)
+              : make_error<lsp::LSPError>("it is too late for this request",
+                                          lsp::ErrorCode::InvalidRequest));
+  }
+
+  void ignore(const lsp::NoParams &) {}
+
   void onInitialize(const StartParams &Params,
                     lsp::Callback<json::Value> Reply) {
+    if (Now != Stage::Starting)
+      return refuse({}, std::move(Reply));
+    Now = Stage::Running;
     Start = Params;
     const Object Sync{
         {"openClose", true},
@@ -115,7 +158,7 @@ private:
   }
 
   void onInitialized(const lsp::NoParams &) {
-    if (Work || ShutDown)
+    if (Work)
       return;
     ShowsProgress = Start.Capabilities.workDoneProgress;
     requestToken();
@@ -124,7 +167,7 @@ private:
   }
 
   void onShutdown(const lsp::NoParams &, lsp::Callback<std::nullptr_t> Reply) {
-    ShutDown = true;
+    Now = Stage::ShutDown;
     Reply(nullptr);
   }
 
@@ -157,7 +200,9 @@ private:
                     lsp::Callback<json::Value> Reply) {
     const lsp::URIForFile &Uri = Params.Document.uri;
     json::Array Actions;
-    if (const auto Text = Work ? Work->textOf(Uri.file()) : std::nullopt)
+    if (const auto Text = Work && Params.WantsQuickFixes
+                              ? Work->textOf(Uri.file())
+                              : std::nullopt)
       for (const json::Value &Diagnostic : Params.Diagnostics)
         if (auto Action = silencingAction(Diagnostic, Uri.uri(), *Text))
           Actions.push_back(std::move(*Action));
@@ -196,10 +241,11 @@ private:
       requestToken();
   }
 
+  Stage &Now;
   lsp::OutgoingNotification<json::Value> Publish, Show, Progress;
   lsp::OutgoingRequest<json::Value> CreateProgress;
   StartParams Start;
-  bool ShutDown = false, ShowsProgress = false, InProgress = false;
+  bool ShowsProgress = false, InProgress = false;
   int64_t Token = 0;
   std::atomic<int64_t> GrantedToken = 0;
   std::optional<Analyser> Work;
@@ -209,15 +255,15 @@ private:
 
 Expected<ExitStatus> runLsp() {
   auto Owned = std::make_unique<MessageInput>();
-  const MessageInput &Input = *Owned;
+  MessageInput &Input = *Owned;
   lsp::JSONTransport Transport(std::move(Owned), outs());
   lsp::MessageHandler Messages(Transport);
-  const Server Session(Messages);
+  const Server Session(Messages, Input.Now);
   // An error is the end of the input: the editor has gone.
   while (!errorToBool(Transport.run(Messages)) && !Input.wasExit())
     lsp::Logger::error("ignored JSON that is not a JSON-RPC 2.0 message");
   // The protocol asks for status 1 when no shutdown request came first.
-  return static_cast<ExitStatus>(Session.wasShutDown() ? 0 : 1);
+  return static_cast<ExitStatus>(Input.Now == Stage::ShutDown ? 0 : 1);
 }
 
 } // namespace pooltidy

@@ -3,68 +3,65 @@
 #include "lsp/Workspace.h"
 #include "settings/Paths.h"
 #include "settings/Triage.h"
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace pooltidy {
 
-const Workspace::DiskFile &Workspace::lookAt(StringRef Path) {
-  DiskFile &Known = Disk[Path];
-  sys::fs::file_status Status;
-  const bool Exists = !sys::fs::status(Path, Status);
-  if (Exists && Status.getLastModificationTime() == Known.Modified &&
-      Status.getSize() == Known.Size)
-    return Known;
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  return Known = {realPath(Path), Status.getLastModificationTime(),
-                  Status.getSize(),
-                  Buffer ? xxh3_64bits((*Buffer)->getBuffer()) : 0};
+bool Workspace::holds(const ParsedFile &File,
+                      const StringMap<store::Hash> &Edited) {
+  // Each is looked at, so that from now on it is watched.
+  bool Holds = true;
+  for (const auto &Read : File.Reads) {
+    const Disk::File &Saved = OnDisk.lookAt(Read->Path);
+    const auto Other = Edited.find(Saved.RealPath);
+    Holds &= Read->Contents ==
+             (Other == Edited.end() ? Saved.Contents : Other->second);
+  }
+  for (const auto &Probe : File.Probes) {
+    const Disk::File &Saved = OnDisk.lookAt(Probe->Path);
+    Holds &= (Probe->Contents != 0) ==
+             (Saved.Exists || Edited.contains(Saved.RealPath));
+  }
+  return Holds;
 }
 
-uint64_t Workspace::hashInputs(const ParsedFile &File,
-                               const ParseOptions &Options) {
-  hash_code Result(0);
-  for (const auto &Read : File.Reads) {
-    const auto [Entry, IsNew] = Hashes.try_emplace(Read->Path);
-    if (IsNew) {
-      const DiskFile &Saved = lookAt(Read->Path);
-      const auto Edited = Options.Unsaved.find(Saved.RealPath);
-      Entry->second = Edited == Options.Unsaved.end()
-                          ? Saved.Hash
-                          : xxh3_64bits(Edited->second.value_or(""));
-    }
-    Result = hash_combine(Result, Entry->second);
-  }
-  return Result;
+void Workspace::watch(ArrayRef<std::string> Paths) {
+  for (const std::string &Path : Paths)
+    Inputs.try_emplace(Path, OnDisk.lookAt(Path).Contents);
 }
 
 void Workspace::adopt(Project Opened) {
-  StringMap<size_t> Before;
+  std::multimap<StringRef, size_t> Before;
   for (size_t I = 0; I != Files.size(); ++I)
-    Before[Program->Commands[I].Filename] = I;
+    Before.emplace(Program->Commands[I].Filename, I);
   std::vector<ParsedFile> KeptFiles(Opened.Commands.size());
   std::vector<Attempt> KeptAttempts(Opened.Commands.size());
   for (const auto [I, Command] : enumerate(Opened.Commands))
-    if (const auto Old = Before.find(Command.Filename);
-        Old != Before.end() && Program->Commands[Old->second] == Command) {
-      KeptFiles[I] = std::move(Files[Old->second]);
-      KeptAttempts[I] = Attempts[Old->second];
-    }
+    for (const size_t Old :
+         make_second_range(make_range(Before.equal_range(Command.Filename))))
+      if (Program->Commands[Old] == Command) {
+        KeptFiles[I] = std::move(Files[Old]);
+        KeptAttempts[I] = Attempts[Old];
+      }
   Files = std::move(KeptFiles);
   Attempts = std::move(KeptAttempts);
   Program = std::move(Opened);
-  DatabaseHash = lookAt(Program->Database).Hash;
 }
 
 Error Workspace::load(ArrayRef<std::string> Starts) {
-  if (Program && lookAt(Program->Database).Hash == DatabaseHash)
-    return Program->readSettings(Request);
+  OnDisk.beginRound();
+  // They are looked at before they are read, so that no change falls between.
+  bool Changed = false;
+  for (auto &[Path, Contents] : Inputs) {
+    const store::Hash Now = OnDisk.lookAt(Path).Contents;
+    Changed |= std::exchange(Contents, Now) != Now;
+  }
+  if (IsOpen && !Changed)
+    return Error::success();
 
+  IsOpen = false;
   for (size_t I = 0; Request.Build.empty(); ++I)
     if (Error Failed = findDatabase(Starts[I]).moveInto(Request.Build)) {
       if (I + 1 == Starts.size())
@@ -75,30 +72,34 @@ Error Workspace::load(ArrayRef<std::string> Starts) {
   if (!Opened)
     return Opened.takeError();
   adopt(std::move(*Opened));
+  watch(Program->Inputs);
+  watch(Program->Config.sought());
+  IsOpen = true;
   return Error::success();
 }
 
-void Workspace::parse(ParseOptions Options, bool RetryMissing) {
-  // An open file that has not been edited can use what is cached for it.
-  for (auto &Open : make_early_inc_range(Options.Unsaved))
-    if (lookAt(Open.first()).Hash == xxh3_64bits(Open.second.value_or("")))
+void Workspace::parse(ParseOptions Options) {
+  StringMap<store::Hash> Edited;
+  for (auto &Open : make_early_inc_range(Options.Unsaved)) {
+    const store::Hash Held = store::hash(Open.second.value_or(""));
+    // An open file that has not been edited can use what is cached for it.
+    if (OnDisk.lookAt(Open.first()).Contents == Held)
       Options.Unsaved.erase(Open.first());
+    else
+      Edited[Open.first()] = Held;
+  }
   Options.BuildDirectory = Program->buildDirectory();
   Program->Parsing.Unsaved = Options.Unsaved;
-  Hashes.clear();
 
   std::vector<size_t> Stale;
   CompileCommands Commands;
   for (const auto [I, File, Last] : enumerate(Files, Attempts))
-    if (Last.InputHash != hashInputs(File, Options) ||
-        (RetryMissing && lacksHeader(File))) {
+    if (!Last.IsTried || !holds(File, Edited)) {
       Stale.push_back(I);
       Commands.push_back(Program->Commands[I]);
     }
-  if (Stale.empty())
-    return;
-
-  std::vector<ParsedFile> Results = parseFiles(Commands, Options);
+  std::vector<ParsedFile> Results =
+      Stale.empty() ? std::vector<ParsedFile>() : parseFiles(Commands, Options);
   const bool WasCancelled = Options.Cancelled && *Options.Cancelled;
   for (auto [I, Result] : zip_equal(Stale, Results)) {
     const bool Parsed = Result.Facts.has_value();
@@ -106,23 +107,37 @@ void Workspace::parse(ParseOptions Options, bool RetryMissing) {
       continue;
     if (!Parsed) {
       // It may have stopped short of some headers, or never have begun.
-      Result.Reads.push_back(std::make_shared<store::FileHash>(
-          store::FileHash{Program->Commands[I].Filename}));
-      append_range(Result.Reads, Files[I].Reads);
       StringSet<> Seen;
       erase_if(Result.Reads, [&](const auto &Read) {
-        return !Seen.insert(Read->Path).second;
+        return !Read->Contents || !Seen.insert(Read->Path).second;
       });
+      std::vector<std::string> Paths = filesReadBy(Files[I]);
+      Paths.push_back(Program->Commands[I].Filename);
+      for (const std::string &Path : Paths)
+        if (const Disk::File &Saved = OnDisk.lookAt(Path);
+            Seen.insert(Path).second)
+          Result.Reads.push_back(std::make_shared<store::FileHash>(
+              store::FileHash{Path, Edited.contains(Saved.RealPath)
+                                        ? Edited[Saved.RealPath]
+                                        : Saved.Contents}));
       Result.Facts = std::move(Files[I].Facts);
       Result.Digest = Files[I].Digest;
     }
     Files[I] = std::move(Result);
-    Attempts[I] = {hashInputs(Files[I], Options), Parsed};
+    Attempts[I] = {/*IsTried=*/true, Parsed};
+    HasRaced |= !holds(Files[I], Edited) && Parsed;
   }
+
+  for (auto [File, Last] : zip_equal(Files, Attempts))
+    if (!Last.Parsed && none_of(File.Reads, [&](const auto &Read) {
+          return Edited.contains(OnDisk.lookAt(Read->Path).RealPath);
+        }))
+      File.Facts.reset();
 }
 
 Expected<std::vector<Finding>> Workspace::findings() {
   Expected<Report> Result = Program->analyse(Files);
+  watch(Program->Config.sought());
   if (!Result)
     return Result.takeError();
   Result->Sites.clear();
@@ -132,15 +147,11 @@ Expected<std::vector<Finding>> Workspace::findings() {
 }
 
 Workspace::Coverage Workspace::coverage(StringRef RealPath) const {
-  StringSet<> Spellings;
-  for (const auto &Known : Disk)
-    if (Known.second.RealPath == RealPath)
-      Spellings.insert(Known.first());
-
+  const auto Spellings = OnDisk.spellings(RealPath);
   Coverage Best = Coverage::NotInProgram;
   for (const auto [File, Last] : zip_equal(Files, Attempts)) {
     if (none_of(File.Reads, [&](const auto &Read) {
-          return Spellings.contains(Read->Path);
+          return is_contained(Spellings, Read->Path);
         }))
       continue;
     if (Last.Parsed)
@@ -156,6 +167,9 @@ std::vector<std::string> Workspace::failures() const {
   for (const auto [Command, File] : zip_equal(Program->Commands, Files))
     if (!File.Facts && !isExcluded(Command.Filename))
       Result.push_back(Command.Filename);
+  for (const auto &[Path, Problem] : Program->Omitted)
+    if (!Problem.empty() && !isExcluded(Path))
+      Result.push_back(Path);
   return Result;
 }
 

@@ -9,7 +9,7 @@
 #define POOLTIDY_DRIVER_LSP_WORKSPACE_H
 
 #include "Project.h"
-#include "llvm/Support/Chrono.h"
+#include "lsp/Disk.h"
 
 namespace pooltidy {
 
@@ -17,17 +17,21 @@ class Workspace {
 public:
   explicit Workspace(ProjectRequest Request) : Request(std::move(Request)) {}
 
-  /// Opens the project, or reads its database and settings again. Unless the
-  /// request names the database, it is sought from each of \p Starts.
+  /// Opens the project, anew if its database or settings have changed. Unless
+  /// the request names the database, it is sought from each of \p Starts.
   llvm::Error load(llvm::ArrayRef<std::string> Starts);
 
   const ParseOptions &requestedParsing() const { return Request.Parsing; }
 
   /// Brings the facts up to date, or as far as it gets before it is cancelled.
-  /// \p RetryMissing also parses the files that lacked a header last time.
-  void parse(ParseOptions Options, bool RetryMissing);
+  void parse(ParseOptions Options);
 
-  /// A file that has stopped parsing counts as it was when it last parsed.
+  /// Whether what is on disk may now give other findings.
+  bool isStale() {
+    return std::exchange(HasRaced, false) || !IsOpen || OnDisk.hasChanged();
+  }
+
+  /// A file that unsaved edits keep from parsing counts as it last parsed.
   llvm::Expected<std::vector<Finding>> findings();
 
   enum class Coverage {
@@ -42,35 +46,32 @@ public:
     return Program->Config.isExcluded(Path);
   }
 
-  /// The files that have never parsed, less the excluded ones.
+  /// The files that are not analysed, less the excluded ones.
   std::vector<std::string> failures() const;
 
 private:
-  /// A file on disk, as it was last seen.
-  struct DiskFile {
-    std::string RealPath;
-    llvm::sys::TimePoint<> Modified;
-    uint64_t Size = 0, Hash = 0;
-  };
-
   /// Goes with the entry of Files at the same index.
   struct Attempt {
-    std::optional<uint64_t> InputHash; ///< Of what it read; none if untried.
-    bool Parsed = false;
+    bool IsTried = false, Parsed = false;
   };
 
-  const DiskFile &lookAt(llvm::StringRef Path);
-  uint64_t hashInputs(const ParsedFile &File, const ParseOptions &Options);
+  /// Whether all that \p File was parsed from is still so.
+  bool holds(const ParsedFile &File,
+             const llvm::StringMap<store::Hash> &Edited);
   void adopt(Project Opened);
+  void watch(llvm::ArrayRef<std::string> Paths);
 
   ProjectRequest Request;
   std::optional<Project> Program;
-  uint64_t DatabaseHash = 0;
+  /// The last attempt to open Program succeeded.
+  bool IsOpen = false;
+  /// What Program was read from.
+  std::map<std::string, store::Hash> Inputs;
   std::vector<ParsedFile> Files;
   std::vector<Attempt> Attempts;
-  llvm::StringMap<DiskFile> Disk;
-  /// The hash of each path's text, taken once in a call of parse().
-  llvm::StringMap<uint64_t> Hashes;
+  Disk OnDisk;
+  /// A file changed while it was being parsed.
+  bool HasRaced = false;
 };
 
 } // namespace pooltidy

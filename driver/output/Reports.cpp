@@ -64,6 +64,13 @@ Expected<Reports> Reports::requested() {
   return Asked;
 }
 
+bool Reports::annotatesChanges() const {
+  const auto Annotates = [](Format As) {
+    return As == Format::GitHub || As == Format::GitLab || As == Format::Sarif;
+  };
+  return Annotates(PrintedFormat) || any_of(make_first_range(Files), Annotates);
+}
+
 static void print(Format As, const Results &Told, Sources &Code,
                   raw_ostream &OS) {
   switch (As) {

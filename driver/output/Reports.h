@@ -19,6 +19,9 @@ public:
 
   bool hasFiles() const { return !Files.empty(); }
 
+  /// Whether a code host will show some of them beside the lines of a change.
+  bool annotatesChanges() const;
+
   /// A file that fails does not keep the others from being written.
   llvm::Error write(const Results &Told, Sources &Code) const;
 

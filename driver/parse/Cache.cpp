@@ -181,12 +181,14 @@ std::optional<ParsedFile> Cache::restore(const store::Blob &Stored,
       Known.Holds = Files && Files->holds(Each);
       if (Files && !Known.Holds)
         return std::nullopt;
-      if (Each.Asked == Dependency::Contents && !Known.Read)
+      if (!Known.Read)
         Known.Read = std::make_shared<store::FileHash>(
-            store::FileHash{absolutePath(Path), Row.Answer});
+            Each.Asked == Dependency::Contents
+                ? store::FileHash{absolutePath(Path), Row.Answer}
+                : store::FileHash{Path, Row.Answer != 0});
     }
-    if (Known.Read)
-      File.Reads.push_back(Known.Read);
+    (Row.Asked == Dependency::Contents ? File.Reads : File.Probes)
+        .push_back(Known.Read);
   }
   File.Errors = Found->Errors;
   if (Found->Facts.empty())

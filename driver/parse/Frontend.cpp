@@ -5,13 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Frontend.h"
+#include "settings/Paths.h"
 #include "clang/Basic/Version.h"
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
 #if CLANG_VERSION_MAJOR >= 22
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #endif
@@ -82,6 +87,26 @@ private:
 
 } // namespace
 
+/// Where GCC keeps its own headers, such as <omp.h>; empty if it is not there.
+static std::string findGccHeaders(ArrayRef<const char *> Arguments,
+                                  DiagnosticsEngine &Diagnostics) {
+  const bool WasQuiet = Diagnostics.getSuppressAllDiagnostics();
+  Diagnostics.setSuppressAllDiagnostics(true);
+  driver::Driver Planner(Arguments.front(), llvm::sys::getDefaultTargetTriple(),
+                         Diagnostics);
+  Planner.setCheckInputsExist(false);
+  SmallVector<const char *> Checking(Arguments);
+  Checking.insert(Checking.begin() + 1, "-fsyntax-only");
+  const std::unique_ptr<driver::Compilation> Plan(
+      Planner.BuildCompilation(Checking));
+  Diagnostics.setSuppressAllDiagnostics(WasQuiet);
+  if (Plan)
+    for (const std::string &Folder : Plan->getDefaultToolChain().getFilePaths())
+      if (llvm::sys::fs::exists(Folder + "/include/stdint-gcc.h"))
+        return absolutePath("include", Folder);
+  return "";
+}
+
 Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
     : View(new RecordingFileSystem(Files, Command.Directory)) {
   ErrorRecorder Recorder(*this);
@@ -103,6 +128,14 @@ Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
   Invocation = createInvocation(Arguments, Lenient);
   if (!Invocation)
     return;
+  HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
+  if (const std::string Gcc = findGccHeaders(Arguments, *Lenient.Diags);
+      !Gcc.empty() && Search.UseStandardSystemIncludes) {
+    Search.AddPath(Gcc, frontend::After, /*IsFramework=*/false,
+                   /*IgnoreSysRoot=*/true);
+    // Clang's would go on to GCC's of the same name, which it cannot read.
+    View->hideTwins(Gcc, Search.ResourceDir + "/include");
+  }
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getDiagnosticOpts().ShowCarets = false; // "1 error generated."
 }

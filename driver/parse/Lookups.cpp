@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Lookups.h"
+#include "parse/Templates.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/Version.h"
@@ -15,8 +16,6 @@ using namespace clang;
 
 namespace pooltidy::parse {
 
-using DeclTest = llvm::function_ref<bool(const Decl *)>;
-
 Hash FileNamer::operator()(SourceLocation Loc) {
   if (Loc.isInvalid())
     return 0;
@@ -25,54 +24,6 @@ Hash FileNamer::operator()(SourceLocation Loc) {
   if (IsNew)
     Entry->second = identify(Sources, File);
   return Entry->second;
-}
-
-static bool involves(QualType T, DeclTest Test);
-
-static bool involves(ArrayRef<TemplateArgument> Arguments, DeclTest Test) {
-  return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
-    if (Argument.getKind() == TemplateArgument::Pack)
-      return involves(Argument.pack_elements(), Test);
-    return Argument.getKind() == TemplateArgument::Type &&
-           involves(Argument.getAsType(), Test);
-  });
-}
-
-static bool involves(const TagDecl *Tag, DeclTest Test) {
-  const TagDecl *Definition = Tag->getDefinition();
-  return Test(Definition ? Definition : Tag);
-}
-
-static bool involves(QualType T, DeclTest Test) {
-  while (!T->getPointeeType().isNull())
-    T = T->getPointeeType();
-  if (const TagDecl *Tag = T->getAsTagDecl())
-    return isa<ClassTemplateSpecializationDecl>(Tag)
-               ? involves(static_cast<const Decl *>(Tag), Test)
-               : involves(Tag, Test);
-  const auto *Dependent =
-      T.getCanonicalType()->getAs<TemplateSpecializationType>();
-  if (!Dependent)
-    return false;
-  const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
-      Dependent->getTemplateName().getAsTemplateDecl());
-  return (Template && involves(Template->getTemplatedDecl(), Test)) ||
-         involves(Dependent->template_arguments(), Test);
-}
-
-bool involves(const Decl *D, DeclTest Test) {
-  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
-    return involves(Class->getSpecializedTemplate()->getTemplatedDecl(),
-                    Test) ||
-           involves(Class->getTemplateArgs().asArray(), Test);
-  if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(D))
-    return Test(Variable->getSpecializedTemplate()) ||
-           involves(Variable->getTemplateArgs().asArray(), Test);
-  const FunctionDecl *Function = D->getAsFunction();
-  return Function &&
-         llvm::any_of(Function->parameters(), [&](const ParmVarDecl *Each) {
-           return involves(Each->getType(), Test);
-         });
 }
 
 namespace {
@@ -148,6 +99,32 @@ public:
     return true;
   }
 
+  bool VisitFunctionDecl(FunctionDecl *D) { return addIfSpecial(D); }
+  bool VisitVarDecl(VarDecl *D) { return addIfSpecial(D); }
+  bool VisitCXXRecordDecl(CXXRecordDecl *D) {
+    // A class template's are looked up, and so watched where they are read.
+    return isa<ClassTemplateSpecializationDecl>(D) || addIfSpecial(D);
+  }
+
+  bool VisitClassTemplateDecl(ClassTemplateDecl *D) { return addProbes(D); }
+  bool VisitVarTemplateDecl(VarTemplateDecl *D) { return addProbes(D); }
+
+  bool VisitConceptSpecializationExpr(ConceptSpecializationExpr *E) {
+    involves(E->getTemplateArguments(), [&](const Decl *Class) {
+      useDefinition(E->getBeginLoc(), Class);
+      return false;
+    });
+    return true;
+  }
+
+  bool VisitCastExpr(CastExpr *E) {
+    if (E->getCastKind() == CK_DerivedToBase)
+      if (const auto *Class =
+              E->getSubExpr()->getType()->getPointeeCXXRecordDecl())
+        useDefinition(E->getBeginLoc(), Class->getDefinition());
+    return true;
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *E) {
     const NamedDecl *Found =
         isRedundant(E->getFoundDecl()) ? E->getDecl() : E->getFoundDecl();
@@ -205,6 +182,53 @@ private:
            });
   }
 
+  std::vector<Hash> filesDeclaring(const Decl *D) {
+    std::vector<Hash> Files;
+    for (const Decl *Each : D->redecls())
+      Files.push_back(FileOf(Each->getLocation()));
+    return Files;
+  }
+
+  template <class T> bool addIfSpecial(const T *D) {
+    if (D->getTemplateSpecializationKind() != TSK_ExplicitSpecialization ||
+        isa<VarTemplateSpecializationDecl>(D))
+      return true;
+    Specialisation Made{FileOf(D->getLocation()), {}};
+    if (const auto *Owner = dyn_cast<CXXRecordDecl>(D->getDeclContext()))
+      Made.Needs.push_back(filesDeclaring(Owner));
+    else if (const FunctionDecl *Function = D->getAsFunction();
+             Function && Function->getPrimaryTemplate())
+      Made.Needs.push_back(filesDeclaring(Function->getPrimaryTemplate()));
+    involves(argumentsOf(D), [&](const Decl *Class) {
+      Made.Needs.push_back(filesDeclaring(Class));
+      return false;
+    });
+    Result.Specialisations.push_back(std::move(Made));
+    return true;
+  }
+
+  /// An instance keeps the answer that it got where it was first needed.
+  template <class T> bool addProbes(const T *Template) {
+    for (const auto *Instance : Template->specializations()) {
+      const SourceLocation Asked = Instance->getPointOfInstantiation();
+      if (Asked.isValid() && canProbe(Instance))
+        involves(argumentsOf(Instance), [&](const Decl *Class) {
+          if (!cast<TagDecl>(Class)->isCompleteDefinition() ||
+              Sources.isBeforeInTranslationUnit(Asked, Class->getLocation()))
+            Result.Unshareable.push_back(FileOf(Asked));
+          else
+            useDefinition(Asked, Class);
+          return false;
+        });
+    }
+    return true;
+  }
+
+  void useDefinition(SourceLocation Loc, const Decl *Class) {
+    if (Class && !Class->isFirstDecl())
+      add({FileOf(Loc), {FileOf(Class->getLocation())}});
+  }
+
   Hash entity(const NamedDecl *D) {
     const Decl *First = D->getUnderlyingDecl();
     if (const auto *Template = dyn_cast<RedeclarableTemplateDecl>(First))
@@ -251,10 +275,7 @@ private:
     if (!File ||
         !Noted.insert({File, IsQualified ? nullptr : Within, D}).second)
       return false;
-    Choice Made{File, {}};
-    for (const Decl *Each : D->redecls())
-      Made.Providers.push_back(FileOf(Each->getLocation()));
-    add(std::move(Made));
+    add({File, filesDeclaring(D)});
 
     const DeclContext *Home = D->getDeclContext()->getRedeclContext();
     const bool IsOperator = D->getDeclName().getCXXOverloadedOperator();
@@ -318,7 +339,17 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
                        const TraceIndex &Plain, const TraceIndex &Shared) {
   for (const Hash File : Precompiled.Unshareable)
     if (const TracedFile *Included = Plain.find(File))
-      return "'" + Included->Name + "' has a misplaced annotation";
+      return "'" + Included->Name +
+             "' has a misplaced annotation, or asks about an incomplete class";
+
+  const auto IsIncluded = [&](Hash File) { return Plain.find(File); };
+  for (const auto &[File, Needs] : Precompiled.Specialisations)
+    if (const TracedFile *Provider = Shared.find(File);
+        Provider && !IsIncluded(File) &&
+        llvm::all_of(Needs, [&](const std::vector<Hash> &Declaring) {
+          return llvm::any_of(Declaring, IsIncluded);
+        }))
+      return "it could use a specialisation from '" + Provider->Name + "'";
 
   for (const Choice &Made : Part.Choices) {
     const TracedFile *User = Plain.find(Made.User);

@@ -13,7 +13,6 @@
 
 namespace clang {
 class ASTContext;
-class Decl;
 } // namespace clang
 
 namespace pooltidy::parse {
@@ -35,11 +34,24 @@ struct NameInFile {
   auto operator<=>(const NameInFile &) const = default;
 };
 
+/// An explicit specialisation of a function or a member, which changes what
+/// code means for whoever can name it.
+struct Specialisation {
+  Hash File = 0;
+  /// For the template and each class in its arguments, the files that declare
+  /// it.
+  std::vector<std::vector<Hash>> Needs;
+
+  auto operator<=>(const Specialisation &) const = default;
+};
+
 /// About the code that one run of Clang parsed itself. Each list is sorted.
 struct Lookups {
   std::vector<Choice> Choices;
   std::vector<NameInFile> Used, Declared;
-  /// Files with facts that cannot be found again in a precompiled header.
+  std::vector<Specialisation> Specialisations;
+  /// Files with facts that cannot be found again in a precompiled header, or
+  /// that ask about a class before it is complete.
   std::vector<Hash> Unshareable;
 };
 
@@ -60,11 +72,6 @@ private:
   const clang::SourceManager &Sources;
   llvm::DenseMap<clang::FileID, Hash> Known;
 };
-
-/// Whether the signature of a function, or the template and arguments of a
-/// specialisation, involve a class or enum for which \p Test holds.
-bool involves(const clang::Decl *D,
-              llvm::function_ref<bool(const clang::Decl *)> Test);
 
 } // namespace pooltidy::parse
 

@@ -8,6 +8,7 @@
 #include "extract/Extract.h"
 #include "extract/Pruning.h"
 #include "parse/Plan.h"
+#include "parse/Templates.h"
 #include "store/Archive.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Basic/Version.h"
@@ -103,6 +104,8 @@ public:
   std::vector<const Decl *> Emitted;
   std::vector<const FunctionDecl *> Functions;
   std::vector<const NamedDecl *> Specialisations;
+  /// Of every kind of template, whether read or made.
+  std::vector<const NamedDecl *> Instances;
 
 private:
   ASTDeserializationListener *GetASTDeserializationListener() override {
@@ -115,6 +118,9 @@ private:
   }
 
   void DeclRead(GlobalDeclID, const Decl *D) override {
+    if (isa<FunctionDecl, ClassTemplateSpecializationDecl,
+            VarTemplateSpecializationDecl>(D))
+      Instances.push_back(cast<NamedDecl>(D));
     if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
       // Sema sets this again if the function is chosen in this file.
       const_cast<FunctionDecl *>(Function)->setReferenced(false);
@@ -131,6 +137,17 @@ private:
   void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *,
                                       const FunctionDecl *Function) override {
     Functions.push_back(Function);
+    Instances.push_back(Function);
+  }
+  void AddedCXXTemplateSpecialization(
+      const ClassTemplateDecl *,
+      const ClassTemplateSpecializationDecl *Class) override {
+    Instances.push_back(Class);
+  }
+  void AddedCXXTemplateSpecialization(
+      const VarTemplateDecl *,
+      const VarTemplateSpecializationDecl *Value) override {
+    Instances.push_back(Value);
   }
 };
 
@@ -173,6 +190,18 @@ private:
       if (!Sources.isInSystemHeader(Special->getLocation()) &&
           IsForeign(Special) && !involves(Special, IsForeign))
         return Special;
+
+    // A class that the file only declares must not seem complete to it.
+    const Decl *Completed = nullptr;
+    const auto IsCompleted = [&](const Decl *Class) {
+      Completed = Class;
+      return isa<RecordDecl>(Class) && !Included(Class->getLocation()) &&
+             !IsForeign(Class);
+    };
+    for (const NamedDecl *Instance : std::exchange(Seen->Instances, {}))
+      if (!Sources.isInSystemHeader(Instance->getLocation()) &&
+          involves(argumentsOf(Instance), IsCompleted) && canProbe(Instance))
+        return cast<NamedDecl>(Completed);
     return nullptr;
   }
 

@@ -163,6 +163,11 @@ Snapshot::Node &RecordingFileSystem::lookUp(const Twine &Path) {
   sys::path::remove_dots(Absolute);
   if (auto Own = Added.find(Absolute); Own != Added.end())
     return Own->second;
+  if (StringRef Name = Absolute;
+      !Twins.first.empty() && Name.consume_front(Twins.first) &&
+      Name.starts_with("/") && Name.ends_with(".h") &&
+      Files.find(Twins.second + Name.str()).Status)
+    return Hidden;
   Snapshot::Node &Found = Files.find(Absolute);
   // One missing folder answers for every failed look-up below it.
   Snapshot::Node *Recorded = &Found;

@@ -35,7 +35,8 @@ public:
 
   struct Node {
     llvm::StringRef Path;
-    llvm::ErrorOr<llvm::vfs::Status> Status = std::error_code();
+    llvm::ErrorOr<llvm::vfs::Status> Status =
+        std::errc::no_such_file_or_directory;
     bool IsUnsaved = false;
     std::unique_ptr<llvm::MemoryBuffer> Text;
     std::error_code ReadError;
@@ -78,6 +79,11 @@ public:
   /// Adds a file to this view alone. Nothing depends on it.
   void addFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
+  /// Hides each file in \p Folder whose name one in \p Preferred has too.
+  void hideTwins(std::string Folder, std::string Preferred) {
+    Twins = {std::move(Folder), std::move(Preferred)};
+  }
+
   std::vector<Dependency> dependencies() const;
 
 private:
@@ -86,6 +92,8 @@ private:
 
   Snapshot &Files;
   llvm::StringMap<Snapshot::Node> Added;
+  std::pair<std::string, std::string> Twins;
+  Snapshot::Node Hidden;
   /// The most that was asked of each path; the others imply Presence.
   llvm::MapVector<Snapshot::Node *, Dependency::Question> Asked;
 };

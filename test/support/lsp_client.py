@@ -6,10 +6,14 @@ from pathlib import Path
 
 
 class Server:
-    def __init__(self, *options):
+    def __init__(self, *options, start=True):
         self.process = subprocess.Popen(["pooltidy", "lsp", *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.seen = []
         self.version = 0
+        if start:
+            self.start()
+
+    def start(self):
         self.send(id="start", method="initialize",
                   params={"rootUri": Path.cwd().as_uri(), "capabilities": {"window": {"workDoneProgress": True}}})
         self.until(lambda message: message.get("id") == "start")
@@ -31,6 +35,10 @@ class Server:
                 self.send(id=message["id"], result=None)
             if wanted(message):
                 return message
+
+    def ask(self, method, **params):
+        self.send(id=method, method=method, params=params)
+        return self.until(lambda message: message.get("id") == method)
 
     def type(self, name, text, opening=False):
         self.version += 1

@@ -9,8 +9,16 @@ from lsp_client import Server
 signal.alarm(300)  # An answer that never comes must fail, not hang.
 
 pricing, main = Path("pricing.cpp").read_text(), Path("main.cpp").read_text()
-server = Server()
-assert len(server.edit("pricing.cpp", pricing, opening=True)) == 1
+server = Server("--stdio", start=False)
+assert server.ask("shutdown")["error"]["code"] == -32002
+server.start()
+[mark] = server.edit("pricing.cpp", pricing, opening=True)
+assert server.ask("initialize")["error"]["code"] == -32600
+
+for kinds, count in [(["quickfix"], 1), (["refactor", "source.organizeImports"], 0)]:
+    actions = server.ask("textDocument/codeAction", textDocument={"uri": Path("pricing.cpp").absolute().as_uri()},
+                         context={"diagnostics": [mark], "only": kinds})
+    assert len(actions["result"]) == count, actions
 
 # Columns count UTF-16 units.
 [mark] = server.edit("pricing.cpp", pricing.replace("  pool_.drain", "/*é😀*/pool_.drain"))
@@ -56,6 +64,7 @@ assert server.edit("pricing.cpp", pricing) == []
 Path(".pooltidy.yaml").write_text(settings)
 
 server.send(id=3, method="shutdown")
+assert server.ask("textDocument/codeAction")["error"]["code"] == -32600
 server.send(method="exit")
 assert server.process.wait() == 0
 

@@ -14,6 +14,8 @@ local function expect(buffer, count, step)
 end
 
 local function scenario()
+  open('main.cpp')
+  open('pool.h')
   local pricing = open('pricing.cpp')
   local found = expect(pricing, 1, 'the finding appears')
   assert(found.lnum == 6 and found.col == 8 and found.end_col == 13, 'it marks the call')
@@ -21,6 +23,8 @@ local function scenario()
   assert(sent.code == 'pool-nested-wait')
   assert(vim.endswith(sent.codeDescription.href, '/share/doc/pooltidy/checks/pool-nested-wait.md'))
   assert(vim.inspect(sent.relatedInformation):find('main.cpp'), 'a note leads to the other file')
+
+  assert(#vim.lsp.get_active_clients() == 1, 'one server has all the files')
 
   local main = open('main.cpp')
   replace(main, 13, '  Pricing pricing(spare);')
