@@ -1,6 +1,7 @@
 //===- Change.cpp - What git says has changed -----------------------------===//
 
 #include "Change.h"
+#include "Flags.h"
 #include "settings/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -109,6 +110,20 @@ std::vector<std::string> Change::paths() const {
   return {Paths.begin(), Paths.end()};
 }
 
+bool Change::altersIncludedFile() const {
+  // Finding none is a failure to git.
+  const std::string Lines =
+      expectedToOptional(git(Top, {"grep", "-hIE", "^\\s*#\\s*(include|embed)"},
+                             {},
+                             /*IsQuiet=*/true))
+          .value_or("");
+  return any_of(make_first_range(Files), [&](StringRef Path) {
+    return any_of(StringRef("\">"), [&](char End) {
+      return StringRef(Lines).contains(filename(Path).str() + End);
+    });
+  });
+}
+
 Expected<Overlay> Change::before() const {
   std::string Blobs;
   for (const File &Each : make_second_range(Files))
@@ -166,15 +181,23 @@ static std::vector<StringRef> wordsThatMatter(StringRef Text, bool HasComments,
 
 std::optional<std::string>
 Change::findBuildChange(const Overlay &Before,
-                        ArrayRef<std::string> BuildInputs) const {
-  StringSet<> Names, Inputs;
+                        ArrayRef<std::string> BuildInputs,
+                        ArrayRef<std::string> Generated) const {
+  const auto StemOf = [](StringRef Path) {
+    return filename(Path).split('.').first;
+  };
+  StringSet<> Names, Inputs, Stems;
+  for (const std::string &Path : Generated)
+    Stems.insert(StemOf(Path));
   for (const auto &[Path, Each] : Files)
     if (Each.Blob.empty() || !sys::fs::exists(Path))
       Names.insert(filename(Path));
   for (const std::string &Path : BuildInputs)
     Inputs.insert(realPath(Path));
   for (const auto &[Path, Each] : Files) {
-    if (Each.IsIndirect)
+    if (Each.IsIndirect ||
+        (Each.IsTracked && kindOfFile(Path) == FileKind::Other &&
+         Stems.contains(StemOf(Path))))
       return Path;
     if (!Each.IsTracked || (!isBuildFile(Path) && !Inputs.contains(Path)))
       continue;

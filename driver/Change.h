@@ -26,15 +26,20 @@ public:
   /// Real paths, those of deleted files too.
   std::vector<std::string> paths() const;
 
+  /// Whether a tracked file has an #include of a changed file's name.
+  bool altersIncludedFile() const;
+
   /// Each of them as it was in the base revision.
   llvm::Expected<Overlay> before() const;
 
   /// A changed path that may make the build other than it was, which the
-  /// compile database cannot show. \p BuildInputs are those that it has been
-  /// read from.
+  /// compile database cannot show. \p BuildInputs are the files that it was
+  /// read from. One of the \p Generated files may be made from a file with the
+  /// same stem.
   std::optional<std::string>
   findBuildChange(const Overlay &Before,
-                  llvm::ArrayRef<std::string> BuildInputs) const;
+                  llvm::ArrayRef<std::string> BuildInputs,
+                  llvm::ArrayRef<std::string> Generated) const;
 
 private:
   struct File {

@@ -41,12 +41,14 @@ Expected<Filters> Filters::read(const ProjectRequest &Request,
 }
 
 bool Filters::isIdle() const {
-  const auto MayMatter = [](StringRef Path) {
+  const auto MayMatter = [&](StringRef Path) {
     return kindOfFile(Path) != FileKind::Other || isBuildFile(Path) ||
-           filename(Path) == Settings::FileName || sys::fs::is_directory(Path);
+           filename(Path) == Settings::FileName ||
+           sys::fs::is_directory(Path) ||
+           filename(Path) == filename(Request.Config);
   };
   return IsCommit && none_of(Request.Files, MayMatter) &&
-         none_of(Made.paths(), MayMatter);
+         none_of(Made.paths(), MayMatter) && !Made.altersIncludedFile();
 }
 
 /// Whether \p Path, which was not read, is no business of pooltidy's.
@@ -122,8 +124,14 @@ static Expected<Baseline> analyseBase(ProjectRequest Request,
 }
 
 void Filters::subtractBase(std::vector<Finding> &Found, const Run &Done) const {
+  const std::string Build = Done.Program.buildDirectory();
+  const bool IsApart = !Build.empty() && !sys::fs::exists(Build + "/.git");
+  std::vector<std::string> Generated = filesReadBy(Done.Files);
+  erase_if(Generated,
+           [&](StringRef Path) { return !IsApart || !isWithin(Path, Build); });
   std::string Obstacle;
-  if (const auto Path = Made.findBuildChange(Before, Done.Program.Inputs)) {
+  if (const auto Path =
+          Made.findBuildChange(Before, Done.Program.Inputs, Generated)) {
     Obstacle = "the change to '" + displayPath(*Path) +
                "' may alter how anything is built";
   } else if (Expected<Baseline> Base = analyseBase(Request, Before)) {
@@ -163,7 +171,9 @@ Error Filters::apply(std::vector<Finding> &Open, const Run &Done,
     if (any_of(Open, [&](const Finding &Each) {
           return Matters(Each) && !touches(Each);
         }))
-      subtractBase(Caused = Open, Done);
+      // What a baseline has accepted must use up its match in the base too.
+      subtractBase(Caused = Done.Program.findings(Done.Result, Done.Files),
+                   Done);
   }
   erase_if(Open, [&](const Finding &Each) {
     return !touches(Each) && !(Matters(Each) && is_contained(Caused, Each));

@@ -181,8 +181,12 @@ void Run::summarise(StringRef Outcome, StringRef OfUndecided) const {
 
   const size_t Parsed = count_if(
       Files, [](const ParsedFile &File) { return File.Facts.has_value(); });
+  const size_t Unfit =
+      count_if(Program.Omitted, [](const Build::Omission &Each) {
+        return !Each.Problem.empty();
+      });
   OS << "pooltidy: " << counted(Parsed, "file") << " parsed, "
-     << Files.size() - Parsed << " failed; " << describeCoverage(Result)
+     << Files.size() - Parsed + Unfit << " failed; " << describeCoverage(Result)
      << OfUndecided << (Outcome.empty() ? "" : "; ") << Outcome << '\n';
 }
 

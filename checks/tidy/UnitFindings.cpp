@@ -13,10 +13,25 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// The compile database that clang-tidy uses; empty if none.
+static std::string findDatabase(const UnitRequest &Request) {
+  StringRef Folder = Request.Build.empty() ? Request.MainFile : Request.Build;
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (std::string Database = absolutePath("compile_commands.json", Folder);
+        sys::fs::exists(Database))
+      return Database;
+  return {};
+}
+
 static Expected<Settings> loadSettings(const UnitRequest &Request) {
   Settings Result;
-  if (Error Failed = Request.Config.empty() ? Result.find(Request.MainFile)
-                                            : Result.readOnly(Request.Config))
+  if (!Request.Config.empty())
+    if (Error Failed = Result.readOnly(Request.Config))
+      return Failed;
+  if (const std::string Database = findDatabase(Request); !Database.empty())
+    if (Error Failed = Result.findForAll(Database))
+      return Failed;
+  if (Error Failed = Result.find(Request.MainFile))
     return Failed;
 
   // A glob as wide as "*" or "pool*" leaves hints to .pooltidy.yaml.
@@ -33,24 +48,14 @@ static Expected<Settings> loadSettings(const UnitRequest &Request) {
   return Result;
 }
 
-/// The folder of the compile database that clang-tidy uses; empty if none.
-static std::string findBuild(const UnitRequest &Request) {
-  StringRef Folder = Request.Build.empty() ? Request.MainFile : Request.Build;
-  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
-    if (const std::string Database =
-            absolutePath("compile_commands.json", Folder);
-        sys::fs::exists(Database))
-      return sys::path::parent_path(realPath(Database)).str();
-  return {};
-}
-
 /// The folder of the index; empty if there is none.
 static std::string findIndex(const UnitRequest &Request) {
   if (!Request.Index.empty())
     return absolutePath(Request.Index);
-  const std::string Build = findBuild(Request);
+  const std::string Database = findDatabase(Request);
+  const std::string Build = sys::path::parent_path(realPath(Database)).str();
   const std::string Start = absolutePath(Request.Directory);
-  SmallVector<StringRef> Folders{Build.empty() ? Start : Build};
+  SmallVector<StringRef> Folders{Database.empty() ? Start : Build};
   for (StringRef Folder = Start; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     Folders.push_back(Folder);
