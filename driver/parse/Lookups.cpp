@@ -50,6 +50,13 @@ Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
   return store::hash(Text);
 }
 
+/// A class's definition counts as a name that a test of completeness seeks.
+Hash definitionKey(const Decl *Class) {
+  return nameKey(cast<NamedDecl>(Class)->getDeclName(),
+                 visibleIn(Class->getDeclContext())) +
+         1;
+}
+
 /// Whether \p D brings a name into the namespace that it is in already.
 bool isRedundant(const NamedDecl *D) {
   const auto *Shadow = dyn_cast<UsingShadowDecl>(D);
@@ -102,6 +109,9 @@ public:
   bool VisitFunctionDecl(FunctionDecl *D) { return addIfSpecial(D); }
   bool VisitVarDecl(VarDecl *D) { return addIfSpecial(D); }
   bool VisitCXXRecordDecl(CXXRecordDecl *D) {
+    if (D->isThisDeclarationADefinition() && !D->isFirstDecl())
+      Result.Declared.push_back(
+          {definitionKey(D), FileOf(D->getLocation()), entity(D)});
     // A class template's are looked up, and so watched where they are read.
     return isa<ClassTemplateSpecializationDecl>(D) || addIfSpecial(D);
   }
@@ -215,8 +225,8 @@ private:
         involves(argumentsOf(Instance), [&](const Decl *Class) {
           if (!cast<TagDecl>(Class)->isCompleteDefinition() ||
               Sources.isBeforeInTranslationUnit(Asked, Class->getLocation()))
-            Result.Unshareable.push_back(FileOf(Asked));
-          else
+            Result.Used.push_back({definitionKey(Class), FileOf(Asked), 0});
+          else if (FileOf(Asked) != FileOf(Template->getLocation()))
             useDefinition(Asked, Class);
           return false;
         });
@@ -339,8 +349,7 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
                        const TraceIndex &Plain, const TraceIndex &Shared) {
   for (const Hash File : Precompiled.Unshareable)
     if (const TracedFile *Included = Plain.find(File))
-      return "'" + Included->Name +
-             "' has a misplaced annotation, or asks about an incomplete class";
+      return "'" + Included->Name + "' has a misplaced annotation";
 
   const auto IsIncluded = [&](Hash File) { return Plain.find(File); };
   for (const auto &[File, Needs] : Precompiled.Specialisations)

@@ -50,8 +50,7 @@ struct Lookups {
   std::vector<Choice> Choices;
   std::vector<NameInFile> Used, Declared;
   std::vector<Specialisation> Specialisations;
-  /// Files with facts that cannot be found again in a precompiled header, or
-  /// that ask about a class before it is complete.
+  /// Files with facts that cannot be found again in a precompiled header.
   std::vector<Hash> Unshareable;
 };
 
