@@ -44,7 +44,9 @@ static void printPool(const Pool &Each, raw_ostream &OS) {
                 spell(Each.Made), Each.Name,
                 IsExecutor ? "threads" : "connections", Each.Size);
   if (!Each.SizeOrigin.Text.empty())
-    printStep({Each.SizeOrigin.Where, "that number is " + Each.SizeOrigin.Text},
+    printStep({Each.SizeOrigin.Where,
+               "that number is " + Each.SizeOrigin.Text +
+                   (Each.SizeOrigin.Text == "set" ? " here" : "")},
               OS);
   for (const Position &Task : Each.Tasks)
     printStep({Task, "a task is submitted here"}, OS);

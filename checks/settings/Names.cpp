@@ -85,6 +85,8 @@ public:
               Each.Flags & Callee::Constructor ? "(construct)" : "(destroy)";
         else if (!(Each.Flags & Callee::Synthetic))
           Calls.insert(Name);
+        if (Each.Flags & Callee::Method)
+          Methods.insert(Name);
         Scopes.insert(Name.rsplit("::").first);
       }
       for (const facts::Type &Each : Facts->Types)
@@ -152,7 +154,9 @@ private:
     // A namespace was left out.
     if (Ours.size() != Theirs.size())
       return Known.ends_with(Written) && endsWithName(Known, Written) &&
-             !Defined.contains(Known) && !Known.starts_with("std::") &&
+             !Defined.contains(Known) &&
+             (Ours.size() > 1 || !Methods.contains(Known)) &&
+             !Known.starts_with("std::") &&
              !Scopes.contains(Written.rsplit("::").first);
     const size_t Index = std::ranges::mismatch(Ours, Theirs).in1 - Ours.begin();
     return ArrayRef(Ours).drop_front(Index + 1) ==
@@ -161,7 +165,7 @@ private:
   }
 
   ArrayRef<std::string> Read;
-  StringSet<> Calls, Scopes, Defined;
+  StringSet<> Calls, Methods, Scopes, Defined;
   /// Constructors and destructors, and what a model calls them.
   StringMap<StringRef> Special;
 };

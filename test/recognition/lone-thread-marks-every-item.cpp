@@ -1,7 +1,7 @@
 // One thread goes deeper than there are items, holding one at each level.
 // RUN: %check_pooltidy %s
 // RUN: %hangs %s
-// RUN: %pooltidy check %s -- -std=c++20 -DLINKS=4
+// RUN: %pooltidy check --allow-no-pool %s -- -std=c++20 -DLINKS=4
 // RUN: %finishes %s -DLINKS=4
 #include <condition_variable>
 #include <mutex>
