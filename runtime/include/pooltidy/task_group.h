@@ -51,7 +51,7 @@ public:
   task_group &operator=(const task_group &) = delete;
 
   /// Waits as `wait()` does, but the tasks' exceptions go to `on_error`.
-  ~task_group() {
+  [[gnu::always_inline]] ~task_group() {
     if (untried_ || started_ || newest_.load(std::memory_order_acquire))
       finish_all({.where = made_at_, .in_destructor = true});
     if (failed_ && std::uncaught_exceptions() == 0) [[unlikely]]
@@ -139,7 +139,7 @@ private:
     detail::scheduler &pool = state_.pool;
     const bool on_worker = pool.on_worker();
     for (collect(); untried_ || started_; collect()) {
-      if (!untried_) {
+      if (!untried_) [[unlikely]] {
         await(options);
         continue;
       }
@@ -182,9 +182,13 @@ private:
       reap(*std::exchange(started_, started_->sibling));
   }
 
+  [[gnu::noinline]] void keep_failure(member &ended) noexcept {
+    detail::failure::merge(failed_, std::move(ended.failed));
+  }
+
   void reap(member &ended) noexcept {
     if (ended.failed) [[unlikely]]
-      detail::failure::merge(failed_, std::move(ended.failed));
+      keep_failure(ended);
     delete &ended;
   }
 

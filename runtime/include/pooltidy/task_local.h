@@ -29,6 +29,10 @@ struct binding {
 /// The values of all task-locals. It is immutable, so capturing it is one
 /// reference count, or nothing when none is set.
 struct bindings : std::enable_shared_from_this<bindings> {
+  [[gnu::noinline]] std::shared_ptr<const bindings> share() const noexcept {
+    return weak_from_this().lock();
+  }
+
   std::vector<binding> all;
 };
 
@@ -48,9 +52,9 @@ public:
       this_thread().context = outer_;
   }
 
-  static context capture() noexcept {
+  [[gnu::always_inline]] static context capture() noexcept {
     const bindings *current = this_thread().context;
-    return current ? current->weak_from_this().lock() : nullptr;
+    return current ? current->share() : nullptr;
   }
 
   static const void *find(const void *variable) noexcept {

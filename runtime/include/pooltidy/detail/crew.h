@@ -18,7 +18,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <condition_variable>
 #include <forward_list>
 #include <mutex>
 #include <optional>
@@ -41,8 +40,8 @@ struct worker {
   std::size_t index = 0;
   // Guarded by the crew's mutex.
   std::thread thread;
-  std::condition_variable wakeup;
-  bool asleep = false;
+  parker *bed = nullptr; ///< Whoever clears this releases it.
+  bool called = false;   ///< To work, rather than to end.
 };
 
 struct crew_size {
@@ -115,16 +114,27 @@ public:
       count_searcher();
       return true;
     }
-    self.asleep = true;
+    parker bed;
+    self.bed = &bed;
+    self.called = false;
     sleepers_.push_back(&self);
     note_if_idle();
-    const auto called = [&] { return !self.asleep || dismissed_; };
-    if (threads_ > size_.min_threads)
-      self.wakeup.wait_for(lock, size_.idle_timeout, called);
-    if (threads_ <= size_.min_threads)
-      self.wakeup.wait(lock, called);
-    if (!self.asleep)
+    if (threads_ > size_.min_threads) {
+      lock.unlock();
+      if (!bed.wait(clock::now() + size_.idle_timeout)) {
+        lock.lock();
+        if (self.bed && threads_ > size_.min_threads) {
+          retire(self, lock);
+          return false;
+        }
+      }
+    }
+    if (lock)
+      lock.unlock();
+    bed.wait();
+    if (self.called)
       return true;
+    lock.lock();
     retire(self, lock);
     return false;
   }
@@ -227,10 +237,11 @@ private:
     // The latest sleeper has the warmest cache, and the others can time out.
     worker &chosen = *sleepers_.back();
     sleepers_.pop_back();
-    chosen.asleep = false;
+    chosen.called = true;
+    parker *bed = std::exchange(chosen.bed, nullptr);
     count_searcher();
     lock.unlock();
-    chosen.wakeup.notify_one();
+    bed->release();
   }
 
   void grow() noexcept {
@@ -256,11 +267,10 @@ private:
     ++lulls_;
     if (is_awaited())
       waits().wake(this);
-    if (!draining_)
+    if (!draining_ || std::exchange(dismissed_, true))
       return;
-    dismissed_ = true;
     for (worker *each : sleepers_)
-      each->wakeup.notify_one();
+      std::exchange(each->bed, nullptr)->release();
   }
 
   void retire(worker &self, std::unique_lock<std::mutex> &lock) {

@@ -49,7 +49,7 @@ void call_unawaited(const pool_identity &pool, Body body) {
 class failure {
 public:
   /// Takes the exception being handled.
-  explicit failure(const pool_identity *pool) noexcept
+  [[gnu::noinline]] explicit failure(const pool_identity *pool) noexcept
       : error_(std::current_exception()),
         handler_(pool ? pool->on_error : nullptr) {}
 
@@ -61,7 +61,7 @@ public:
 
   failure(const failure &) = delete;
 
-  ~failure() {
+  [[gnu::noinline]] ~failure() {
     if (!error_ || known_)
       return;
     const context_scope scope(values_);
@@ -71,12 +71,12 @@ public:
       print_unread(error_);
   }
 
-  [[noreturn]] void rethrow() {
+  [[noreturn, gnu::noinline]] void rethrow() {
     std::rethrow_exception(std::exchange(error_, nullptr));
   }
 
   /// Work was lost to a deadlock, and a line of text is not notice enough.
-  void terminate_if_unhandled_deadlock() noexcept {
+  [[gnu::noinline]] void terminate_if_unhandled_deadlock() noexcept {
     if (!handler_.expired())
       return;
     try {

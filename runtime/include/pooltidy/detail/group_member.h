@@ -84,7 +84,8 @@ private:
 
 class group_member : public awaited_task {
 public:
-  group_member(const task_origin &origin, group_state &of) noexcept
+  [[gnu::always_inline]] group_member(const task_origin &origin,
+                                      group_state &of) noexcept
       : awaited_task(origin), group_(of) {
     thread_state &me = this_thread();
     earlier_ = std::exchange(

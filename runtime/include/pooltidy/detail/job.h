@@ -65,8 +65,7 @@ public:
   /// counted on the calling thread for what now depends on this job.
   void set_aside() const noexcept {
     if (watched()) [[unlikely]]
-      waits().reconsider(
-          [this](stuck_threads &stuck) { return blocked_by(stuck); });
+      search_again();
   }
 
   std::atomic<const pool_identity *> pool; ///< May dangle once it is done.
@@ -86,6 +85,12 @@ protected:
   bool watched() const noexcept { return flags_ & watched_flag; }
 
   mutable std::atomic<std::uint8_t> flags_{0};
+
+private:
+  [[gnu::noinline]] void search_again() const noexcept {
+    waits().reconsider(
+        [this](stuck_threads &stuck) { return blocked_by(stuck); });
+  }
 };
 
 } // namespace pooltidy::detail

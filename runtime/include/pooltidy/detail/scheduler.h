@@ -73,7 +73,7 @@ public:
     return total;
   }
 
-  [[noreturn]] void refuse() const {
+  [[noreturn, gnu::noinline]] void refuse() const {
     throw shutdown_error("'" + name + "' has been shut down");
   }
 
@@ -161,7 +161,8 @@ private:
 
   /// The task has a place in `limit_`. Workers are still to be told of it.
   template <class Queued>
-  void enqueue(task &added, worker *self, Queued queued) noexcept {
+  [[gnu::always_inline]] void enqueue(task &added, worker *self,
+                                      Queued queued) noexcept {
     if (measuring_) [[unlikely]]
       added.stamp = clock::now();
     if (!self)
@@ -175,7 +176,7 @@ private:
     self->queue.push(added, queued);
   }
 
-  bool take(task &wanted, task_queue *queue) noexcept {
+  [[gnu::always_inline]] bool take(task &wanted, task_queue *queue) noexcept {
     if (!queue ||
         !(shared_.is(queue) ? shared_.gathered() : *queue).take(wanted))
       return false;
@@ -227,7 +228,8 @@ private:
 
   /// Starts after the worker that it last took from.
   template <class Wanted>
-  task *steal(worker &self, Wanted wanted, bool patient) noexcept {
+  [[gnu::noinline]] task *steal(worker &self, Wanted wanted,
+                                bool patient) noexcept {
     if (!first_stocked())
       return nullptr;
     worker *other = self.victim;
@@ -243,21 +245,21 @@ private:
     return nullptr;
   }
 
-  task *find(worker &self, bool patient) noexcept {
+  [[gnu::always_inline]] task *find(worker &self, bool patient) noexcept {
     const auto any = [](const task &) { return true; };
     const unsigned turn = ++self.turn;
     task *found = turn % 32 == 0  ? steal(self, any, patient)
                   : turn % 2 == 0 ? shared_.pop()
                                   : nullptr;
-    if (!found && self.queue.size() != 0)
-      found = self.queue.pop(true);
+    if (!found)
+      found = self.queue.pop();
     if (!found)
       found = shared_.pop();
     return found ? found : steal(self, any, patient);
   }
 
   /// Returns null when the thread is to end.
-  task *search(worker &self, adaptive_spin &spin) {
+  [[gnu::noinline]] task *search(worker &self, adaptive_spin &spin) {
     if (std::exchange(self.stocked, false))
       --stocked_;
     task *found = nullptr;

@@ -66,10 +66,15 @@ public:
 
   /// Orders the caller against every holder, as locking and unlocking would.
   void await_unlocked() const noexcept {
-    await_step([this] { return !locked_.load(); });
+    if (locked_.load()) [[unlikely]]
+      await_holder();
   }
 
 private:
+  [[gnu::noinline]] void await_holder() const noexcept {
+    await_step([this] { return !locked_.load(); });
+  }
+
   [[gnu::noinline]] void contend() noexcept {
     await_step([this] { return try_lock(); });
   }

@@ -53,18 +53,18 @@ public:
   }
 
   /// Queues the task, and must be followed by `proceed`.
-  void enqueue(task &added) noexcept {
+  [[gnu::always_inline]] void enqueue(task &added) noexcept {
     has_place_ = false;
     if (!in_caller_)
       pool_.enqueue(added, self_, [] {});
   }
 
   /// Has a worker, or the caller, run the task.
-  void proceed(task &added) noexcept {
+  [[gnu::always_inline]] void proceed(task &added) noexcept {
     in_caller_ ? run_in_caller(added) : pool_.crew_.announce_work();
   }
 
-  void start(task &added) noexcept {
+  [[gnu::always_inline]] void start(task &added) noexcept {
     added.set_aside();
     enqueue(added);
     proceed(added);
@@ -107,7 +107,7 @@ public:
   }
 
 private:
-  void apply(if_full full) {
+  [[gnu::always_inline]] void apply(if_full full) {
     if (!pool_.limit_.unlimited() && !find_place(full))
       accepted_ = in_caller_;
     else if (!self_)

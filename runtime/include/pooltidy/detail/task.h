@@ -115,7 +115,8 @@ public:
       call_unawaited(*pool.load(std::memory_order_relaxed),
                      [this] { (void)function_(); });
     }
-    drop();
+    function_.destroy();
+    delete this;
   }
   bool droppable() const noexcept override { return Droppable; }
   void drop() noexcept override {
@@ -132,7 +133,7 @@ class awaited_task : public task {
 public:
   explicit awaited_task(const task_origin &origin) noexcept
       : task(origin), submitted_at_(origin.where) {}
-  virtual ~awaited_task() = default;
+  [[gnu::always_inline]] virtual ~awaited_task() = default;
 
   /// Ready when the task is done. For a waiter that helps, also when it is
   /// called to.

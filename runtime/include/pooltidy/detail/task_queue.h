@@ -37,12 +37,16 @@ public:
     push(added, *this, queued);
   }
 
-  /// Takes the oldest task. Unless `patient`, it gives up if the queue is busy.
-  task *pop(bool patient) noexcept {
-    return pop_if([](const task &) { return true; }, patient);
+  /// Takes the oldest task.
+  task *pop() noexcept {
+    if (size() == 0)
+      return nullptr;
+    const std::lock_guard guard(lock_);
+    return tasks_.empty() ? nullptr : remove(tasks_.front());
   }
 
-  /// The same, among those that are wanted and near one of the ends.
+  /// The same, among those that are wanted and near one of the ends. Unless
+  /// `patient`, it gives up if the queue is busy.
   template <class Wanted> task *pop_if(Wanted wanted, bool patient) noexcept {
     if (patient ? certainly_empty() : size() == 0)
       return nullptr;
@@ -130,7 +134,7 @@ public:
     });
   }
 
-  task *pop() noexcept {
+  [[gnu::always_inline]] task *pop() noexcept {
     if (out_.size() == 0 && in_.size() == 0)
       return nullptr;
     const std::lock_guard guard(out_.lock_);
@@ -155,15 +159,18 @@ public:
 
   /// A queue that has every task pushed so far.
   task_queue &gathered() noexcept {
-    if (!in_.certainly_empty()) {
-      const std::lock_guard guard(out_.lock_);
-      refill();
-    }
+    if (!in_.certainly_empty())
+      gather();
     return out_;
   }
 
 private:
-  void refill() noexcept {
+  [[gnu::noinline]] void gather() noexcept {
+    const std::lock_guard guard(out_.lock_);
+    refill();
+  }
+
+  [[gnu::noinline]] void refill() noexcept {
     if (in_.size() == 0)
       return;
     const std::lock_guard guard(in_.lock_);
