@@ -106,8 +106,9 @@ Error Change::addUntracked(StringRef BuildDirectory) {
 }
 
 std::vector<std::string> Change::paths() const {
-  const auto Paths = make_first_range(Files);
-  return {Paths.begin(), Paths.end()};
+  std::vector<std::string> Paths;
+  llvm::copy(make_first_range(Files), std::back_inserter(Paths));
+  return Paths;
 }
 
 bool Change::altersIncludedFile() const {
