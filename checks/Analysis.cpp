@@ -3,7 +3,7 @@
 #include "Analysis.h"
 #include "graph/Dump.h"
 #include "link/Merge.h"
-#include "rules/Rules.h"
+#include "rules/Sites.h"
 #include "solve/Footprint.h"
 #include "solve/Solver.h"
 #include "llvm/Support/thread.h"
@@ -20,17 +20,34 @@ ArrayRef<CheckInfo> allChecks() {
   return Checks;
 }
 
-static void judge(World &Solved, Report &Into, raw_ostream *Dump) {
-  const Evidence Known(Solved);
-  if (Dump)
-    dump(Known.Graph, Known.Resources, Known.Tell, *Dump);
+/// How often a solution is refined for the sake of its findings.
+constexpr unsigned MostRefinements = 3;
+
+static Verdicts judge(const Evidence &Known) {
   Verdicts Judged;
 #define RULE(Function, Name, Summary)                                          \
   Judged.Check = Name;                                                         \
   Function(Known, Judged);
 #include "rules/Rules.def"
-  listPools(Known, Judged, Into);
-  append_range(Into.Findings, Judged.Findings);
+  return Judged;
+}
+
+/// Solves \p Given again for as long as a finding rests on a value that
+/// following more code could tell.
+static void answer(Universe &All, Problem Given, SiteLedger &Sites,
+                   Report &Into, raw_ostream *Dump) {
+  Solver Solving(All, Given);
+  for (unsigned Round = 0;; ++Round) {
+    const Evidence Known(Solving.solve());
+    const Verdicts Judged = judge(Known);
+    if (Round < MostRefinements && Solving.refine(doubtsOf(Known, Judged)))
+      continue;
+    if (Dump)
+      dump(Known.Graph, Known.Resources, Known.Tell, *Dump);
+    listPools(Known, Judged, Into);
+    Sites.add(Known);
+    return append_range(Into.Findings, Judged.Findings);
+  }
 }
 
 /// A fault that is reached in several ways is still one finding.
@@ -38,9 +55,6 @@ static void tidy(Report &Result) {
   erase_if(Result.Findings,
            [](const Finding &Each) { return Each.Warning.Where.File.empty(); });
   mergeFindings(Result.Findings);
-  sort(Result.UnresolvedWaits);
-  Result.UnresolvedWaits.erase(unique(Result.UnresolvedWaits),
-                               Result.UnresolvedWaits.end());
   // Where an edge is both sound and faulty, the faulty one sorts last and
   // stays.
   sort(Result.Uses, std::greater());
@@ -53,48 +67,18 @@ static void tidy(Report &Result) {
   sort(Result.Uses);
 }
 
-/// The sites that the pools, the findings, the waits and the limits imply.
-static Report withSites(Report Result) {
-  std::vector<Site> &Sites = Result.Sites;
-  Sites.clear();
-  for (const Pool &Each : Result.Pools)
-    for (const Position &Where : Each.Tasks)
-      Sites.push_back(
-          {.Where = Where, .Reason = "it runs on '" + Each.Name + "'"});
-  for (const Finding &Found : Result.Findings)
-    if (Found.Check == "pool-nested-wait")
-      Sites.push_back({.Where = Found.Warning.Where,
-                       .What = Site::Wait,
-                       .Result = Site::Faulty,
-                       .Reason = Found.Warning.Text,
-                       .Steps = Found.Notes});
-  for (const Position &Where : Result.UnresolvedWaits)
-    Sites.push_back({.Where = Where,
-                     .What = Site::Wait,
-                     .Result = Site::Undecided,
-                     .Reason = "nothing was found that ends this wait",
-                     .Remedy = "if a library ends it, give that a model"});
-  for (const Remark &Limit : Result.Limits)
-    Sites.push_back({.Where = Limit.Where,
-                     .What = Site::Wait,
-                     .Result = Site::Undecided,
-                     .Reason = Limit.Text,
-                     .IsCutShort = true});
-  sort(Sites);
-  Sites.erase(unique(Sites), Sites.end());
-  return Result;
-}
-
-static Report solveAndJudge(Universe &All, const Roots &Start, Dumps To) {
+static Report solveAndJudge(Universe &All, Dumps To) {
   All.Trace = To.Calls;
   Report Result;
+  SiteLedger Sites(All);
   // The solver's stack follows the program's calls.
   constexpr unsigned StackSize = 256 << 20;
   thread(std::optional(StackSize), [&] {
-    solve(All, Start, [&](World &Solved) { judge(Solved, Result, To.Tasks); });
+    for (const Problem Each : problemsOf(All))
+      answer(All, Each, Sites, Result, To.Tasks);
   }).join();
-  Result.Limits.assign(All.Limits.begin(), All.Limits.end());
   tidy(Result);
+  Result.Sites = std::move(Sites).finish(Result.Findings);
   return Result;
 }
 
@@ -105,16 +89,19 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
   if (!Whole)
     return Whole.takeError();
   Universe All(**Whole, Options);
-  const Roots Start(All);
-  if (!Last)
-    return withSites(solveAndJudge(All, Start, To));
-  if (std::optional<Report> Same = replay(*Last, All, Start)) {
-    Same->IsReplayed = true;
-    return withSites(Last->Result = std::move(*Same));
+  if (To.Survey) {
+    dump(All.Map, *To.Survey);
+    return Report{};
   }
-  Last->Result = solveAndJudge(All, Start, To);
-  Last->Read = footprintOf(Last->Result, All, Start);
-  return withSites(Last->Result);
+  if (!Last)
+    return solveAndJudge(All, To);
+  if (std::optional<Report> Same = replay(*Last, All)) {
+    Same->IsReplayed = true;
+    return Last->Result = std::move(*Same);
+  }
+  Last->Result = solveAndJudge(All, To);
+  Last->Read = footprintOf(Last->Result, All);
+  return Last->Result;
 }
 
 } // namespace pooltidy

@@ -35,6 +35,7 @@ struct AnalysisOptions {
 struct Dumps {
   llvm::raw_ostream *Calls = nullptr;
   llvm::raw_ostream *Tasks = nullptr;
+  llvm::raw_ostream *Survey = nullptr;
 };
 
 /// What a report rests on; see solve/Footprint.h.

@@ -14,7 +14,7 @@ add_custom_command(OUTPUT ${embedded_models}
   VERBATIM)
 
 file(GLOB stage_sources CONFIGURE_DEPENDS
-  link/*.cpp models/*.cpp solve/*.cpp graph/*.cpp rules/*.cpp)
+  link/*.cpp models/*.cpp survey/*.cpp solve/*.cpp graph/*.cpp rules/*.cpp)
 add_library(pooltidyAnalysis STATIC
   Analysis.cpp ${stage_sources} ${embedded_models})
 target_include_directories(pooltidyAnalysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -103,10 +103,6 @@ struct Report {
   std::vector<Pool> Pools;
   std::vector<PoolUse> Uses;
   std::vector<Site> Sites; ///< Sorted.
-  /// Waits in pooled tasks for which nothing was found that ends them.
-  std::vector<Position> UnresolvedWaits;
-  /// Each place where a bound on the analysis left something out, and which.
-  std::vector<Remark> Limits;
   /// An earlier report still held, so nothing was solved.
   bool IsReplayed = false;
 };

@@ -16,13 +16,19 @@ static cl::opt<bool>
     ShowsCalls("calls", cl::sub(DumpCommand), cl::cat(Category),
                cl::desc("List every call that the solver makes instead"));
 
+static cl::opt<bool> ShowsSurvey(
+    "survey", cl::sub(DumpCommand), cl::cat(Category),
+    cl::desc(
+        "List the sites, calls and effects that the survey finds instead"));
+
 Expected<ExitStatus> runDump(const CompilerFlags &Flags) {
   Expected<Run> Done = Run::parse(requestedProject(Flags));
   if (!Done)
     return Done.takeError();
-  if (ShowsTasks || ShowsCalls) {
+  if (ShowsTasks || ShowsCalls || ShowsSurvey) {
     const Dumps To{ShowsCalls ? &outs() : nullptr,
-                   ShowsTasks ? &outs() : nullptr};
+                   ShowsTasks ? &outs() : nullptr,
+                   ShowsSurvey ? &outs() : nullptr};
     if (Error Failed = Done->Program.analyse(Done->Files, To).takeError())
       return Failed;
   } else {

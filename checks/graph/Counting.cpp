@@ -98,16 +98,21 @@ public:
   }
 
   Term total() {
-    Term Sum = Make.Zero;
-    for (const Activation *Each : Graph.W.Activations)
-      if (!Each->Parent && Involved.contains(Each)) {
-        const Context *Callers = Each->Start->InnerLoop;
-        Sum = Make.add(Sum,
-                       Callers && !Graph.isMadeIn(*Callers, Shared)
-                           ? Make.multiply(Callers->Facts->Trips, peakOf(*Each))
-                           : peakOf(*Each));
-      }
-    return Sum;
+    Term Sum = Make.Zero, Unseen = Make.Zero;
+    for (const Activation *Each : Graph.W.Activations) {
+      if (Each->Parent || !Involved.contains(Each))
+        continue;
+      const Context *Callers = Each->Start->InnerLoop;
+      Term Peak = peakOf(*Each);
+      if (Callers && !Graph.isMadeIn(*Callers, Shared))
+        Peak = Make.multiply(Callers->Facts->Trips, Peak);
+      // Nothing shows that these overlap with each other, or with the rest.
+      if (Each->isFurtherRoot())
+        Unseen = larger(Unseen, Peak);
+      else
+        Sum = Make.add(Sum, Peak);
+    }
+    return Unseen == Make.Zero ? Sum : larger(Sum, Unseen);
   }
 
 private:

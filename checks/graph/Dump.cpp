@@ -65,8 +65,12 @@ void dump(const TaskGraph &Graph, const std::deque<ResourcePool> &Resources,
          Loop = Loop->Parent->InnerLoop)
       print(Out << ", times ", Graph.tripsOf(*Loop, Each->Submitted.Assumed));
     Out << ", " << Each->Steps << " steps";
-    Out << (Each->HasRun ? "" : ", not run")
-        << (Each->BlindAt.empty() ? "\n" : ", with unseen calls\n");
+    Out << (Each->HasRun ? "" : ", not run") << '\n';
+    for (const Gap &Missed : Each->Gaps)
+      Out << "  " << Missed.Time << " loses "
+          << (Missed.Named ? Missed.Named->Name : "a callable") << " at "
+          << Narrator::exactly(Missed.Site) << ' '
+          << (Missed.Hit ? StringRef(Missed.Hit->Reason) : "") << '\n';
     for (const Wait &Waited : Each->Waits)
       dump(Waited, Tell, Out);
     for (const Help &Helped : Each->Helps)

@@ -162,9 +162,12 @@ Position Narrator::place(const Wait &Waited, const Context *Other) const {
                                          : &Waited.Conditions.front().cell());
 }
 
-/// "Class::method", without the namespaces.
-static std::string shortName(const Function &Of) {
+std::string Narrator::shortName(const Function &Of) {
   const Type *Class = Of.owner();
+  if (Class && Class->is(facts::TypeKind::Closure)) {
+    StringRef Outer = Of.Name.take_front(Of.Name.find("::(lambda)"));
+    return ("lambda in " + lastComponent(Outer)).str();
+  }
   return ((Class ? lastComponent(Class->Name) + "::" : Twine()) +
           lastComponent(Of.Name))
       .str();
@@ -183,7 +186,14 @@ void Narrator::addCalls(Finding &Found, const Context *Site) const {
                                 : nullptr;
     const bool IsThroughBase =
         Named && Named->owner() && Named->owner() != Line.Callee->owner();
-    if (Line.position() != Found.Warning.Where || IsThroughBase)
+    if (const Cell *Object = Line.Receiver;
+        IsThroughBase && Object && Object->Root->IsStandIn &&
+        Object->Root->Kind == Object::External)
+      addNote(Found, Line.position(),
+              "calls '" + shortName(*Line.Callee) +
+                  "', assuming that the library's caller passes a '" +
+                  lastComponent(Object->Holds->Name) + "'");
+    else if (Line.position() != Found.Warning.Where || IsThroughBase)
       addNote(Found, Line.position(),
               "calls '" + shortName(*Line.Callee) + "'" +
                   (IsThroughBase ? " through '" +

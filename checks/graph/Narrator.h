@@ -42,6 +42,8 @@ public:
   }
   Remark origin(const Size &Given, const Context *Made) const;
 
+  /// "Class::method", without the namespaces.
+  static std::string shortName(const Function &Of);
   std::string name(const Cell &Place) const;
   std::string quoted(const Cell &Place) const {
     return "'" + name(Place) + "'";

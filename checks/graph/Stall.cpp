@@ -33,9 +33,12 @@ public:
   Verdict judge(const Wait &Waited) {
     if (Waited.What == Wait::Endless ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
-        Open.size() > LongestChain || --Effort < 0 ||
         isLeftToTasks(W, *Waited.By, Waited.Site))
       return CanEnd;
+    if (Open.size() > bounds::Chain.Most)
+      return giveUp(bounds::Chain);
+    if (++Effort > bounds::Search.Most)
+      return giveUp(bounds::Search);
     // One channel is not both full and empty.
     if (any_of(Open, [&](const Wait *Other) {
           return needsRoomFrom(Waited, *Other) || needsRoomFrom(*Other, Waited);
@@ -51,7 +54,14 @@ public:
     return Found && !Found->Chain.empty();
   }
 
+  const Bound *CutBy = nullptr;
+
 private:
+  Verdict giveUp(const Bound &Hit) {
+    CutBy = &Hit;
+    return CanEnd;
+  }
+
   Verdict because(Stall::Cause Why, const Activation *Awaited) const {
     return Stall{Why, {{Open.back(), Awaited}}};
   }
@@ -183,9 +193,10 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (endsItself(Waited, Awaited) ||
-        (Awaited.cell().Log && Awaited.cell().Log->Overflowed))
+    if (endsItself(Waited, Awaited))
       return CanEnd;
+    if (Awaited.cell().Log && Awaited.cell().Log->Overflowed)
+      return giveUp(bounds::Writes);
     const bool Takes = stepAfter(W, Waited, Awaited);
     bool IsResource = false;
     // Room for one is made by any that takes one out.
@@ -345,24 +356,25 @@ private:
     return Pool.Strands || Task.Options & models::Strands;
   }
 
-  static constexpr size_t LongestChain = 8;
-
   const TaskGraph &Graph;
   World &W;
   Terms &Make;
   const ExecutorSet &Full;
   /// The waits being judged, from the first to the one in hand.
-  SmallVector<const Wait *, LongestChain> Open;
-  /// How many more waits it may look at.
-  int Effort = 400;
+  SmallVector<const Wait *, 8> Open;
+  /// How many waits it has looked at.
+  unsigned Effort = 0;
 };
 
 } // namespace
 
-std::optional<Stall> findStall(const TaskGraph &Graph, const ExecutorSet &Full,
-                               const Wait &Waited) {
-  Verdict Found = StallSearch(Graph, Full).judge(Waited);
-  return StallSearch::hasCause(Found) ? Found : CanEnd;
+StallSearchResult findStall(const TaskGraph &Graph, const ExecutorSet &Full,
+                            const Wait &Waited) {
+  StallSearch Search(Graph, Full);
+  Verdict Found = Search.judge(Waited);
+  if (StallSearch::hasCause(Found))
+    return {std::move(Found)};
+  return {CanEnd, Search.CutBy};
 }
 
 } // namespace pooltidy

@@ -39,9 +39,15 @@ struct Stall {
 
 using ExecutorSet = llvm::DenseSet<const Executor *>;
 
+struct StallSearchResult {
+  std::optional<Stall> Found;
+  /// If none was found: the bound that kept the search from being whole.
+  const Bound *CutBy = nullptr;
+};
+
 /// Why \p Waited cannot end while no task can start on the \p Full executors.
-std::optional<Stall> findStall(const TaskGraph &Graph, const ExecutorSet &Full,
-                               const Wait &Waited);
+StallSearchResult findStall(const TaskGraph &Graph, const ExecutorSet &Full,
+                            const Wait &Waited);
 
 } // namespace pooltidy
 

@@ -47,11 +47,17 @@ bool Starvation::canFill(const Executor &Pool) const {
 /// Finds the first wait of each task that stalls, as things are supposed now.
 void Starvation::findStalls() {
   ByTask.clear();
+  CutShort.clear();
   for (const Activation *Task : Graph.W.Activations)
-    for (const Wait &Each : Task->Waits)
-      if (Graph.executorOf(*Task) && !ByTask.contains(Task))
-        if (std::optional<Stall> Found = findStall(Graph, Full, Each))
-          ByTask[Task] = std::move(*Found);
+    for (const Wait &Each : Task->Waits) {
+      if (!Graph.executorOf(*Task) || ByTask.contains(Task))
+        break;
+      auto [Found, CutBy] = findStall(Graph, Full, Each);
+      if (Found)
+        ByTask[Task] = std::move(*Found);
+      else if (CutBy)
+        CutShort[&Each] = CutBy;
+    }
   // One channel cannot hold up both of the pools that it joins.
   const auto All = to_vector(make_second_range(ByTask));
   for (const Stall &Writer : All)

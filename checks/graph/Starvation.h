@@ -32,6 +32,8 @@ public:
   const Wait *workLoopOf(const Stall &Stalled) const;
 
   std::vector<Stall> Stalls;
+  /// The waits that a bound kept from being judged.
+  llvm::DenseMap<const Wait *, const Bound *> CutShort;
 
 private:
   const Wait *findLongLoop(const Activation &Task) const;

@@ -14,7 +14,8 @@ TaskGraph::TaskGraph(World &Solved) : W(Solved), Make(Solved.Make) {
   });
   for (Queue &Source : W.Queues)
     if (Source.Place->Work == &Source &&
-        (Source.IsModelled ? bool(Source.Threads) : !Source.Consumers.empty()))
+        (Source.IsModelled ? Source.Threads && Source.DeclaredInPass == W.Pass
+                           : !Source.Consumers.empty()))
       add(Source);
   for (Executor &Pool : Executors)
     describe(Pool);
@@ -127,6 +128,14 @@ void TaskGraph::describe(Executor &Pool) {
       (isExposed(*Pool.Place) ||
        (Count && (Count->has(Node::HasExternal) || Pool.Threads.IsExternal)));
   Pool.IsEstablished = Count != Make.Zero && !MayHaveUnseenWorkers;
+}
+
+bool TaskGraph::mayHide(const Activation &Task, const Cell &Place,
+                        uint32_t First, uint32_t Last) const {
+  return any_of(Task.Gaps, [&](const Gap &Each) {
+    return First <= Each.Time && Each.Time <= Last &&
+           W.All.mayTouch(Each, Place);
+  });
 }
 
 bool TaskGraph::isExposed(const Cell &Place) const {

@@ -121,8 +121,12 @@ public:
   bool isPartial() const { return W.All.Options.Partial; }
   /// Whether \p Task calls into that rest, and so may do anything.
   bool callsUnseen(const Activation &Task) const {
-    return isPartial() && !Task.BlindAt.empty();
+    return isPartial() && !Task.Gaps.empty();
   }
+  /// Whether a call that \p Task makes between two times, and that was not
+  /// followed, may use the thread-local \p Place.
+  bool mayHide(const Activation &Task, const Cell &Place, uint32_t First,
+               uint32_t Last) const;
   /// Whether the rest of the program could change what is known of \p Place.
   bool isExposed(const Cell &Place) const;
 

@@ -194,7 +194,7 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Left || isFreedWhenEmpty(Graph, Task, Place) || isBatch(Task, Place))
     return nullptr;
   const auto [Set, IsRestored] = ownWrite(Task, Place);
-  if (!Set || Task.isBlindBetween(Set->Time, Activation::Never))
+  if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
     return nullptr;
 
   // A write that depends on what was there fills a cache.
@@ -216,10 +216,11 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   return HasNoKey && differsByTask(Graph, Task, *Set) ? Set : nullptr;
 }
 
-const ThreadLocalEvent *staleUse(const Activation &Task, const Cell &Place) {
+const ThreadLocalEvent *staleUse(const TaskGraph &Graph, const Activation &Task,
+                                 const Cell &Place) {
   const ThreadLocalEvent *Used =
       firstEvent(Task, ThreadLocalEvent::Used, &Place);
-  return Used && !Task.isBlindBetween(0, Used->Time) ? Used : nullptr;
+  return Used && !Graph.mayHide(Task, Place, 0, Used->Time) ? Used : nullptr;
 }
 
 } // namespace pooltidy

@@ -50,7 +50,8 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                                      const Activation &Task, const Cell &Place);
 
 /// A use by \p Task of what it found in \p Place, if nothing unseen came first.
-const ThreadLocalEvent *staleUse(const Activation &Task, const Cell &Place);
+const ThreadLocalEvent *staleUse(const TaskGraph &Graph, const Activation &Task,
+                                 const Cell &Place);
 
 } // namespace pooltidy
 

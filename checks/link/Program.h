@@ -27,8 +27,6 @@ struct Type;
 /// A field's identity. Those of sealed types and of models have no owner.
 struct FieldName {
   llvm::StringRef Owner, Name;
-  /// Some function other than a constructor may change it.
-  mutable bool IsReassigned = false;
 };
 
 struct Field {

@@ -74,12 +74,20 @@ static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
                  });
         }))
       return;
-    if (const Write *Arrival = arrivalOn(Graph, *Read->cell(), Waited))
+    if (const Write *Arrival = arrivalOn(Graph, *Read->cell(), Waited);
+        Arrival && Arrival->Step->is(Node::Integer))
       if (Term Parties = partiesIn(Graph, Fact, Read, signOf(Arrival->Step)))
         Found = {&Waited, Read->cell(), signOf(Arrival->Step), Parties};
   };
+  // A sign that the waiter takes back before it waits was for someone else.
+  const auto IsTakenBack = [&](const Write &Sign) {
+    return any_of(writesTo(Graph.W, Awaited.cell()), [&](const Write &Each) {
+      return Each.By == Waited.By && Sign.Time < Each.Time &&
+             Each.Time < Waited.Time && !is_contained(Awaited.Releases, &Each);
+    });
+  };
   for (const Write *Sign : Awaited.Releases)
-    if (Sign->By == Waited.By)
+    if (Sign->By == Waited.By && !IsTakenBack(*Sign))
       for (Term Fact :
            factsSince(Sign->Assumed, Waited.By->Submitted.Assumed)) {
         forEachSymbol(Fact, [&](Term Read) { Consider(Fact, Read); });
@@ -159,11 +167,7 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
   const bool IsChosenElsewhere =
       Graph.isPartial() &&
       (Inside->has(Node::HasExternal) || Waiting->has(Node::HasExternal));
-  // Where calls are stepped over, two unknown numbers are no evidence.
-  const bool IsGuess = Graph.W.IsSelective &&
-                       Threads->has(Node::HasUnknown | Node::HasExternal) &&
-                       Inside->has(Node::HasUnknown);
-  if (Fits || IsChosenElsewhere || IsGuess)
+  if (Fits || IsChosenElsewhere)
     return nullptr;
   return isAtLeast(Make, Inside, Waiting) || Inside->has(Node::HasUnknown)
              ? Waiting

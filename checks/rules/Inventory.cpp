@@ -34,24 +34,6 @@ static Pool entryFor(const Narrator &Tell, Pool::Kind What, const Cell &Place,
           .SizeOrigin = Tell.origin(Given, Made)};
 }
 
-/// Adds the waits in pooled tasks for which nothing was found that ends them.
-static void listUnresolvedWaits(const Evidence &Known, Report &Into) {
-  Terms &Make = Known.Graph.Make;
-  auto HasNoEnd = [&](const Condition &Awaited) {
-    return Awaited.Releases.empty() && Make.ownView(Awaited.Test) != Make.Zero;
-  };
-  for (const Activation *Task : Known.Graph.W.Activations) {
-    const Executor *On = Known.Graph.executorOf(*Task);
-    if (!On || any_of(Task->Children,
-                      [](const Activation *Child) { return Child->Repeats; }))
-      continue;
-    for (const Wait &Waited : Task->Waits)
-      if (Waited.What == Wait::Blocks &&
-          (!On->IsEstablished || all_of(Waited.Conditions, HasNoEnd)))
-        Into.UnresolvedWaits.push_back(Known.Tell.place(Waited));
-  }
-}
-
 void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
   const TaskGraph &Graph = Known.Graph;
   const Narrator &Tell = Known.Tell;
@@ -97,7 +79,6 @@ void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
     if (Each->JoinSite && !isInDestructor(Each->JoinSite))
       Use(*Each->Parent, *On->Place, PoolUse::Waits);
   }
-  listUnresolvedWaits(Known, Into);
 }
 
 } // namespace pooltidy

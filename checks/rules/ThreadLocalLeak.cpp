@@ -39,7 +39,7 @@ static const Activation *findReader(const TaskGraph &Graph,
                                     const Cell &Place) {
   const Activation *Itself = nullptr;
   for (const Activation *Reader : Pool.Tasks) {
-    if (!staleUse(*Reader, Place) || hasNewThread(Writer, *Reader))
+    if (!staleUse(Graph, *Reader, Place) || hasNewThread(Writer, *Reader))
       continue;
     const bool ShareALoop = Graph.repeatsTogether(*Reader, Writer, *Pool.Place);
     if (Reader == &Writer)
@@ -69,7 +69,8 @@ static void reportLeftBehind(const Narrator &Tell, const Executor &Pool,
   Tell.addCalls(Found, Set.Site);
   if (&Reader != &Writer)
     addNote(Found, Tell.submitOf(Reader), "later task submitted here");
-  const Context *Read = staleUse(Reader, Place)->Source;
+  const Context *Read =
+      firstEvent(Reader, ThreadLocalEvent::Used, &Place)->Source;
   Tell.addCalls(Found, Read);
   addNote(Found, Tell.exactly(Read),
           "a later task reads " + Name + " before writing it");
@@ -128,12 +129,10 @@ static bool overwrites(const Activation &Other,
           variesByInstance(Other, Left->Stored));
 }
 
-/// Where calls are stepped over, a call on something that came from a queue may
-/// be anything, such as a cancellation. Only within a wait is it surely work.
-static bool isEvident(const TaskGraph &Graph, const Activation &Waiter,
-                      const Help &Helped) {
-  return !Graph.W.IsSelective || Helped.Of->IsModelled ||
-         any_of(Waiter.Waits, [&](const Wait &Each) {
+/// A call on something that came from a queue may be anything, such as a
+/// cancellation. Only within a wait is it surely work.
+static bool isEvident(const Activation &Waiter, const Help &Helped) {
+  return Helped.Of->IsModelled || any_of(Waiter.Waits, [&](const Wait &Each) {
            return Each.Tested == Helped.Scope && !Each.Conditions.empty();
          });
 }
@@ -144,8 +143,7 @@ findIntruder(const TaskGraph &Graph, const Activation &Waiter,
              const ThreadLocalEvent &Reread) {
   for (const Help &Helped : reverse(Waiter.Helps)) {
     const Executor *Pool = Graph.executorOf(Helped.Of);
-    if (!Pool || Helped.Time > Reread.HelpedAt ||
-        !isEvident(Graph, Waiter, Helped))
+    if (!Pool || Helped.Time > Reread.HelpedAt || !isEvident(Waiter, Helped))
       continue;
     for (const Activation *Other : Pool->Tasks)
       if (overwrites(*Other, Reread) &&

@@ -30,8 +30,8 @@ static std::optional<Setting> findSetting(const TaskGraph &Graph,
     Term Stored = simplify(Graph.Make, Held.Known, Used.Assumed);
     const bool IsNew =
         canBe(Stored, [&](Term Case) { return !restores(Place, Case); });
-    if (!IsNew ||
-        Handed->Parent->isBlindBetween(Held.From->Time, Handed->Submitted.Time))
+    if (!IsNew || Graph.mayHide(*Handed->Parent, Place, Held.From->Time,
+                                Handed->Submitted.Time))
       return std::nullopt;
     return Setting{Handed, Held.From, Stored};
   }
@@ -111,8 +111,8 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
          eventsOf(*Reader, ThreadLocalEvent::Used)) {
       const Cell &Place = *Used.Place;
       const std::optional<Setting> Set = findSetting(Graph, *Reader, Used);
-      if (!Set || !staleUse(*Reader, Place) || isPerThread(Graph, Place) ||
-          Set->Stored == (*Used.Stored)[0] ||
+      if (!Set || !staleUse(Graph, *Reader, Place) ||
+          isPerThread(Graph, Place) || Set->Stored == (*Used.Stored)[0] ||
           !isContext(Graph, *Set, *Reader, Place))
         continue;
       if (isLeak(Graph, *Reader, Place) ||

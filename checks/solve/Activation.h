@@ -9,6 +9,8 @@
 #ifndef POOLTIDY_SOLVE_ACTIVATION_H
 #define POOLTIDY_SOLVE_ACTIVATION_H
 
+#include "models/Primitives.h"
+#include "solve/Bounds.h"
 #include "solve/State.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -102,17 +104,47 @@ struct ThreadLocalEvent : Event {
   bool IsOnDemand = false;
 };
 
+/// A call that matters, and that could not be followed.
+struct Gap : Event {
+  enum Cause : uint8_t {
+    UnknownObject,
+    UnknownCallable,
+    NoModel,   ///< A library is given a callable, and may do anything with it.
+    Elsewhere, ///< Only part of the program is in view.
+    Ambiguous,
+    CutShort,
+  };
+
+  Cause Why = UnknownObject;
+  const Function *Named = nullptr;
+  /// What it may run; none for anything.
+  llvm::SmallVector<Function *, 1> Targets = {};
+  const Bound *Hit = nullptr;
+};
+
 struct Activation {
   enum Kind : uint8_t { Root, Thread, Task, Callback };
+  /// Who calls a root.
+  enum Origin : uint8_t {
+    Main,
+    Statics, ///< Only the static initialisers run.
+    Caller,  ///< A library's callers, any number at once.
+    Unseen,  ///< Code that was not followed, one call at a time.
+    /// Its callers so far, but on other objects than it was seen to be given.
+    Again,
+  };
   static constexpr uint32_t Never = UINT32_MAX;
 
   Context *Start = nullptr;
   /// Where its parent waited for it in the last pass.
   Context *JoinSite = nullptr;
+  /// Whether it waited, when it was last run.
+  bool WaitedBefore = false;
   unsigned Pass = 0;
   bool HasRun = false;
 
   Kind What = Root;
+  Origin From = Main;
   unsigned Options = 0;
   uint32_t Number = 0;
   Activation *Parent = nullptr;
@@ -120,10 +152,15 @@ struct Activation {
   uint32_t JoinTime = Never;
   /// The line that submitted it, and the helpers that it went through.
   size_t Signature = 0;
-  /// It was not run: a bound was hit, or it would only do again what the
-  /// ancestor Repeats does.
-  bool IsSkipped = false;
+  /// It is not run if a bound was hit, or if it would only do again what an
+  /// ancestor does.
+  const Bound *CutBy = nullptr;
   Activation *Repeats = nullptr;
+  /// Nor if enough tasks from the same line have been harmless.
+  bool IsRedundant = false;
+  /// The way to its start has a call that may not happen.
+  bool IsGuessed = false;
+
   Queue *On = nullptr;
   /// Its queue was chosen in turn from several.
   bool IsDealt = false;
@@ -134,6 +171,9 @@ struct Activation {
   Cell *Handle = nullptr;
   Function *Entry = nullptr;
   Continuation Body = {};
+  /// For a callback: the call, and whether one caller makes it again and again.
+  Invocation Runs = {};
+  bool IsRepeated = false;
   /// For an item of a home-made queue: what the worker takes out.
   llvm::SmallVector<std::pair<Cell *, Value>, 1> Pins = {};
 
@@ -141,8 +181,9 @@ struct Activation {
   std::deque<Wait> Waits = {};
   std::vector<Help> Helps = {};
   std::vector<ThreadLocalEvent> ThreadLocals = {};
-  /// When it made calls whose effects are not known.
-  std::vector<uint32_t> BlindAt = {};
+  /// The containers that it removed elements from.
+  llvm::SmallPtrSet<const Cell *, 2> TookFrom = {};
+  std::vector<Gap> Gaps = {};
   /// When it slept, or gave up on a wait.
   std::vector<Event> Pauses = {};
   Store PerThreadOnEntry = {};
@@ -152,14 +193,26 @@ struct Activation {
   bool DidWork = false;
   uint64_t Steps = 0;
 
+  bool isInTask() const {
+    return On || Options & models::AsTask ||
+           (What == Thread && Parent->isInTask());
+  }
+  /// Whether it is a root that the program itself calls, out of view.
+  bool isFurtherRoot() const { return From == Unseen || From == Again; }
+  /// Whether what it does to \p Place, another activation is already seen to
+  /// do.
+  bool isOnlyReplaying(const Cell &Place) const {
+    return From == Again && Place.Root->Maker != this;
+  }
   /// The executor whose threads it runs on.
   Queue *threads() const;
   bool descendsFrom(const Activation *Ancestor) const {
     return Parent && (Parent == Ancestor || Parent->descendsFrom(Ancestor));
   }
   bool isBlindBetween(uint32_t First, uint32_t Last) const {
-    return llvm::any_of(
-        BlindAt, [&](uint32_t Time) { return First <= Time && Time <= Last; });
+    return llvm::any_of(Gaps, [&](const Gap &Each) {
+      return First <= Each.Time && Each.Time <= Last;
+    });
   }
 };
 
@@ -170,6 +223,8 @@ struct Consumer : Event {
   Context *Scope = nullptr;
   Continuation Resume = {};
   bool TakesMany = false;
+  /// The calls that lead to where it takes an item, and to where it runs it.
+  llvm::SmallPtrSet<const facts::Instruction *, 8> Way = {};
 };
 
 /// A library's executor, or a place that home-made workers take work from.
@@ -185,6 +240,7 @@ struct Queue {
   /// The threads that the library starts for it; negative for no limit.
   Value Threads = {};
   Context *Sized = nullptr;
+  unsigned DeclaredInPass = 0;
   /// The executor whose threads it borrows.
   Queue *Host = nullptr;
   /// The thread-locals that its tasks leave changed.

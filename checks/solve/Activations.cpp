@@ -9,14 +9,14 @@ using pooltidy::facts::Op;
 
 namespace pooltidy {
 
-constexpr size_t MostActivations = 4000;
-constexpr unsigned MostStartsFromOnePlace = 256, MostStartsIfLarge = 32;
+Interpreter::Interpreter(World &Here, Activation &Self)
+    : W(Here), All(Here.All), Make(Here.Make), Self(Self), Unseen(Here, Self),
+      LastStep(Here.Steps + bounds::Steps.Most), Began(Here.Clock),
+      IsGuessing(Self.IsGuessed || Self.isFurtherRoot()),
+      IsInTask(Self.isInTask()) {}
 
-Interpreter::Interpreter(World &Here, Activation &Self, uint64_t Budget)
-    : W(Here), All(Here.All), Make(Here.Make), Self(Self),
-      LastStep(Here.Steps + Budget), Began(Here.Clock) {}
-
-void Interpreter::runRoot(Function &Entry, ArrayRef<Global *> Statics) {
+void Interpreter::runRoot(ArrayRef<Global *> Statics) {
+  Function &Entry = *Self.Entry;
   Frame Outside{.Code = &Entry, .Entry = Self.Start, .Where = Self.Start};
   F = &Outside;
   Now.IsLive = true;
@@ -24,17 +24,37 @@ void Interpreter::runRoot(Function &Entry, ArrayRef<Global *> Statics) {
   Self.Handle->Root->StartsAsZero = true;
   for (Global *Variable : Statics)
     global(*Variable);
+
+  const bool IsUnseen = Self.isFurtherRoot();
   Value This;
   if (Type *Class = Entry.owner(); Entry.is(facts::Callee::Method)) {
     // A class's entry points share one object, unless they make it.
     const bool Makes = Entry.is(facts::Callee::Constructor);
     Cell &Receiver = Makes ? allocate(Class, Class, Object::Heap)
-                           : W.object(Class, &All, Class, Object::External);
-    if (!Makes)
+                     : IsUnseen
+                         ? standIn(&Entry, Class, Object::Opaque)
+                         : W.object(Class, &All, Class, Object::External);
+    if (!Makes && !IsUnseen)
       constructExternal(Receiver, Class, true);
     This = address(Receiver);
   }
-  enter(Entry, &Entry, {}, This, externalArguments(Entry));
+  const World::Entries Seen = W.Entered.lookup(&Entry);
+  const auto Call = [&] {
+    auto Given =
+        unknownArguments(Entry, IsUnseen ? Object::Opaque : Object::External);
+    // A number that turns a site off is believed.
+    for (auto [Each, Number] : zip(Given, Seen.Numbers))
+      if (Number && Each.How == facts::Passing::Value &&
+          Self.From == Activation::Again)
+        Each.Given = {Number};
+    enter(Entry, &Entry, {}, This, Given);
+  };
+  if (Self.From == Activation::Unseen || (IsUnseen && Seen.IsRepeated)) {
+    F->At = &Entry.instructions().back();
+    repeat({unknown()}, nullptr, Call);
+  } else if (Self.From != Activation::Statics) {
+    Call();
+  }
   noteExit();
 }
 
@@ -48,6 +68,7 @@ void Interpreter::runStarted(const Consumer *On) {
   Own.Jumps.clear();
   Own.Cleanups.clear();
   Own.BranchedFrom.reset();
+  Own.Absences.clear();
   F = &Own;
 
   Now = Code.From;
@@ -84,7 +105,8 @@ void Interpreter::runStarted(const Consumer *On) {
         });
 
   if (Self.What == Activation::Callback) {
-    invoke(Self.Pins.front().second, {});
+    repeat({Self.IsRepeated ? unknown() : Make.One}, nullptr,
+           [&] { run(Self.Runs); });
   } else if (Code.Code->Code == Op::Loop) {
     State Leaving;
     Term Test = nullptr;
@@ -153,7 +175,7 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       W.activation(W.context(Site, Context::Start, nullptr, nullptr));
   if (Started.Parent)
     return Started;
-  ++W.Effects;
+  Unseen.synchronise();
   Now.WorkedAt = W.tick();
   Started.IsDealt =
       std::exchange(DealtAt, 0) >
@@ -162,12 +184,16 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       (!Self.Children.empty() && Self.Children.back()->IsDealt &&
        areExclusive(Self.Children.back()->Submitted.Assumed, Now.Assumed));
   Started.What = What;
+  Started.IsGuessed = IsGuessing;
   Started.Parent = &Self;
   Started.Submitted = {&Site, W.tick(), Now.Assumed};
   Started.Handle = &allocate(&Started, nullptr, Object::Heap);
   Started.Handle->Root->StartsAsZero = true;
   Started.Body = {*F, nullptr, Now};
   Started.OwnerCall = ownerCall(What == Activation::Thread);
+  if (const Context *Call = Started.OwnerCall.Site;
+      What == Activation::Thread && Call && Call->Receiver)
+    Started.IsRedundant = Self.isOnlyReplaying(*Call->Receiver);
   // A submit that may also start a worker tests some counts against limits.
   if (const Activation *Last =
           Self.Children.empty() ? nullptr : Self.Children.back();
@@ -204,12 +230,8 @@ Activation &Interpreter::start(Activation::Kind What, const void *Which) {
       (Repeats >= Usual &&
        !isSteeredByConstants(Now.Assumed, Earliest->Submitted.Assumed))) {
     Started.Repeats = Earliest;
-    Started.IsSkipped = true;
-  } else if (Starts >
-                 (W.IsSelective ? MostStartsIfLarge : MostStartsFromOnePlace) ||
-             W.Activations.size() > MostActivations) {
-    noteLimit("too many threads and tasks to follow them all");
-    Started.IsSkipped = true;
+  } else if (W.Activations.size() > bounds::Activations.Most) {
+    Started.CutBy = &bounds::Activations;
   }
   return Started;
 }
@@ -229,16 +251,21 @@ Value Interpreter::startBlock(Activation::Kind What, unsigned Options,
   return address(*Started.Handle);
 }
 
-/// Code that cannot be read may call what it is given, on any thread.
-void Interpreter::startCallback(Value Callable) {
+/// Has a thread that is out of view make a call.
+void Interpreter::startCallback(Invocation Made, Callbacks How) {
   if (!Now.IsLive)
     return;
-  const SaveAndRestore Often(
-      F->Where,
-      &W.context(*F->Where, Context::Loop, F->Code, F->At, nullptr, &Self));
-  F->Where->Facts->Trips = Make.fresh(Node::Unknown, F->Where);
-  Activation &Started = start(Activation::Callback, onlyTarget(Callable));
-  Started.Pins.emplace_back(nullptr, Callable);
+  const SaveAndRestore Often(F->Where);
+  if (How == Callbacks::AtOnce) {
+    F->Where =
+        &W.context(*F->Where, Context::Loop, F->Code, F->At, nullptr, &Self);
+    F->Where->Facts->Trips = Make.fresh(Node::Unknown, F->Where);
+  }
+  Activation &Started = start(
+      Activation::Callback, Made.Target ? static_cast<const void *>(Made.Target)
+                                        : onlyTarget(Made.Callable));
+  Started.Runs = std::move(Made);
+  Started.IsRepeated = How == Callbacks::InTurn;
 }
 
 } // namespace pooltidy

@@ -11,10 +11,6 @@ using pooltidy::facts::Passing;
 
 namespace pooltidy {
 
-constexpr unsigned DeepestCall = 200;
-/// Each branch copies its function's registers, and a jump keeps its copy.
-constexpr uint64_t MostRegisterCopies = 1 << 26;
-
 void Interpreter::trace(const Twine &What, Value Shown) const {
   if (!All.Trace)
     return;
@@ -23,14 +19,6 @@ void Interpreter::trace(const Twine &What, Value Shown) const {
   if (Shown)
     print(*All.Trace, Shown.Known);
   *All.Trace << '\n';
-}
-
-void Interpreter::noteLimit(const Twine &What) {
-  const Context *Shown = &site();
-  while (Shown && !Shown->isVisible())
-    Shown = Shown->Parent;
-  All.Limits.insert({Shown ? Shown->position() : Position{}, What.str()});
-  All.LostTrack = true;
 }
 
 Value Interpreter::runCall(const Instruction &Step) {
@@ -46,12 +34,22 @@ Value Interpreter::runCall(const Instruction &Step) {
     return call(Target, Result, Target.is(Callee::Method) ? This : Value{},
                 Given, IsVirtual);
   };
+  Function *Target =
+      IsIndirect ? nullptr : F->Code->Home->function(Step.Subject);
+  if (IsInTask)
+    meetWait();
+  if (const auto Submit = W.SubmitsReached.find(&Step);
+      Submit != W.SubmitsReached.end() && Now.Phase == State::Running)
+    Submit->second = W.Pass;
+  if (IsIndirect || Step.Flags & Instruction::Virtual ||
+      (Target && Target->Model && isCallable(Target->owner()) &&
+       Target->Name.ends_with("operator()")))
+    W.Dispatched.insert({&Step, F->Code});
   if (IsIndirect)
-    return callPointer(operand(Step, Operands.size() - 1),
+    return callPointer(operand(Step, Operands.size() - 1), Given,
                        [&](Function &Target) {
                          return Call(Target, Target.is(Callee::Virtual));
                        });
-  Function *Target = F->Code->Home->function(Step.Subject);
   return Target ? Call(*Target, Step.Flags & Instruction::Virtual)
                 : Value{unknown()};
 }
@@ -63,18 +61,22 @@ Function *Interpreter::dispatch(Function &Virtual, Cell &Receiver) {
                (Each.Name == Virtual.Name && Virtual.is(Callee::Sealed));
       })
                      : nullptr;
-  All.LostTrack |= !Found && !Virtual.Model && All.Calls[Virtual].isRelevant();
   return Found && (Found->Body || Found->Model || !Virtual.Model) ? Found
                                                                   : &Virtual;
 }
 
-SmallVector<Argument, 4> Interpreter::externalArguments(Function &Target) {
+SmallVector<Argument, 4> Interpreter::unknownArguments(Function &Target,
+                                                       Object::Storage From) {
   SmallVector<Argument, 4> Given;
   for (auto [Position, Wanted] : enumerate(Target.parameters())) {
     Cell &Place = W.object(
         &W.context(*F->Where, Context::Site, nullptr, nullptr, &Target),
-        Make.integer(int64_t(Position)), Wanted.Of, Object::External);
+        Make.integer(int64_t(Position)), Wanted.Of, From);
     Place.Root->Made = F->Where;
+    // What a reference leads to may be of any subclass.
+    if (From == Object::Opaque && Wanted.How != Passing::Object &&
+        hasOwnFields(Wanted.Of))
+      Place.Holds = nullptr;
     Given.push_back(
         {Wanted.How == Passing::Value ? read(Place) : address(Place), Wanted.Of,
          Wanted.How});
@@ -84,13 +86,15 @@ SmallVector<Argument, 4> Interpreter::externalArguments(Function &Target) {
 
 /// An object from outside the program was still made by a constructor of ours.
 void Interpreter::constructExternal(Cell &Place, Type *Class, bool Always) {
-  Function *Constructor = Class ? All.Calls.constructorOf(*Class) : nullptr;
+  Function *Constructor =
+      Class ? All.Map.Hierarchy.constructorOf(*Class) : nullptr;
   if (!Constructor || Place.Parent || Place.Root->Variable ||
-      (!Always && All.Calls[*Constructor].Distance == CallGraph::Far))
+      (!Always && !W.Asked.isCarrier(Class)))
     return;
   initialise(Place, [&] {
     W.setType(Place, Class);
-    call(*Constructor, {}, address(Place), externalArguments(*Constructor));
+    call(*Constructor, {}, address(Place),
+         unknownArguments(*Constructor, Object::External));
   });
 }
 
@@ -103,9 +107,18 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
     return {Make.unknown()};
   if (This && !This.Known->is(Node::Address)) {
     const size_t Count = targets(This).size();
+    const bool Matters = Named.Model ? All.Map.Models[Named].isConcurrent()
+                                     : W.Asked.matters(Named);
+    if (Count == 0 && (IsVirtual || (Matters && !Named.Model)) &&
+        simplify(Make, settle(This.Known), Now.Assumed) != Make.Zero)
+      return call(Named, Result,
+                  address(standIn(&site(), nullptr, Object::Opaque)), Given,
+                  IsVirtual);
     if (Count == 0)
       return skip(Named, Result, {}, Given);
-    if (Count == 1 || IsVirtual || All.Calls[Named].Distance != CallGraph::Far)
+    if (Count >= bounds::Alternatives.Most - 1 && (IsVirtual || Matters))
+      cut(bounds::Alternatives, nullptr);
+    if (Count == 1 || IsVirtual || Matters)
       return fork(This, [&](Cell &, Value Receiver) {
         return call(Named, Result, Receiver, Given, IsVirtual);
       });
@@ -116,8 +129,10 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
     if (Named.is(Callee::Constructor) && Class) {
       if (!Receiver->Holds || !Receiver->Holds->derivesFrom(Class->Name))
         W.setType(*Receiver, Class);
-      if (Receiver->Holds == Class && F->Entry->Receiver != Receiver)
+      if (Receiver->Holds == Class && F->Entry->Receiver != Receiver) {
         Receiver->Built = &site();
+        W.noteMade(Class);
+      }
     } else if (Receiver->Root->Kind == Object::External && !Named.Model &&
                !Named.is(Callee::Destructor)) {
       constructExternal(*Receiver, Class, false);
@@ -125,6 +140,13 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
     if (!Receiver->Holds && Named.Model)
       W.setType(*Receiver, Class);
     Target = IsVirtual ? dispatch(Named, *Receiver) : Target;
+    const bool IsExact =
+        Receiver->Holds && !Receiver->Holds->has(facts::Type::Abstract);
+    if (IsVirtual && !Target->Model &&
+        !(IsExact && (Target != &Named || Target->Body)) &&
+        !(Receiver->Built && Receiver->Root->Kind != Object::External) &&
+        !All.Map.Hierarchy.implementations(Named).empty())
+      return callUnknownObject(Named, *Receiver, Result, Given);
   }
   if (Target->Model)
     return enter(*Target->Model, Target, Result, This, Given);
@@ -191,17 +213,19 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
       W.context(*F->Where, Context::Call, F->Code, F->At, &Code, Receiver);
   Call.Receiver = Receiver;
   const Plan &Layout = All.planOf(Code);
-  if (CallDepth >= DeepestCall ||
-      uint64_t(Layout.Branches) * Layout.Registers > MostRegisterCopies) {
-    noteLimit(CallDepth >= DeepestCall
-                  ? "calls were nested too deeply to follow"
-                  : "a function was too large to follow");
-    Self.BlindAt.push_back(W.tick());
+  const bool IsTooDeep = CallDepth >= bounds::CallDepth.Most;
+  if (IsTooDeep || uint64_t(Layout.Branches) * Layout.Registers >
+                       bounds::FunctionSize.Most) {
+    cut(IsTooDeep ? bounds::CallDepth : bounds::FunctionSize,
+        Code.IsModel ? nullptr : &Code);
+    noteUnseen(&Code);
     return {Make.unknown()};
   }
   if (Code.IsModel ? isCycle(Call) : isCutRecursion(Call))
     return {unknown()};
   W.Steps += 2;
+  if (!Code.IsModel)
+    W.noteEntered(Code, Given, Call, !IsGuessing);
   trace(Called ? Called->Name : Code.Name, This);
   Frame Inner{.Caller = F,
               .Code = &Code,
@@ -238,6 +262,7 @@ Value Interpreter::enter(Function &Code, Function *Called, Value Result,
                                     : 1));
     execute(Code.instructions().front());
     land(0, [](const Jump &Pending) { return Pending.What == Jump::Return; });
+    learnLazyStarts();
   }
   bool Throws = false;
   for (Jump &Pending : Inner.Jumps)

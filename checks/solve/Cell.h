@@ -31,8 +31,12 @@ struct Object {
   bool IsClearedByPool = false;
   /// A thread-local that is evidently a cache or a free list.
   bool IsMeantToPersist = false;
+  /// A thread-local that is written whatever it held, or read as it was left.
+  bool IsAssigned = false, IsInherited = false;
   /// An element that stands for all those that a loop added.
   bool IsMany = false;
+  /// It is taken to be of one class, in place of an object of unknown class.
+  bool IsStandIn = false;
   /// The arguments that it holds, if it is a bound call.
   uint8_t Arity = 0;
   uint32_t Birth = 0;
@@ -54,6 +58,10 @@ struct Object {
   Cell *Container = nullptr;
   Term Key = nullptr;
 
+  /// Whether what one task puts in this thread-local may reach another.
+  bool passesData() const {
+    return IsAssigned && IsInherited && !IsMeantToPersist;
+  }
   Object &outermost() { return Holder ? Holder->outermost() : *this; }
 };
 
@@ -118,10 +126,15 @@ struct Cell {
   /// For the items of a pool that marks them: how many are marked.
   Cell *Claimed = nullptr;
   uint32_t ReadAt = 0, WrittenAt = 0;
+  const Path *WrittenOn = nullptr;
+  /// When it was filled for the whole program, if it is filled on first use.
+  unsigned MadeInPass = 0;
   uint8_t Ends = 0;
   /// Stands for many elements of an array.
   bool IsSummary = false;
   bool IsCounter = false;
+  /// The elements of a map or a set, which stay there after they are used.
+  bool IsKeyed = false;
   /// Some blocking wait tests it.
   bool IsAwaited = false;
   /// A counter that some wait depends on.
@@ -130,8 +143,14 @@ struct Cell {
   bool IsTally = false;
   /// A container whose elements are put back after use, or a worker's hook.
   bool HoldsNoWork = false;
-  /// A container that a call which was stepped over may have added to.
-  bool MayHoldMore = false;
+  /// Its address has been stored, so code can reach it without naming it.
+  bool IsPointedTo = false;
+  /// It is or holds a queue, or something that is awaited.
+  bool IsMeetingPlace = false;
+  /// It is or holds a queue, or a count that is awaited.
+  bool HoldsPool = false;
+  /// The innermost object around a queue.
+  bool IsExecutor = false;
   bool IsMutex = false;
   /// A mutex that some thread waits for, and does not only try.
   bool IsQueuedFor = false;
@@ -152,6 +171,19 @@ struct Cell {
   }
   /// Whether it is a field that the user declared.
   bool isNamedField() const { return Field && !Field->Owner.empty(); }
+  bool isCapture() const {
+    return Parent && Parent->Holds &&
+           Parent->Holds->is(facts::TypeKind::Closure);
+  }
+  bool isPartOfExecutor() const {
+    return IsExecutor || (Parent && Parent->isPartOfExecutor());
+  }
+  void markAsMeetingPlace() {
+    for (Cell *Outer = this; Outer; Outer = Outer->Parent) {
+      Outer->IsMeetingPlace = true;
+      Outer->HoldsPool |= Work || IsCounter;
+    }
+  }
   /// Whether it is the entry for one fixed key in a thread-local map.
   bool isKeyedSlot() const { return Field && Field->Owner == "[]"; }
   /// The name that the user knows it by; empty for a temporary.

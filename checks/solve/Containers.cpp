@@ -150,7 +150,10 @@ void Interpreter::forEach(Value Container, function_ref<void(Value)> Body) {
       continue;
     if (!Item->is(Node::Address) && Items.size() == 1 && !Whole->Extent &&
         !Whole->isThreadLocal())
-      Count = read(W.child(*Whole, All.Size));
+      // What only others have added is there some number of times.
+      if (const Value Size = read(W.child(*Whole, All.Size));
+          Make.ownView(Size.Known) != Make.Zero || Size.Known == Make.Zero)
+        Count = Size;
     Run({Make.ownView(Count.Known), Count.From}, {elementOf(Item), Found.From});
   }
 }
@@ -174,7 +177,8 @@ void Interpreter::insert(Cell &Container, Value Element, Cell::End At) {
     Added->Root->Container = &Container;
   Elements.Ends |= At;
   const bool IsPutBack = cameFrom(Elements, *Added);
-  if (IsPutBack && !(Elements.Work && Elements.Work->HoldsClosures))
+  if (IsPutBack && !(Elements.Work && Elements.Work->HoldsClosures) &&
+      !isStillFed(Elements))
     ruleOutAsQueue(Elements);
   const Value Old = ownValue(Elements);
   Term Item = Make.address(Added);
@@ -204,8 +208,9 @@ void Interpreter::fill(Cell &Container, Value Count) {
   Slots.Root->Container = &Container;
   const Value Filled{Make.list(arrayItems(Slots))};
   if (Function *Default =
-          Slots.ElementType ? All.Calls.defaultConstructorOf(*Slots.ElementType)
-                            : nullptr)
+          Slots.ElementType
+              ? All.Map.Hierarchy.defaultConstructorOf(*Slots.ElementType)
+              : nullptr)
     forEach(address(Slots),
             [&](Value Element) { call(*Default, {}, Element, {}); });
   else if (Slots.ElementType)
@@ -222,6 +227,7 @@ void Interpreter::fill(Cell &Container, Value Count) {
 
 void Interpreter::noteRemoval(Cell &Elements, Value Taken, Cell::End At) {
   const Trail *Mark = Taken.mark();
+  Self.TookFrom.insert(&Elements);
   if (!Mark || Mark->Place != &Elements)
     return;
   if (Self.What != Activation::Task || !Elements.Work || Elements.Work->Host) {

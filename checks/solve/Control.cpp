@@ -35,9 +35,10 @@ Value Interpreter::evaluate(facts::Operand Given) {
   case facts::Operand::Function:
     break;
   }
-  return {Given.Value
-              ? Make.constant(Node::Function, Home.function(Given.Value))
-              : Make.unknown()};
+  if (!Given.Value)
+    return {Make.unknown()};
+  W.noteMade(Home.function(Given.Value));
+  return {Make.constant(Node::Function, Home.function(Given.Value))};
 }
 
 Value Interpreter::operand(const Instruction &Step, unsigned Position) {
@@ -59,30 +60,39 @@ Value *Interpreter::promoted(const Instruction &Step) {
 void Interpreter::runChildren(const Instruction &Parent) {
   const Instruction *End = &Parent + Parent.Size;
   for (const Instruction *Step = &Parent + 1; Step < End; Step += Step->Size)
-    if (Now.IsLive || Step->Code == Op::Label)
+    if (Now.IsLive && Step->Code == Op::If)
+      Step = &runTest(*Step);
+    else if (Now.IsLive || Step->Code == Op::Label)
       execute(*Step);
   F->At = &Parent;
+}
+
+void Interpreter::runIf(const Instruction &Test) {
+  ++W.Steps;
+  F->At = &Test;
+  const Instruction *Then = &Test + 1;
+  const Value Tested = operand(Test, 0);
+  const SaveAndRestore Outer(Lacking);
+  noteIfLacking(Tested.Known);
+  const SaveAndRestore Refills(
+      IsRefilling, IsRefilling || Tested.Known->has(Node::HasInherited));
+  branch(
+      condition(Tested), [&] { runChildren(*Then); },
+      [&] { runChildren(Then[Then->Size]); });
 }
 
 void Interpreter::execute(const Instruction &Step) {
   ++W.Steps;
   F->At = &Step;
   Module &Home = *F->Code->Home;
-  const Instruction *First = &Step + 1;
   switch (Step.Code) {
   case Op::Block:
   case Op::Catch:
     return runChildren(Step);
   case Op::Scope:
     return runScope(Step);
-  case Op::If: {
-    const Value Tested = operand(Step, 0);
-    const SaveAndRestore Outer(Lacking);
-    noteIfLacking(Tested.Known);
-    return branch(
-        condition(Tested), [&] { runChildren(*First); },
-        [&] { runChildren(First[First->Size]); });
-  }
+  case Op::If:
+    return runIf(Step);
   case Op::Loop:
     return runLoop(Step);
   case Op::ForEach:
@@ -224,7 +234,12 @@ Value Interpreter::compute(const Instruction &Step) {
   }
   case Op::Field: {
     const Field Member = Home.field(Step.Subject);
-    return field(operand(Step, 0), Member.Id, Member.Holds);
+    Value Owner = operand(Step, 0);
+    // A pointer that was computed leads to some object too.
+    if (!Owner.Known->has(Node::HasAddress) && !Owner.Known->isConstant() &&
+        W.Asked.isCarrier(Member.Holds) && targets(Owner).empty())
+      Owner = address(standIn(&site(), nullptr, Object::Opaque));
+    return field(Owner, Member.Id, Member.Holds);
   }
   case Op::Element:
     return offset(operand(Step, 0), operand(Step, 1));

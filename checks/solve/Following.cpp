@@ -1,7 +1,7 @@
-//===- Following.cpp - Which calls are worth the steps --------------------===//
+//===- Following.cpp - Which calls are entered ----------------------------===//
 //
-// The call graph says which calls could matter. Following one a few times shows
-// whether it does: logging and parsing lie near locks and waits too.
+// One rule: a call is entered if it is cheap or the query needs it, unless it
+// would only repeat an earlier one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,148 +9,221 @@
 
 using namespace llvm;
 using pooltidy::facts::Callee;
+using pooltidy::facts::Passing;
 
 namespace pooltidy {
 
-/// In a large program, how many calls deep a thread, a wait or a signal may lie
-/// below a task, main or anything else, and a thread-local below a call.
-constexpr unsigned TaskReach = 16, MainReach = 12, OtherReach = 8,
-                   ThreadLocalReach = 4;
-/// The same for a factory of something that waits or signals.
-constexpr unsigned WiringReach = 3;
-/// A call is idle once this many in a row had no effect and led nowhere new.
-constexpr unsigned TrialVisits = 4;
-/// How often one activation follows a costly function that is not idle.
-constexpr unsigned MostVisitsIfSmall = 256, MostVisits = 16,
-                   MostVisitsInLibrary = 4;
+/// A call that takes fewer steps is simply made again.
+constexpr uint64_t Brief = 300;
+/// The most instructions of a function that may only join what was started.
+constexpr unsigned Joins = 2'048;
+/// The steps for repeats of one call: with other flags; to make objects, or
+/// with something else held; and to find a way to a site.
+constexpr uint64_t StepsForFlags = 3'000, StepsForObjects = 5'000,
+                   StepsForSites = 20'000;
 
-static bool isCheap(const Function &Target, const CallGraph::Summary &Known) {
-  return Known.Cost <= (Known.isRelevant() || Target.is(Callee::Constructor)
-                            ? CallGraph::Cheap
-                            : CallGraph::Trivial);
+/// What a call only writes can be had later, by tracking it. A result cannot.
+bool Interpreter::isCheap(const Function &Target) const {
+  constexpr unsigned ForResult = 256, ForEffect = 64;
+  const auto [Of, How] = Target.result();
+  const bool HasResult = Target.is(Callee::Constructor | Callee::Destructor) ||
+                         (How != Passing::None &&
+                          !(How == Passing::Reference && hasOwnFields(Of) &&
+                            (Of == Target.owner() ||
+                             any_of(Target.parameters(), [&](Parameter Each) {
+                               return Each.Of == Of;
+                             }))));
+  return All.Map.Calls.costOf(Target) < (HasResult ? ForResult : ForEffect);
 }
 
-/// Stepping over one would leave two owners of one lease.
-static bool isOwningMove(const Function &Target) {
-  const Type *Class = Target.owner();
-  return Class && Class->member(&facts::Type::MoveConstructor) == &Target &&
-         Class->member(&facts::Type::Destructor);
-}
-
-/// What tells one kind of call to \p Target from another: the classes that its
-/// virtual calls will meet, and whether a pooled task makes it.
-uint64_t Interpreter::kindOfCall(Function &Target, Value This,
-                                 Arguments Given) const {
-  uint64_t Kind = mix(Self.On != nullptr, &Target);
-  const auto Add = [&](Value Passed, const Type *Declared) {
-    if (!Passed || !Passed.Known->is(Node::Address))
-      return;
-    const Type *Actual = Passed.Known->cell()->Holds;
-    if (Actual && Actual != Declared && Actual->Facts->Overrides.Size)
-      Kind = mix(Kind, Actual);
+/// Whether the call is on the way from a queue to the call of its item.
+static bool isItem(Value This, ArrayRef<Argument> Given) {
+  const auto IsQueued = [&](Value Passed) {
+    return Passed.mark() && Passed.mark()->Place->Work;
   };
-  Add(This, Target.owner());
-  for (const Argument &Each : Given)
-    Add(Each.Given, Each.Of);
-  // The highest keys are DenseMap's own.
-  return Kind >> 1;
+  return IsQueued(This) || any_of(Given, [&](const Argument &Each) {
+           return IsQueued(Each.Given);
+         });
 }
 
-/// Whether it may make or connect things that wait or signal.
-bool Interpreter::isWiring(Function &Target) const {
-  const CallGraph::Summary &Known = All.Calls[Target];
-  return Target.is(Callee::Constructor)
-             ? Known.ToWiring != CallGraph::Far || Initialising
-             : Known.ToWiring <= WiringReach;
+bool Interpreter::needs(const Function &Target) const {
+  return W.Asked.needs(Target) || (IsInTask && W.Asked.matters(Target));
 }
 
-/// What matters lies along a corridor of calls, which is wider for a task.
-bool Interpreter::liesOnCorridor(Function &Target) const {
-  const CallGraph::Summary &Known = All.Calls[Target];
-  const bool IsTask = Self.What == Activation::Task;
-  const unsigned Reach = IsTask ? TaskReach
-                         : Self.Entry && Self.Entry->Name == "main"
-                             ? MainReach
-                             : OtherReach;
-  const bool Wires =
-      isWiring(Target) && (Initialising || F->Code->is(Callee::Constructor) ||
-                           UserDepth + Known.ToWiring <= Reach);
-  const bool StoresCallback =
-      Target.takesCallable() && UserDepth <= 2 && Known.IsShort;
-  return Wires || StoresCallback ||
-         (Initialising ? 0 : UserDepth) + Known.Distance <= Reach ||
-         Known.ToThreadLocal <= (IsTask ? ThreadLocalReach : 1);
-}
-
-bool Interpreter::isWorthFollowing(Function &Target, uint64_t Kind) {
-  const CallGraph::Summary &Known = All.Calls[Target];
-  const bool HasTime = W.Steps < LastStep;
-  // Accessors are still followed for a while, so that an activation can end.
-  constexpr uint64_t Grace = 5000;
-  if ((isCheap(Target, Known) && W.Steps < LastStep + Grace) ||
-      (HasTime && isOwningMove(Target)))
+bool Interpreter::isWanted(const Function &Target, Value This,
+                           Arguments Given) const {
+  if (needs(Target) || W.Asked.wires(Target) || All.Map.wrapsPrimitive(Target))
     return true;
-  if (!Known.isRelevant() && Known.Cost == CallGraph::Huge && !W.IsSelective)
-    return false;
-  if (W.IsSelective && !liesOnCorridor(Target)) {
-    const auto IsTooFar = [](unsigned Calls) {
-      return Calls > TaskReach && Calls != CallGraph::Far;
-    };
-    if (Self.What == Activation::Task &&
-        (IsTooFar(Known.ToBlock) || IsTooFar(Known.Distance)))
-      noteLimit("a wait or a signal lay too many calls below a task to follow");
-    return false;
-  }
-
-  // What wiring does shows only later, so each activation tries it afresh.
-  const World::Record Seen = W.Records.lookup(Kind);
-  if (W.isThrifty() && !Seen.HadEffect && !Target.takesCallable() &&
-      Seen.IdleVisits >= TrialVisits &&
-      (!isWiring(Target) || Visits.lookup(Kind) >= TrialVisits)) {
-    All.LostTrack |= Known.isRelevant();
-    return false;
-  }
-
-  // Following more of a pool's acquires than releases would unbalance them.
-  const bool IsOperation = Seen.HadEffect && Known.Distance <= 2;
-  const unsigned Most = !W.IsSelective || IsOperation ? MostVisitsIfSmall
-                        : W.IsLibrary                 ? MostVisitsInLibrary
-                                                      : MostVisits;
-  if (HasTime && ++Visits[Kind] <= Most)
+  // It may store a callback that matters, or call it.
+  if (Target.takesCallable() && F->At &&
+      any_of(All.Map.Callables.givenTo(*F->At),
+             [&](const Function *Each) { return needs(*Each); }))
     return true;
-  // Its callers are not idle merely because it was left out.
-  ++W.Effects;
-  if (HasTime ? Known.isRelevant() : !std::exchange(IsOutOfTime, true))
-    noteLimit(HasTime ? "a function was called too often to follow every call"
-                      : "a thread or task was too long to follow to its end");
-  return false;
+  // A wait for what this thread has started says how much overlaps.
+  const auto IsMeetingPlace = [](Value Passed) {
+    return Passed && Passed.Known->is(Node::Address) &&
+           Passed.Known->cell()->IsMeetingPlace;
+  };
+  if (!Self.Children.empty() && All.Map.mayWait(Target) &&
+      (All.Map.Calls.costOf(Target) < Joins || IsMeetingPlace(This) ||
+       any_of(Given, [&](auto &Each) { return IsMeetingPlace(Each.Given); })))
+    return true;
+  // What a thread is started for, or a library is given to call.
+  const Type *Class = Target.owner();
+  if ((UserDepth == 0 && Self.Parent && !Target.takesCallable()) ||
+      (Class && Class->is(facts::TypeKind::Closure)))
+    return true;
+  // Stepping over a move would leave two owners of one lease.
+  if (Class && Class->member(&facts::Type::MoveConstructor) == &Target &&
+      Class->member(&facts::Type::Destructor))
+    return true;
+  return (Self.What == Activation::Thread || Now.Phase == State::Fetching) &&
+         isItem(This, Given);
 }
 
 /// An object can have exponentially many parts, and no call among them.
 bool Interpreter::hasTimeForPart() {
-  constexpr uint64_t Grace = 100'000;
-  if (++W.Steps < LastStep + Grace)
+  if (++W.Steps < LastStep)
     return true;
-  noteLimit("an object had too many parts to follow");
-  Self.BlindAt.push_back(W.tick());
+  if (++PartsPastBudget < bounds::Parts.Most)
+    return true;
+  if (PartsPastBudget == bounds::Parts.Most)
+    cut(bounds::Parts, nullptr);
   return false;
+}
+
+/// What the call that began at \p Start, in the state \p Before, has left.
+Visit::Effect Interpreter::effectOf(const Function &Target, const State &Before,
+                                    uint32_t Start, Value Returned) const {
+  bool Submits = false;
+  for (const Activation *Child : reverse(Self.Children)) {
+    if (Child->Submitted.Time < Start)
+      break;
+    Submits |= Child->On && Child->JoinTime == Activation::Never;
+    if (Child->JoinTime == Activation::Never &&
+        (Child->What == Activation::Thread ||
+         (Child->On && Child->WaitedBefore)))
+      return Visit::Waiters;
+  }
+  const bool ReturnsNew = Target.result().How != Passing::Object &&
+                          W.Asked.isCarrier(Target.result().Of) &&
+                          Returned.Known->has(Node::HasAddress) &&
+                          !(Returned.Known->is(Node::Address) &&
+                            Returned.Known->cell()->Root->Birth < Start);
+  const bool Wires =
+      ReturnsNew || (WiredAt > Start && W.Asked.wires(Target) &&
+                     (W.Asked.isCarrier(Target.result().Of) || !Submits));
+  if (Wires && Submits)
+    return Visit::Task;
+  return !Now.IsLive || Wires ||
+                 !W.Calls->isSameThreadState(Before.PerThread, Now.PerThread)
+             ? Visit::Objects
+             : Visit::Nothing;
+}
+
+Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
+                                    Value Result, Value This, Arguments Given) {
+  const State Before{.Memory = Now.Memory, .PerThread = Now.PerThread};
+  const uint64_t FirstStep = W.Steps, FreshBefore = W.FreshSteps;
+  const bool IsFresh = !Record.By;
+  const uint32_t Start = W.tick();
+  const size_t First = Consulted.size();
+  const Value Returned = enter(Target, &Target, Result, This, Given);
+
+  Visit Made{effectOf(Target, Before, Start, Returned), ObservedAt > Start,
+             &Self, Before.PerThread};
+  SmallPtrSet<const Cell *, 16> Seen;
+  if (Now.IsLive)
+    for (Cell *Place : drop_begin(Consulted, First))
+      if (Place->Root->Birth < Start && !Place->IsCounter &&
+          Seen.insert(Place).second) {
+        Term Was = ownValue(*Place, Before).Known;
+        Term Is = ownValue(*Place).Known;
+        Made.Depends.emplace_back(Place, Was->is(Node::Integer) ? Was : Is);
+        if (Was != Is && Is->is(Node::Integer))
+          Made.Adds = std::max(Made.Adds, Visit::Objects);
+      }
+  Consulted.resize(First);
+  append_range(Consulted, make_first_range(Made.Depends));
+  if (Returned.Known->isConstant() && Target.result().How != Passing::Object &&
+      Made.Adds < Visit::Objects)
+    Made.Result = Returned.Known;
+  // A repeat would not pay for the calls that this one was the first to make.
+  Made.Steps = W.Steps - FirstStep - (W.FreshSteps - FreshBefore);
+  if (IsFresh && Made.Steps >= Brief)
+    W.FreshSteps += Made.Steps;
+  if (Record.By &&
+      (Record.By == &Self || (!Record.IsObserved && Record.Adds < Visit::Task)))
+    Made.StepsRepeated = Record.StepsRepeated + Made.Steps;
+  Record = std::move(Made);
+  return Returned;
+}
+
+/// Whether a call would add nothing to \p Earlier, or has been made enough.
+bool Interpreter::repeats(const Visit &Earlier) {
+  if (!Earlier.By || Earlier.Steps < Brief)
+    return false;
+  const uint64_t Cost = Earlier.StepsRepeated + Earlier.Steps;
+  // What else a worker does before an item is not the task's doing.
+  if (Now.Phase == State::Fetching)
+    return Cost > StepsForFlags;
+  if (Earlier.By != &Self &&
+      (Earlier.IsObserved || Earlier.Adds >= Visit::Task))
+    return false;
+  const bool IsOperation = Earlier.Steps < StepsForFlags;
+  if (Earlier.Adds >= Visit::Task)
+    return !IsOperation && Cost > bounds::Repeats.Most;
+  // Following more of a pool's acquires than releases would unbalance them.
+  const bool HoldsOther =
+      !W.Calls->isSameThreadState(Earlier.PerThread, Now.PerThread);
+  if (Earlier.Adds == Visit::Objects || HoldsOther)
+    return Earlier.IsObserved ? !IsOperation && Cost > StepsForSites
+                              : Cost > StepsForObjects;
+  W.Steps += Earlier.Depends.size() / 4;
+  return Cost > StepsForFlags || all_of(Earlier.Depends, [&](auto Each) {
+           return !Each.second->isConstant() ||
+                  ownValue(*Each.first).Known == Each.second;
+         });
 }
 
 Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
                                 Arguments Given) {
-  const uint64_t Kind = kindOfCall(Target, This, Given);
-  if (!Target.Body || !isWorthFollowing(Target, Kind))
+  const bool HasTime = W.Steps < LastStep;
+  if (Target.is(Callee::Constructor) && !needs(Target) &&
+      All.Map.Exceptions.contains(Target.owner()))
     return skip(Target, Result, This, Given);
-  const uint64_t Effects = W.Effects, Kinds = W.KindsOfCall;
-  const Value Returned = enter(Target, &Target, Result, This, Given);
-  if (!isCheap(Target, All.Calls[Target])) {
-    World::Record &Seen = W.Records[Kind];
-    Seen.HadEffect |= W.Effects != Effects;
-    const bool IsFirst = Seen.IdleVisits == 0;
-    Seen.IdleVisits = W.KindsOfCall == Kinds ? Seen.IdleVisits + 1 : 1;
-    W.KindsOfCall += IsFirst;
+  const bool IsCheap = HasTime && isCheap(Target);
+  if (!Target.Body || !(IsCheap || isWanted(Target, This, Given)))
+    return skip(Target, Result, This, Given);
+  if (IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target))
+    return enter(Target, &Target, Result, This, Given);
+
+  // A task is one turn of its worker's loop, which has to get as far as it.
+  const bool IsFetching = Now.Phase == State::Fetching;
+  const bool IsOnWayToItem =
+      IsFetching && (Worker->Way.contains(F->At) || isItem(This, Given));
+  Visit &Earlier =
+      W.Calls->find(Self, IsFetching, Target, This, Given,
+                    [&](Cell &Place) { return ownValue(Place).Known; });
+  const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
+                         Earlier.StepsRepeated + Earlier.Steps < StepsForSites;
+  const bool IsBody =
+      UserDepth == 0 && Self.Parent && !Entered.contains(&Target);
+  if (!IsBody && !IsOnWayToItem && !IsPursued && repeats(Earlier)) {
+    if (Earlier.Adds == Visit::Waiters && !IsFetching)
+      cut(bounds::Repeats, &Target);
+    if (Earlier.IsObserved)
+      ObservedAt = W.tick();
+    append_range(Consulted, make_first_range(Earlier.Depends));
+    const Value Unknown = skip(Target, Result, This, Given);
+    return Earlier.Result ? Value{Earlier.Result} : Unknown;
   }
-  return Returned;
+  // Each function is entered once whatever the budget, so no site goes unseen.
+  if (Entered.insert(&Target).second || HasTime)
+    return enterAndRemember(Target, Earlier, Result, This, Given);
+  if (needs(Target))
+    cut(bounds::Steps, &Target);
+  return skip(Target, Result, This, Given);
 }
 
 } // namespace pooltidy

@@ -21,15 +21,9 @@ namespace {
 class Walk {
 public:
   /// \p IsEntered is asked once of each function with a body, in a fixed order.
-  Walk(Universe &All, const Roots &Start,
-       function_ref<bool(const Function &)> IsEntered)
+  Walk(Universe &All, function_ref<bool(const Function &)> IsEntered)
       : All(All), IsEntered(IsEntered) {
-    add(All.isSmall(), All.Calls.mains().empty());
-    const auto &[Mains, Entries, Statics, Abridged] = Start;
-    addEach(Mains);
-    addEach(Entries);
-    addEach(Statics);
-    addEach(Abridged);
+    describe(All.Map);
     for (Module *Home : All.Whole.modules())
       for (const facts::Annotation &Given : Home->Facts.Annotations)
         describe(*Home, Given);
@@ -123,9 +117,9 @@ private:
       add(uint32_t(Hash), uint32_t(Hash >> 32));
     } else if constexpr (std::is_same_v<T, Field>) {
       const auto &[Id, Holds, Default] = Value;
-      const auto &[Owner, Name, IsReassigned] = *Id;
+      const auto &[Owner, Name] = *Id;
       if (addIdentity(Id))
-        add(Owner, Name, IsReassigned);
+        add(Owner, Name);
       add(Holds, Default);
     } else if constexpr (std::is_same_v<T, Parameter>) {
       const auto &[Of, How] = Value;
@@ -208,6 +202,68 @@ private:
       add(Home.function(Subject));
   }
 
+  /// Numbers the vertices as they are met, so that one which has no links and
+  /// no effects can come and go.
+  uint32_t rankOf(CallGraph::Vertex Each) {
+    return Ranks.try_emplace(Each, Ranks.size()).first->second;
+  }
+
+  void addVertices(ArrayRef<CallGraph::Vertex> Functions) {
+    add(Functions.size());
+    for (const CallGraph::Vertex Each : Functions)
+      add(rankOf(Each));
+  }
+
+  /// What a query makes of the survey depends on the whole call graph, and on
+  /// who writes what.
+  void describe(const Survey &Map) {
+    const CallGraph &Calls = Map.Calls;
+    for (CallGraph::Vertex Each = 1; Each < Calls.size(); ++Each) {
+      if (Calls.callees(Each).empty() && Calls.callers(Each).empty())
+        continue;
+      Function *Code = Calls.functionAt(Each);
+      add(rankOf(Each), Calls.callees(Each).size());
+      if (Code)
+        add(Code->Home->Facts.string(Code->Declared->Key),
+            Code->Declared->Flags, bit_width(Calls.costOf(*Code)));
+      for (const auto [Callee, How] : Calls.callees(Each))
+        add(rankOf(Callee), How);
+    }
+    Map.Writes.forEachRegion([&](Region Place) {
+      add(StringRef(nameOf(Place)));
+      addVertices(Map.Writes.writersOf(Place));
+      addVertices(Map.Writes.initialisersOf(Place));
+      if (const auto *Variable = dyn_cast<const Global *>(Place))
+        addVertices(Map.Writes.usersOf(*Variable));
+    });
+    CallGraph::Set Leads = Calls.reaching(All.Declared, CallGraph::Makes);
+    for (const auto &[Members, Started, Awaited, Waiters] : Map.Groups) {
+      addVertices(Members);
+      addVertices(Waiters);
+      addEach(Started);
+      for (const Region Each : Awaited)
+        add(StringRef(nameOf(Each)));
+      for (const CallGraph::Vertex Each : Members)
+        Calls.addReaching(Leads, Each, CallGraph::Makes);
+    }
+    // Any of these may be entered, or hold a site.
+    for (const CallGraph::Vertex Each : Leads.set_bits())
+      add(Calls.functionAt(Each));
+    addVertices(Map.ThreadStateUsers);
+    addVertices(Map.SignalUsers);
+    for (const Global *Each : Map.TaskState)
+      add(Each->Name);
+    addEach(Map.Mains);
+    addEach(Map.Statics);
+    addEach(Map.Callbacks);
+    for (Function *Entry : Map.Entries)
+      if (Ranks.contains(Calls[*Entry]))
+        add(Entry);
+    for (Function *Each : All.Whole.definitions())
+      if (Each->is(facts::Callee::Abridged))
+        add(Each);
+  }
+
   void describe(Function &Code) {
     Module &Home = *Code.Home;
     const auto &[Key, Name, Flags, Class, Result, Parameters, Forwarded] =
@@ -215,10 +271,8 @@ private:
     add(Code.Name, Flags, Code.owner(), Code.result(), Home.function(Forwarded),
         Code.IsAmbiguous, Code.Body != nullptr);
     addEach(Code.parameters());
-    const auto &[Cost, Distance, ToThreadLocal, ToBlock, ToStart, ToWiring,
-                 IsShort, IsCalled, IsReachedByMain] = All.Calls[Code];
-    add(Cost, Distance, ToThreadLocal, ToBlock, ToStart, ToWiring, IsShort,
-        IsReachedByMain);
+    add(bit_width(All.Map.Calls.costOf(Code)), rankOf(All.Map.Calls[Code]),
+        All.Map.wrapsPrimitive(Code));
     if (!Code.Body)
       return;
     const auto &[Callee, Registers, Locals, Instructions, Loc] = *Code.Body;
@@ -238,8 +292,9 @@ private:
                  Fields, Destructor, CopyConstructor, MoveConstructor,
                  CopyAssignment, MoveAssignment, CallOperators, Overrides] =
         *Class.Facts;
-    add(Class.Name, Kind, Flags, Home.type(Element), Count,
-        All.Calls.constructorOf(Class), All.Calls.defaultConstructorOf(Class));
+    add(All.Map.Exceptions.contains(&Class), Class.Name, Kind, Flags,
+        Home.type(Element), Count, All.Map.Hierarchy.constructorOf(Class),
+        All.Map.Hierarchy.defaultConstructorOf(Class));
     addList(Home, Arguments, &Module::type);
     addList(Home, Bases, &Module::type);
     addList(Home, Fields, &Module::field);
@@ -261,6 +316,7 @@ private:
   function_ref<bool(const Function &)> IsEntered;
   std::vector<uint32_t> Words;
   DenseMap<const void *, uint32_t> Numbers{{nullptr, 0}};
+  DenseMap<CallGraph::Vertex, uint32_t> Ranks;
   std::deque<PointerUnion<Function *, Type *, Global *>> Pending;
   std::vector<Place> Places;
   std::vector<StringRef> Files;
@@ -282,17 +338,19 @@ std::vector<Position *> positionsIn(Report &Result) {
     All.insert(All.end(), {&Each.Made, &Each.SizeOrigin.Where});
     append_range(All, make_pointer_range(Each.Tasks));
   }
-  append_range(All, make_pointer_range(Result.UnresolvedWaits));
-  for (Remark &Limit : Result.Limits)
-    All.push_back(&Limit.Where);
+  for (Site &Each : Result.Sites) {
+    All.push_back(&Each.Where);
+    for (Remark &Step : Each.Steps)
+      All.push_back(&Step.Where);
+  }
   return All;
 }
 
 } // namespace
 
-Footprint footprintOf(Report Result, Universe &All, const Roots &Start) {
+Footprint footprintOf(Report Result, Universe &All) {
   Footprint Read;
-  const Walk Described(All, Start, [&](const Function &Code) {
+  const Walk Described(All, [&](const Function &Code) {
     Read.Entered.push_back(All.wasEntered(Code));
     return Read.Entered.back() != 0;
   });
@@ -304,12 +362,11 @@ Footprint footprintOf(Report Result, Universe &All, const Roots &Start) {
   return Read;
 }
 
-std::optional<Report> replay(const Precedent &Last, Universe &All,
-                             const Roots &Start) {
+std::optional<Report> replay(const Precedent &Last, Universe &All) {
   if (!Last.Read.Digest)
     return std::nullopt;
   StringRef Answers = Last.Read.Entered;
-  const Walk Described(All, Start, [&](const Function &) {
+  const Walk Described(All, [&](const Function &) {
     const bool WasEntered = Answers.starts_with('\1');
     Answers = Answers.substr(1);
     return WasEntered;

@@ -9,16 +9,15 @@
 #ifndef POOLTIDY_SOLVE_FOOTPRINT_H
 #define POOLTIDY_SOLVE_FOOTPRINT_H
 
-#include "solve/Roots.h"
+#include "solve/World.h"
 
 namespace pooltidy {
 
 /// What \p Result rests on, once \p All is solved.
-Footprint footprintOf(Report Result, Universe &All, const Roots &Start);
+Footprint footprintOf(Report Result, Universe &All);
 
 /// The report that solving \p All would give, if \p Last shows it.
-std::optional<Report> replay(const Precedent &Last, Universe &All,
-                             const Roots &Start);
+std::optional<Report> replay(const Precedent &Last, Universe &All);
 
 } // namespace pooltidy
 

@@ -17,10 +17,11 @@ namespace pooltidy {
 
 class Interpreter {
 public:
-  Interpreter(World &Here, Activation &Self, uint64_t Budget);
+  Interpreter(World &Here, Activation &Self);
 
-  /// Runs the initialisers \p Statics, then \p Entry with unknown arguments.
-  void runRoot(Function &Entry, llvm::ArrayRef<Global *> Statics);
+  /// Runs the initialisers \p Statics, then the root's entry with unknown
+  /// arguments.
+  void runRoot(llvm::ArrayRef<Global *> Statics);
   /// Runs a thread, or a task on the thread of \p Worker if there is one.
   void runStarted(const Consumer *Worker);
 
@@ -28,9 +29,6 @@ private:
   using Instruction = facts::Instruction;
   using Action = llvm::function_ref<void()>;
   using Arguments = llvm::ArrayRef<Argument>;
-
-  /// How many of a pointer's targets get a path of their own.
-  static constexpr size_t MostPaths = 8;
 
   struct Target {
     Cell *Place;
@@ -56,6 +54,7 @@ private:
   // Control.cpp and Branches.cpp
   void runChildren(const Instruction &Parent);
   void execute(const Instruction &Step);
+  void runIf(const Instruction &Test);
   Value compute(const Instruction &Step);
   Value arithmetic(facts::Op Code, Value Left, Value Right);
   llvm::ArrayRef<facts::Operand> operandsOf(const Instruction &Step) const {
@@ -115,12 +114,20 @@ private:
   void count(Cell &Counted, Term Step);
   Value ownValue(Cell &Place, const State &In);
   Value ownValue(Cell &Place) { return ownValue(Place, Now); }
+  Value ownValueAt(Value Pointer);
   Value defaultValue(Cell &Place);
   void setOwnValue(Cell &Place, Value Given, State &In);
   Cell &allocate(const void *Key, Type *Holds, Object::Storage Kind);
   Cell &local(facts::Index Slot);
   Cell &global(Global &Variable);
+  Context &contextOfStatic(Cell &Place);
   void initialise(Cell &Place, Action Initialiser);
+
+  // Lazy.cpp: objects that are made on first use.
+  Value foundEmpty(Cell &Place, Value Own);
+  void noteFilled(Cell &Place, Term Stored);
+  void learnLazyStarts();
+  const Instruction &runTest(const Instruction &Test);
 
   // Sharing.cpp: what threads see of each other.
   bool isWorkersOwn(const Cell &Place) const;
@@ -152,29 +159,52 @@ private:
   }
   Function *dispatch(Function &Virtual, Cell &Receiver);
   void constructExternal(Cell &Place, Type *Class, bool Always);
-  llvm::SmallVector<Argument, 4> externalArguments(Function &Callee);
+  llvm::SmallVector<Argument, 4> unknownArguments(Function &Callee,
+                                                  Object::Storage From);
   bool isCutRecursion(const Context &Call);
   Value skip(Function &Callee, Value Result, Value This, Arguments Given);
-  void forget(Value Pointer, bool WithFields, bool IsExternal);
-  void forgetFields(Cell &Object);
+  void forget(Target To, const Function &By, bool IsExternal);
+  void forgetCaptured(Cell &Closure, const Function &By);
   void escape(Cell &Place, unsigned Depth);
+  void noteUnseen(llvm::ArrayRef<Function *> Skipped);
+  void callBack(Function &Library, Arguments Given);
   void trace(const llvm::Twine &What, Value Shown) const;
-  void noteLimit(const llvm::Twine &What);
 
-  // Following.cpp: which calls are worth the steps.
-  uint64_t kindOfCall(Function &Callee, Value This, Arguments Given) const;
-  bool isWorthFollowing(Function &Callee, uint64_t Kind);
-  bool liesOnCorridor(Function &Callee) const;
-  bool isWiring(Function &Callee) const;
+  // Following.cpp: which calls are entered.
+  bool isCheap(const Function &Callee) const;
+  bool needs(const Function &Callee) const;
+  bool isWanted(const Function &Callee, Value This, Arguments Given) const;
+  Visit::Effect effectOf(const Function &Callee, const State &Before,
+                         uint32_t Start, Value Returned) const;
+  Value enterAndRemember(Function &Callee, Visit &Record, Value Result,
+                         Value This, Arguments Given);
+  bool repeats(const Visit &Earlier);
   Value followOrSkip(Function &Callee, Value Result, Value This,
                      Arguments Given);
   bool hasTimeForPart();
 
+  // Lost.cpp: calls and fields of objects that were lost track of.
+  const Frame &userFrame() const;
+  void addGap(Gap::Cause Why, const Function *Named,
+              llvm::ArrayRef<Function *> Targets);
+  void cut(const Bound &Hit, Function *Target);
+  Term findElsewhere(Cell &Lost);
+  Cell &standIn(const void *For, Type *Class, Object::Storage Kind);
+  void guess(const Invocation &Made);
+  Value callShipped(Function &Virtual, Cell &Receiver,
+                    llvm::ArrayRef<Implementation> Left, Value Result,
+                    Arguments Given);
+  Value callUnknownObject(Function &Virtual, Cell &Receiver, Value Result,
+                          Arguments Given);
+  Value callUnknownCallable(Value Callable, Arguments Given);
+
   // Invoke.cpp: calling what a library holds.
   /// Calls the callable at \p Place, and gives the place of its result.
   Value invoke(Value Place, Arguments Given);
+  Value run(const Invocation &Made);
   Value invokePack(Cell &Pack, Value Place, Arguments Extra);
-  Value callPointer(Value Pointer, llvm::function_ref<Value(Function &)> Call);
+  Value callPointer(Value Pointer, Arguments Given,
+                    llvm::function_ref<Value(Function &)> Call);
   Value adaptAndCall(Function &Callee, Value This, Arguments Given);
   Argument adapt(Argument Given, Parameter Wanted, const void *Key);
   Value placeOf(Argument Given, const void *Key);
@@ -207,15 +237,18 @@ private:
   Activation &start(Activation::Kind What, const void *Which = nullptr);
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);
-  void startCallback(Value Callable);
+  enum class Callbacks { Once, InTurn, AtOnce };
+  void startCallback(Invocation Made, Callbacks How = Callbacks::InTurn);
   void enqueue(Cell &Place, Value Item);
   Value markIfQueued(Cell &Place, Value Found, bool IsForeign);
   bool hasAddedTo(Cell &Elements) const;
+  bool isStillFed(Cell &Elements) const;
   bool isQueuedWork(Value Callee, bool IsClosure);
   void ruleOutAsQueue(Cell &Place);
   void noteDataQueue(const OpenLoop &Loop);
-  void addConsumer(Queue &From, const OpenLoop *Loop);
+  void addConsumer(Queue &From, const OpenLoop *Loop, const Context &Taken);
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
+  const WaitSite *meetWait();
   void recordWait(Wait Made);
   bool isRuledOut(Term Guard, const OpenLoop &Loop) const;
   void block(bool HasTimedForm);
@@ -233,7 +266,7 @@ private:
   void writeThreadLocal(Cell &Place, Value Given);
   void noteIfLacking(Term Tested);
   void use(Value Used);
-  void useObject(Cell &Place);
+  void useObject(Cell &Place, unsigned Depth = 0);
   Term settle(Term Known);
   void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
             Context *Source = nullptr);
@@ -257,16 +290,27 @@ private:
   llvm::SmallVector<OpenLoop *, 8> Loops;
   /// The counters and flags that the open loops have read.
   std::vector<Cell *> CounterReads;
-  llvm::DenseMap<uint64_t, unsigned> Visits; ///< By kindOfCall.
+  Havoc Unseen;
+  llvm::DenseSet<const Function *> Entered;
+  llvm::SmallPtrSet<Term, 2> HandedOver;
+  /// The flags that the calls under way have tested, and the tracked cells that
+  /// they have written.
+  std::vector<Cell *> Consulted;
+  /// A long-lived cell that has just been read as null.
+  Cell *FoundEmpty = nullptr;
   llvm::SmallPtrSet<const Cell *, 4> InitialisedHere, UsedHere;
   /// The variable whose initialiser is running.
   Cell *Initialising = nullptr;
-  /// The thread-local that the code in hand runs only for want of.
+  /// The thread-local that the code in hand runs on a test for the presence of.
   const Cell *Lacking = nullptr;
   /// The item that was queued last, while its fields may still be written.
   Activation *Filling = nullptr;
-  uint64_t LastStep;
+  uint64_t LastStep, PartsPastBudget = 0;
   uint32_t Began;
+  /// When it last waited, signalled or read what another task may have left.
+  uint32_t ObservedAt = 0;
+  /// When it last stored a pointer that leads to a site.
+  uint32_t WiredAt = 0;
   /// When an element was last chosen in turn, as by a counter modulo a size.
   uint32_t DealtAt = 0;
   /// Objects made since then are known to this thread alone.
@@ -274,7 +318,12 @@ private:
   unsigned CallDepth = 0, UserDepth = 0, SteeredCalls = 0, OpenTries = 0;
   /// Where the number in the latest test came from.
   const Trail *LastOrigin = nullptr;
-  bool IsOutOfTime = false, HasReadThreadLocal = false;
+  bool HasReadThreadLocal = false;
+  /// The code in hand runs only on some test of a thread-local's old value.
+  bool IsRefilling = false;
+  bool IsGuessing;
+  /// It is a pooled task, or a thread that one has started.
+  const bool IsInTask;
 };
 
 } // namespace pooltidy

@@ -23,7 +23,7 @@ Value Interpreter::placeOf(Argument Given, const void *Key) {
   return address(Spilled);
 }
 
-Value Interpreter::callPointer(Value Pointer,
+Value Interpreter::callPointer(Value Pointer, Arguments Given,
                                function_ref<Value(Function &)> Call) {
   use(Pointer);
   if (isQueuedWork(Pointer, true))
@@ -35,7 +35,10 @@ Value Interpreter::callPointer(Value Pointer,
       Candidates.push_back(
           static_cast<Function *>(const_cast<void *>(Case->Subject)));
   });
-  All.LostTrack |= Candidates.empty() && Known->has(Node::HasUnknown);
+  if (Candidates.empty())
+    return callUnknownCallable({Known}, Given);
+  if (Candidates.size() >= bounds::Alternatives.Most - 1)
+    cut(bounds::Alternatives, nullptr);
   Value Result;
   auto From = [&](auto &Again, ArrayRef<Function *> Left) -> void {
     if (Left.empty())
@@ -50,7 +53,7 @@ Value Interpreter::callPointer(Value Pointer,
         [&] { Again(Again, Left.drop_front()); });
     Result = join(Gate, Picked, Result);
   };
-  From(From, ArrayRef(Candidates).take_back(MostPaths));
+  From(From, Candidates);
   return Result ? Result : Value{unknown()};
 }
 
@@ -173,17 +176,20 @@ Value Interpreter::invoke(Value Place, Arguments Given) {
   if (!Now.IsLive || isQueuedWork(Place, true))
     return {Make.unknown()};
   auto ThroughPointer = [&](Value Holder) {
-    return callPointer(load(Holder), [&](Function &Target) {
+    return callPointer(load(Holder), Given, [&](Function &Target) {
       return adaptAndCall(Target, {}, Given);
     });
   };
   if (Place.Known->is(Node::Function))
     return ThroughPointer(Place);
   use(Place);
+  if (!Place.Known->is(Node::Address) && targets(Place).empty())
+    return callUnknownCallable(
+        {simplify(Make, settle(Place.Known), Now.Assumed)}, Given);
   return fork(Place, [&](Cell &Callable, Value Pointer) {
     if (!Callable.Parent && Callable.Root->Arity)
       return invokePack(Callable, Pointer, Given);
-    if (const World::LazyCall Lazy = W.LazyCalls.lookup(&Callable); Lazy.Target)
+    if (const Invocation Lazy = W.LazyCalls.lookup(&Callable); Lazy.Target)
       return call(*Lazy.Target, {}, Lazy.This, Lazy.Given);
     Type *Of = Callable.Holds;
     if (!Of || Of->isScalar())
@@ -193,6 +199,22 @@ Value Interpreter::invoke(Value Place, Arguments Given) {
     Function *Operator = chooseOperator(*Of, Given).first;
     return Operator ? adaptAndCall(*Operator, Pointer, Given)
                     : Value{unknown()};
+  });
+}
+
+Value Interpreter::run(const Invocation &Made) {
+  if (Made.Target)
+    return adaptAndCall(*Made.Target, Made.This, Made.Given);
+  const Value Held = ownValueAt(Made.Callable);
+  if (!Made.Context || !Held.Known->is(Node::Function))
+    return invoke(Made.Callable, {});
+  return callPointer(Held, {}, [&](Function &Target) {
+    SmallVector<Argument, 4> Given = unknownArguments(Target, Object::Opaque);
+    for (Argument &Each : Given)
+      if (Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&
+          !Each.Of->element())
+        Each.Given = Made.Context;
+    return call(Target, {}, {}, Given);
   });
 }
 

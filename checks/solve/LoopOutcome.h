@@ -27,7 +27,7 @@ struct Interpreter::LoopOutcome {
     return Known->is(Node::Carried) && Known->Subject == Open.Where;
   }
   /// Whether it changes things until a count runs out, and never gives way.
-  /// Such loops are everywhere, and seem to poll where calls are stepped over.
+  /// Such loops are everywhere, and another thread may move the count too.
   bool worksThrough(llvm::ArrayRef<Term> Guards) const;
   /// Whether \p Known is the same in every iteration.
   bool isInvariant(Term Known) const {

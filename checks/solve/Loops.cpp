@@ -16,27 +16,6 @@ using pooltidy::facts::Op;
 
 namespace pooltidy {
 
-/// Whether the text of \p Loop has a way out, however unlikely.
-static bool hasWayOut(const facts::Instruction &Loop,
-                      ArrayRef<facts::Operand> Operands) {
-  const ArrayRef<facts::Instruction> Inside(&Loop, Loop.Size);
-  const ArrayRef<facts::Instruction> Test(&Loop + 1, (&Loop)[1].Size);
-  if (Loop.Operands.Size &&
-      Operands[Loop.Operands.Begin].What == facts::Operand::Register &&
-      any_of(Test, [&](const facts::Instruction &Step) {
-        return Step.Code != Op::Block && Step.Code != Op::Scope &&
-               Step.Code != Op::Copy;
-      }))
-    return true;
-  return any_of(Inside, [&](const facts::Instruction &Step) {
-    auto IsItsLabel = [&](const facts::Instruction &Other) {
-      return Other.Code == Op::Label && Other.Subject == Step.Subject;
-    };
-    return Step.Code == Op::Return || Step.Code == Op::Throw ||
-           (Step.Code == Op::Goto && none_of(Inside, IsItsLabel));
-  });
-}
-
 void Interpreter::runIteration(const Instruction &Loop, State &Leaving,
                                Term &Test) {
   const Instruction *Header = &Loop + 1, *Body = Header + Header->Size;
@@ -107,14 +86,9 @@ void Interpreter::generalise(LoopOutcome &Loop) {
     Loop.Changes.push_back({Place, Register, Entry, Head, Head});
     return Head;
   };
-  constexpr unsigned ShortLoop = 48;
+  const WaitSite *Surveyed = meetWait();
+  Loop.Open.MayBlock = Surveyed && Surveyed->What != WaitSite::Lasts;
   for (const Instruction &Step : ArrayRef(F->At + 1, F->At->Size - 1)) {
-    if (Step.Code == Op::Call && Step.Subject) {
-      const Function &Called = *F->Code->Home->function(Step.Subject);
-      Loop.Open.MayBlock |=
-          All.Calls[Called].Distance <= (Called.Model ? 0 : 1) &&
-          F->At->Size < ShortLoop;
-    }
     Loop.Open.MayBlock |=
         Step.Code == Op::Primitive &&
         models::Primitive(Step.Subject) == models::Primitive::Block;
@@ -289,6 +263,7 @@ void Interpreter::iterate(Context &Where,
   const Instruction &Code = *F->At;
   LoopOutcome Loop{
       .Open = {&Where, F, &Code, {}, CounterReads.size(), W.tick(), 0}};
+  Unseen.synchronise();
   generalise(Loop);
   Loop.Open.Head = Now;
   Loop.Open.FirstTerm = Make.count();

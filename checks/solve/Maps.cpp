@@ -85,9 +85,8 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
     if (!Has || !Has->isConstant() || !Wanted->isConstant())
       Candidates.push_back(Element);
   }
-  // Callers that were not followed may have added to it.
-  if (!Creates &&
-      (Container.MayHoldMore || Container.Root->Kind == Object::External))
+  // A library's callers may have added to it.
+  if (!Creates && Container.Root->Kind == Object::External)
     Candidates.push_back(Make.symbol(Node::External, &W.child(Container, First),
                                      Terms::Contents));
   if (!Creates)
@@ -104,8 +103,10 @@ Value Interpreter::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   if (Given)
     construct(address(Held), Given, isMovable(Given));
   else if (Function *Default =
-               Mapped ? All.Calls.defaultConstructorOf(*Mapped) : nullptr)
+               Mapped ? All.Map.Hierarchy.defaultConstructorOf(*Mapped)
+                      : nullptr)
     call(*Default, {}, address(Held), {});
+  W.child(Container, All.Elements).IsKeyed = true;
   insert(Container, address(Added), Cell::PushedBack);
   write(presenceOf(Added), {Make.One});
   if (Given)

@@ -130,13 +130,16 @@ Value Interpreter::fork(Value Pointer,
     Result = join(Gate, Picked, Result);
   };
   if (!Places.empty())
-    From(From, ArrayRef(Places).take_back(MostPaths));
+    From(From, Places);
   return Result ? Result : Value{Make.unknown()};
 }
 
 Value Interpreter::field(Value Object, const FieldName *Name, Type *Holds) {
   return gather(targets(Object), [&](Cell &Whole) {
-    return address(W.child(Whole, Name, Holds), Object.From);
+    Cell &Part = W.child(Whole, Name, Holds);
+    if (Whole.Root->Kind == Object::Opaque)
+      return Value{findElsewhere(Part), Object.From};
+    return address(Part, Object.From);
   });
 }
 
@@ -195,6 +198,11 @@ Value Interpreter::ownValue(Cell &Place, const State &In) {
   return Found ? Found : defaultValue(Place);
 }
 
+Value Interpreter::ownValueAt(Value Pointer) {
+  return Pointer.Known->is(Node::Address) ? ownValue(*Pointer.Known->cell())
+                                          : Pointer;
+}
+
 void Interpreter::setOwnValue(Cell &Place, Value Given, State &In) {
   const bool IsPerThread =
       Place.IsTally || (Place.isThreadLocal() && !Initialising);
@@ -219,7 +227,14 @@ Value Interpreter::read(Cell &Place) {
     CounterReads.push_back(&Place);
   if (Place.IsCounter)
     Place.ReadAt = W.Clock;
-  const Value Own = ownValue(Place);
+  Value Own = ownValue(Place);
+  if (Own.Known == Make.Zero && !Place.IsCounter && Place.Field != All.Size &&
+      Place.Field != All.Elements)
+    Own = foundEmpty(Place, Own);
+  Own = Unseen.refresh(Place, Own, Now.Assumed);
+  if ((Own.Known == Make.Zero || Own.Known == Make.One) &&
+      (Place.isNamedField() || Place.Root->Variable))
+    Consulted.push_back(&Place);
   if (!Loops.empty() && Now.Locks > 0 && !Place.IsCounter)
     noteFlagRead(Place, Own.Known);
   return withInterference(Place, Own);
@@ -246,11 +261,17 @@ void Interpreter::name(Cell &Pointee, const Type *PointerType, StringRef Name,
 
 /// Follows a pointer into \p Place, for the names and notes of findings.
 void Interpreter::notePointer(Cell &Place, Value &Stored) {
+  const Cell *Only =
+      Stored.Known->is(Node::Address) ? Stored.Known->cell() : nullptr;
+  if (!Stored.Known->is(Node::Function) &&
+      W.Asked.isCarrier(Only && Only->Holds ? Only->Holds : Place.Holds))
+    WiredAt = W.tick();
   if (Place.isNamedField())
     Stored.From = W.trail(Trail::Stored, Stored.From, &Place, &site());
   if (!Stored.Known->is(Node::Address) || Stored.Known->cell() == &Place)
     return;
   Cell &Pointee = *Stored.Known->cell();
+  Pointee.IsPointedTo |= Place.Root->Birth != UINT32_MAX;
   // A template that holds only a pointer is a smart pointer.
   const Type *Outer = Place.Parent ? Place.Parent->Holds : nullptr;
   const Cell &Named =
@@ -319,6 +340,15 @@ void Interpreter::write(Target To, Value Given, Term Step) {
     return writeThreadLocal(Place, Kept);
   setOwnValue(Place, Kept, Now);
   Place.WrittenAt = W.tick();
+  Place.WrittenOn = Now.Assumed;
+  if (!Step && Given.Known->isConstant() && Place.Root->Maker != &Self)
+    noteFilled(Place, Given.Known);
+  if (!Step && Place.isNamedField() && Place.Root->Kind == Object::Opaque &&
+      Now.Phase == State::Running)
+    W.Unseen.addWrite(Place.Field);
+  if (!Step && (Place.isNamedField() ? W.Asked.isTracked(Place.Field)
+                                     : Place.Root->Variable != nullptr))
+    Consulted.push_back(&Place);
   if (Step && Place.IsWatched)
     count(Place, Make.multiply(Step, Gate));
   // An element that is emptied on its way out is gone before others see it.

@@ -85,6 +85,13 @@ void Interpreter::copyObject(Value To, Value From, Type *Of, bool Moves,
                      Assigns);
     return;
   }
+  // A model may keep its own fields in a C library's struct.
+  if (const Cell *Source =
+          Of->has(facts::Type::TrivialCopy) ? onlyTarget(From) : nullptr;
+      Source && Source->Holds == Of && !Of->is(facts::TypeKind::Closure))
+    for (const Cell *Part : to_vector<4>(Source->Children))
+      if (!Part->isNamedField())
+        copyCells(field(To, Part->Field), field(From, Part->Field));
   for (Type *Base : Of->bases())
     if (!Base->has(facts::Type::Sealed) || Base->CopyModel || Base->MoveModel)
       copyObject(To, From, Base, Moves, Assigns);

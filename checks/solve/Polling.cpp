@@ -14,8 +14,14 @@ bool Interpreter::LoopOutcome::worksThrough(ArrayRef<Term> Guards) const {
       Back.WorkedAt > Open.Began || any_of(Changes, [](const Change &Each) {
         return Each.Back.Known != Each.Head.Known;
       });
-  return TestsCount && IsBusy && !Open.Pauses && !Open.Blocks &&
-         Back.LastHelp < Open.Began;
+  // An index that moves along an array reads another element each time.
+  const bool Scans = any_of(Guards, [](Term Guard) {
+    return readsShared(Guard, [](const Cell &Read) {
+      return Read.Parent && Read.Parent->Extent;
+    });
+  });
+  return (TestsCount || Scans) && IsBusy && !Open.Pauses && !Open.Blocks &&
+         !Open.HasInnerWait && Back.LastHelp < Open.Began;
 }
 
 /// Records a loop that nothing, or only another thread, can end.
@@ -32,10 +38,7 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
   if (!HasExit) {
     Made.What = Wait::Endless;
     if (!CanExit || ((Loop.Open.Sleeps || (Loop.Open.Pauses && Made.Works)) &&
-                     !Loop.Open.Blocks &&
-                     !(All.Options.Partial &&
-                       (!Self.BlindAt.empty() || All.Calls.mains().empty())) &&
-                     !W.IsSelective))
+                     !Loop.Open.Blocks && Self.Gaps.empty() && !W.IsLibrary))
       recordWait(std::move(Made));
     return;
   }
@@ -69,7 +72,7 @@ void Interpreter::recordLongWait(LoopOutcome &Loop, bool HasExit,
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
   }
-  if (Made.Guards.empty() || (W.IsSelective && Loop.worksThrough(Made.Guards)))
+  if (Made.Guards.empty() || Loop.worksThrough(Made.Guards))
     return;
   if (!Made.Works)
     watchCounters(Loop.Open.FirstCounterRead);

@@ -48,7 +48,7 @@ Value Interpreter::markIfQueued(Cell &Place, Value Found, bool IsForeign) {
   for (const OpenLoop *Loop : Loops)
     if (Loop->Code == Place.Work->WorkerLoop) {
       // The rest of this turn is left to the tasks.
-      addConsumer(*Place.Work, Loop);
+      addConsumer(*Place.Work, Loop, site());
       Now = {};
     }
   return Found;
@@ -60,6 +60,19 @@ bool Interpreter::hasAddedTo(Cell &Elements) const {
          any_of(W.trafficOf(Elements).Now, [&](const Write &Each) {
            return Each.By == &Self && Each.Stored->is(Node::Address) &&
                   Each.Time < Now.TookAt;
+         });
+}
+
+/// Whether new items go on coming while this thread runs. If so, one that it
+/// puts back is work for later, and not a lease.
+bool Interpreter::isStillFed(Cell &Elements) const {
+  return Self.What == Activation::Thread && Elements.Log &&
+         any_of(W.trafficOf(Elements).Now, [&](const Write &Each) {
+           return Each.By == Self.Parent && Each.Time > Self.Submitted.Time &&
+                  Each.Stored->is(Node::Address) &&
+                  !Each.By->TookFrom.contains(&Elements) &&
+                  !(Self.OwnerCall.Site &&
+                    Self.OwnerCall.Site->contains(Each.Site));
          });
 }
 
@@ -75,6 +88,8 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
     return false;
   }
   Cell &Source = *Mark->Place;
+  if (Self.isOnlyReplaying(Source))
+    return Source.Work;
   const OpenLoop *Loop = nullptr;
   for (const OpenLoop *Open : Loops)
     if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site) &&
@@ -96,9 +111,10 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
     ruleOutAsQueue(Source);
   const bool IsConsumed =
       Source.Field == All.Elements
-          ? (IsClosure ? (Source.Ends & Cell::Consumed) != 0
-                       : Now.TookFrom == &Source && Now.TookAt >= Mark->Time &&
-                             !hasAddedTo(Source))
+          ? (IsClosure && !Source.IsKeyed
+                 ? (Source.Ends & Cell::Consumed) != 0
+                 : Now.TookFrom == &Source && Now.TookAt >= Mark->Time &&
+                       !hasAddedTo(Source))
           // What a worker calls around an item from elsewhere is a hook.
           : Loop && !(Now.TookFrom && Now.TookAt > Loop->Began);
   if (!Source.Work && (!CanBeWorker || !IsConsumed || Source.HoldsNoWork))
@@ -111,7 +127,7 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
   Work.IsStolenFrom |=
       Loop && (DealtAt > Loop->Began || Mark->Site->InnerLoop != Loop->Where);
   if (CanBeWorker)
-    addConsumer(Work, Loop);
+    addConsumer(Work, Loop, *Mark->Site);
   if (CanBeWorker && Self.On)
     Work.Host = Self.threads();
   if (Now.Phase == State::Running) {
@@ -152,13 +168,17 @@ void Interpreter::noteDataQueue(const OpenLoop &Loop) {
   Source->Work->WorkerLoop = Loop.Code;
 }
 
-void Interpreter::addConsumer(Queue &From, const OpenLoop *Loop) {
+void Interpreter::addConsumer(Queue &From, const OpenLoop *Loop,
+                              const Context &Taken) {
   Context *Scope = Loop ? Loop->Where : Self.Start;
   if (any_of(From.Consumers,
              [&](const Consumer &Known) { return Known.Scope == Scope; }))
     return;
   Consumer &Added = From.Consumers.emplace_back(
       Consumer{event(), &Self, Scope, Self.Body, !Loops.empty()});
+  for (const Context *Line : {&Taken, static_cast<const Context *>(Added.Site)})
+    for (; Line && Line != Scope; Line = Line->Parent)
+      Added.Way.insert(Line->At);
   if (!Loop)
     return;
   Scope->Facts->ServesContainer |= From.Place->Field == All.Elements;

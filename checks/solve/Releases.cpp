@@ -114,10 +114,13 @@ private:
       Condition &Added = Waited.Conditions.emplace_back(Condition{Test, Read});
       classify(Added, Inner, IsDenied);
       Added.cell().IsAwaited |= Waited.What != Wait::Polls || Waited.By->On;
+      if (Added.cell().IsAwaited)
+        Added.cell().markAsMeetingPlace();
       if (!Added.cell().Log)
         return;
       for (const Write &Each : W.trafficOf(Added.cell()).Now)
-        if (releases(Each, Added) && !isLeftToTasks(W, *Each.By, Each.Site))
+        if (releases(Each, Added) && !isLeftToTasks(W, *Each.By, Each.Site) &&
+            (!Each.By->isOnlyReplaying(Added.cell()) || Each.By == Waited.By))
           Added.Releases.push_back(&Each);
     });
   }

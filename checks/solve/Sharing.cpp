@@ -13,8 +13,6 @@ using namespace llvm;
 
 namespace pooltidy {
 
-constexpr size_t MostWritesToACell = 2048;
-
 /// Every worker has its own variables, though one worker stands for them all.
 bool Interpreter::isWorkersOwn(const Cell &Place) const {
   return Worker && Place.Root->Maker == Worker->By &&
@@ -36,9 +34,10 @@ void Interpreter::publish(Cell &Place, Value Stored, Term Step) {
   if (Place.Field != All.Owners && Place.Root->Kind != Object::Opaque &&
       !(Place.Root->Maker == &Self && Place.Root->Kind == Object::Automatic))
     Now.WorkedAt = W.tick();
-  W.Effects += Place.IsAwaited || Place.Work;
+  if (Place.IsAwaited && !Place.isPartOfExecutor())
+    ObservedAt = W.tick();
   Traffic &Log = W.trafficOf(Place);
-  Log.Overflowed |= Log.Now.size() == MostWritesToACell;
+  Log.Overflowed |= Log.Now.size() == bounds::Writes.Most;
   if (!Log.Overflowed)
     Log.Now.push_back(
         {&Self, &site(), W.tick(), Now.Assumed, Stored.Known, Step});
@@ -74,13 +73,23 @@ const Traffic::View &Interpreter::othersWrites(Cell &Place) {
     return Seen;
   Seen = {&Self, Self.Children.size(), nullptr, true};
   SmallVector<Term, 8> Values;
-  bool Counts = false;
+  SmallPtrSet<Term, 8> Observed;
+  bool Counts = false, HasVague = false;
   // A thread that only undoes its own increments never lowers the count.
   const Write *Previous = nullptr;
   int64_t Balance = 0;
   auto Observe = [&](const Write &Other) {
-    if (!mayObserve(Other, Place))
+    // One number that is not known says as much as any other.
+    const bool IsVague = !Other.Step && Other.Stored->has(Node::HasUnknown) &&
+                         !Other.Stored->has(Node::HasAddress);
+    const bool IsNoNews = Other.Step ? Counts && !Seen.NeverLowers
+                          : IsVague  ? HasVague
+                                     : Observed.contains(Other.Stored);
+    if (IsNoNews || !mayObserve(Other, Place))
       return;
+    HasVague |= IsVague;
+    if (!Other.Step)
+      Observed.insert(Other.Stored);
     if (!Other.Step)
       Values.push_back(Place.Field == All.Elements
                            ? Other.Stored
@@ -132,7 +141,9 @@ Value Interpreter::withInterference(Cell &Place, Value Own) {
   if (Place.Field == All.Owners)
     return remainingOwners(Place, Own);
   const Traffic::View Others =
-      Place.Log && !isWorkersOwn(Place) ? othersWrites(Place) : Traffic::View{};
+      Place.Log && !isWorkersOwn(Place) && !(Place.IsWatched && Place.IsCounter)
+          ? othersWrites(Place)
+          : Traffic::View{};
   if (Place.Field == All.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);
     if (Others.Values)

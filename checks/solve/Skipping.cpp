@@ -1,4 +1,4 @@
-//===- Skipping.cpp - The effects of a call that is not followed ----------===//
+//===- Skipping.cpp - The effects of a call that is not entered -----------===//
 
 #include "solve/Interpreter.h"
 
@@ -8,47 +8,62 @@ using pooltidy::facts::Passing;
 
 namespace pooltidy {
 
-/// Makes the scalars at \p Pointer unknown. Each remembers what it was, which
-/// is how a default survives the reading of a configuration file.
-void Interpreter::forget(Value Pointer, bool WithFields, bool IsExternal) {
-  auto Forget = [&](Target Each) {
-    Cell &Place = *Each.Place;
-    if (Place.Holds && !Place.Holds->isScalar() &&
-        !Place.Holds->has(facts::Type::Sealed))
+/// Makes what \p To holds unknown. A number remembers what it was, which is how
+/// a default survives the reading of a configuration file.
+void Interpreter::forget(Target To, const Function &By, bool IsExternal) {
+  Cell &Place = *To.Place;
+  ++W.Steps;
+  const bool IsLibrarys = By.is(Callee::Sealed);
+  // The survey knows which fields a function with a body writes.
+  if (hasOwnFields(Place.Holds)) {
+    if (IsLibrarys || (By.Body && !By.is(Callee::Constructor)))
       return;
-    const Value Old = ownValue(Place);
+    if (Place.Root->StartsAsZero)
+      for (const Field Each : Place.Holds->fields())
+        W.child(Place, Each.Id, Each.Holds);
+  } else if (Place.Extent) {
+    if (Place.Root->StartsAsZero || Place.isThreadLocal())
+      arrayItems(Place);
+  } else if (Place.Field == All.Elements) {
+    // A buffer's contents are the library's to write, but not its length.
+    for (Term Item : itemsOf(ownValue(Place).Known))
+      if (Term Element = elementOf(Item); Element->is(Node::Address))
+        if (const Type *Of = Element->cell()->Holds;
+            Of && Of->is(facts::TypeKind::Scalar))
+          forget({Element->cell(), To.Gate}, By, IsExternal);
+    if (!IsLibrarys && !Place.Work && !Place.isThreadLocal())
+      setOwnValue(
+          Place,
+          {Make.list({ownValue(Place).Known,
+                      Make.repeat(Make.unknownOf(&Place, Terms::Repeats),
+                                  unknown())})},
+          Now);
+    return;
+  } else if (const Value Old = ownValue(Place);
+             !Old.Known->has(Node::HasAddress) ||
+             (!Place.Parent && !IsLibrarys && Place.Holds &&
+              Place.Holds->isScalar() && !isCallable(Place.Holds))) {
     const Node::Kind What = Place.isThreadLocal() ? Node::Derived
                             : IsExternal          ? Node::External
                                                   : Node::Unknown;
-    if (!Old.Known->has(Node::HasAddress))
-      write(Each, {Make.fresh(What, &site(&Place), {Old.Known}), Old.From},
-            nullptr);
-  };
-  for (const Target Each : targets(Pointer)) {
-    Forget(Each);
-    for (Cell *Part : to_vector<8>(Each.Place->Children))
-      if (Part->Field != All.Elements &&
-          (WithFields || Part->Field == All.Size))
-        Forget({Part, Each.Gate});
+    const ArrayRef<Term> Was(&Old.Known, !Old.Known->has(Node::HasAddress));
+    write(To, {Make.fresh(What, &site(&Place), Was), Old.From}, nullptr);
   }
+  for (Cell *Part : to_vector<8>(Place.Children))
+    if (Part->isNamedField() || Place.Extent || Part->Field == All.Size ||
+        Part->Field == All.Elements || (!By.Body && !IsLibrarys))
+      forget({Part, To.Gate}, By, IsExternal);
 }
 
-/// A function that was stepped over may have assigned any field that is ever
-/// assigned. That is no news to other threads, or it would have been followed.
-void Interpreter::forgetFields(Cell &Object) {
-  for (Cell *Part : Object.Children) {
-    ++W.Steps;
-    if (!Part->isNamedField() || Part->Log || Part->isThreadLocal())
-      continue;
-    forgetFields(*Part);
-    Part->MayHoldMore |= Part->Field->IsReassigned;
-    const Value Old = Part->Field->IsReassigned ? ownValue(*Part) : Value{};
-    if (Old && (Old.Known->is(Node::Integer) || Old.Known->is(Node::String)) &&
-        !Part->IsCounter)
-      setOwnValue(
-          *Part,
-          {Make.fresh(Node::Unknown, &site(Part), {Old.Known}), Old.From}, Now);
-  }
+/// A closure that is called out of view writes what it captured by reference.
+void Interpreter::forgetCaptured(Cell &Closure, const Function &By) {
+  if (!Closure.Holds || !Closure.Holds->is(facts::TypeKind::Closure))
+    return;
+  for (Cell *Capture : to_vector<8>(Closure.Children))
+    if (Term Held = ownValue(*Capture).Known;
+        Held->is(Node::Address) &&
+        Held->cell()->Root->Kind == Object::Automatic)
+      forget({Held->cell(), Make.One}, By, /*IsExternal=*/false);
 }
 
 void Interpreter::escape(Cell &Place, unsigned Depth) {
@@ -63,6 +78,56 @@ void Interpreter::escape(Cell &Place, unsigned Depth) {
         escape(*Each.Place, Depth - 1);
 }
 
+void Interpreter::noteUnseen(ArrayRef<Function *> Skipped) {
+  for (const Function *Each : Skipped)
+    Unseen.add(*Each, !Loops.empty());
+  if (!Skipped.empty() && F->At)
+    W.SkippedAt[F->At] = Skipped.front();
+}
+
+/// Code with no source may call the callables and the virtual methods of what
+/// it is handed, later and repeatedly.
+void Interpreter::callBack(Function &Library, Arguments Given) {
+  const Frame &Caller = userFrame();
+  SmallVector<Function *, 2> Handed =
+      Caller.At ? All.Map.Calls.targetsOf(*Caller.Code, *Caller.At)
+                : SmallVector<Function *, 2>();
+  erase(Handed, &Library);
+  // Most that the standard library is given, it calls at once or never.
+  if (Library.is(Callee::Sealed)) {
+    if (none_of(Handed, [&](auto *Each) { return needs(*Each); }))
+      return noteUnseen(Handed);
+    addGap(Gap::NoModel, &Library, Handed);
+  }
+  // A C callback gets back the untyped pointer that came with it.
+  SmallVector<Argument, 1> Context;
+  copy_if(Given, std::back_inserter(Context), [](const Argument &Each) {
+    return Each.Of && Each.Of->is(facts::TypeKind::Pointer) &&
+           !Each.Of->element() && Each.Given.Known->has(Node::HasAddress);
+  });
+  for (const Argument &Each : Given) {
+    // A function that is handed over again is called as it was before.
+    if (Each.Given.Known->is(Node::Function) && Context.empty() &&
+        !HandedOver.insert(Each.Given.Known).second)
+      continue;
+    if (isCallable(Each.Of)) {
+      startCallback(
+          {.Callable = placeOf(Each, &Each),
+           .Context = Context.size() == 1 ? Context[0].Given : Value{}});
+      continue;
+    }
+    const Value Pointer = Each.Of && Each.Of->has(facts::Type::Sealed)
+                              ? ownValueAt(Each.Given)
+                              : Each.Given;
+    Cell *Object =
+        Pointer.Known->is(Node::Address) ? Pointer.Known->cell() : nullptr;
+    for (Function *Method : Handed)
+      if (Object && Object->Holds && Method->is(Callee::Virtual) &&
+          W.Asked.needs(*Method) && dispatch(*Method, *Object) == Method)
+        startCallback({.Target = Method, .This = Pointer});
+  }
+}
+
 Value Interpreter::skip(Function &Target, Value Result, Value This,
                         Arguments Given) {
   trace("skips " + Target.Name, This);
@@ -71,8 +136,12 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
   const bool IsElsewhere =
       IsMissing && (Target.IsAmbiguous ||
                     (All.Options.Partial && !Target.is(Callee::System)));
-  if (IsElsewhere || All.Calls[Target].isRelevant())
-    Self.BlindAt.push_back(W.tick());
+  if (IsElsewhere)
+    addGap(Target.IsAmbiguous ? Gap::Ambiguous : Gap::Elsewhere, &Target, {});
+  else if (Target.Body)
+    noteUnseen(&Target);
+  else if (!Given.empty() && !Target.is(Callee::Virtual))
+    callBack(Target, Given);
   if (!Target.is(Callee::Sealed))
     Now.WorkedAt = W.tick();
 
@@ -82,29 +151,26 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
                       Target.is(Callee::Const) ? Passing::ConstReference
                                                : Passing::Reference});
   for (const Argument &Each : Passed) {
-    const bool IsPointer =
-        Each.How != Passing::Value || Each.Given.Known->has(Node::HasAddress);
-    const bool MayWrite =
-        Each.How == Passing::Reference || Each.How == Passing::Value;
     if (Each.How == Passing::Value)
       use(Each.Given);
-    if (IsMissing && !IsElsewhere && Each.Given != This && isCallable(Each.Of))
-      startCallback(placeOf(Each, &Each));
-    if (!IsPointer)
+    if (Each.How == Passing::Value && !Each.Given.Known->has(Node::HasAddress))
       continue;
+    const bool MayWrite =
+        Each.How == Passing::Reference || Each.How == Passing::Value;
     for (const auto Place : targets(Each.Given)) {
       if (!MayWrite)
         useObject(*Place.Place);
-      else if (Target.Body && !Target.is(Callee::Destructor))
-        forgetFields(*Place.Place);
+      else if (!Target.is(Callee::Destructor))
+        forget(Place, Target, IsElsewhere);
+      if (!IsMissing)
+        forgetCaptured(*Place.Place, Target);
       if (IsElsewhere)
         escape(*Place.Place, 3);
     }
-    if (MayWrite && !Target.is(Callee::Destructor))
-      forget(Each.Given, IsMissing, IsElsewhere);
   }
   if (Target.is(Callee::NoReturn))
     Now = {};
+
   const Parameter Returns = Target.result();
   if (This && Returns.How == Passing::Reference && Returns.Of == Target.owner())
     return This;
@@ -115,6 +181,8 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
   if (Cell *Place = onlyTarget(Result); Place && !Place->Parent && IsElsewhere)
     Place->Root->Kind = Object::External;
   store(Result, Unknown);
+  if (Cell *Place = onlyTarget(Result); Place && Target.Body)
+    W.ResultsOf[Place->Root] = &Target;
   return Result;
 }
 

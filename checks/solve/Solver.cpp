@@ -1,210 +1,407 @@
-//===- Solver.cpp - Runs a program to a fixed point -----------------------===//
+//===- Solver.cpp - Runs one query to a fixed point -----------------------===//
 
 #include "solve/Solver.h"
 #include "solve/Interpreter.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace pooltidy {
-namespace {
 
-constexpr unsigned MostPasses = 10;
-/// Bounds on the instructions evaluated.
-constexpr uint64_t StepsForMain = 400'000, StepsForEntry = 30'000,
-                   StepsForTask = 60'000, StepsForPass = 1'000'000,
-                   StepsForWorld = 1'500'000;
+/// How many calls deep a size is traced through functions too costly to enter.
+constexpr unsigned MostSizeRefinements = 3;
 
-class Solver {
-public:
-  Solver(Universe &All, ArrayRef<Global *> Statics)
-      : All(All), W(All), Statics(Statics) {}
+std::vector<Problem> problemsOf(const Universe &All) {
+  const Survey &Map = All.Map;
+  static const Group Nothing;
+  std::vector<Problem> Found;
+  for (const Group &Sites :
+       Map.Groups.empty() ? ArrayRef(Nothing) : ArrayRef(Map.Groups)) {
+    CallGraph::Set Leads = Map.Calls.reaching(Sites.Members, CallGraph::Makes);
+    for (const CallGraph::Vertex Each : All.Declared)
+      Map.Calls.addReaching(Leads, Each, CallGraph::Makes);
+    const auto LeadsThere = [&](const Function *Code) {
+      return Leads.test(Map.Calls[*Code]);
+    };
+    const bool HasStatic = any_of(Map.Statics, [&](const Global *Variable) {
+      return LeadsThere(Variable->Home->function(Variable->Facts->Initialiser));
+    });
+    for (Function *Main : Map.Mains)
+      if (HasStatic || LeadsThere(Main))
+        Found.push_back({&Sites, Main});
+    if ((HasStatic && Map.Mains.empty()) || any_of(Map.Entries, LeadsThere))
+      Found.push_back({&Sites, nullptr});
+  }
+  if (Found.empty())
+    Found.push_back({&Nothing, nullptr});
+  return Found;
+}
 
-  World &run(std::vector<Function *> Origins, bool AreEntries) {
-    W.IsSelective = !All.isSmall();
-    W.IsLibrary = AreEntries;
-    uint64_t Spent = 0;
-    std::pair<size_t, size_t> Last;
-    for (unsigned Pass = 1; Pass <= MostPasses; ++Pass) {
-      W.beginPass();
-      runPass(Origins);
-      resolveWaits(W);
-      // A costly program keeps turning up small things, which change nothing.
-      const std::pair Now{outcome(), W.isThrifty() && Pass >= 3
-                                         ? 0
-                                         : W.Learned + W.cellCount()};
-      const bool IsSettled = Now.first == Last.first &&
-                             (Now.second == Last.second || Now.second == 0);
-      Last = Now;
-      if (IsSettled || (Pass > 1 && !hasPools()) ||
-          ((Spent += W.Steps) > StepsForWorld && Pass >= 4))
+Solver::Solver(Universe &All, Problem Given)
+    : All(All), Main(Given.Main), Asked(All.Map, *Given.Sites, All.Declared),
+      W(All, Asked, /*IsLibrary=*/!Main) {
+  if (Main)
+    return;
+  // Callers go first, since an entry point that another has called needs no
+  // run of its own.
+  const CallGraph &Calls = All.Map.Calls;
+  Entries = All.Map.Entries;
+  stable_sort(Entries, [&](const Function *Left, const Function *Right) {
+    const auto Rank = [&](const Function *Entry) {
+      return std::tuple(!Calls.isLinkedTo(*Entry, CallGraph::Names),
+                        Calls.costOf(*Entry));
+    };
+    return Rank(Left) > Rank(Right);
+  });
+}
+
+/// Adds what this pass shows the rules to all that earlier ones have. Lines and
+/// pools name each fact, so there are only so many.
+void Solver::gatherFacts() {
+  for (const Activation *Each : W.Activations) {
+    const uint64_t Own = mix(mix(Each->Signature, Each->Entry), Each->On);
+    const auto Add = [&](uint64_t Fact) { Facts.insert(mix(Own, Fact) >> 1); };
+    Add(Each->DidWork);
+    for (const Help &Helped : Each->Helps)
+      Add(mix(1, Helped.Of));
+    for (const ThreadLocalEvent &Touched : Each->ThreadLocals)
+      Add(mix(mix(Touched.What, Touched.Place), Touched.Site->At));
+    for (const Wait &Waited : Each->Waits)
+      for (const Condition &Awaited : Waited.Conditions) {
+        const uint64_t Test =
+            mix(mix(Awaited.cell().IsWatched, Waited.Site->At),
+                Awaited.cell().Field);
+        Add(Test);
+        for (const Write *Release : Awaited.Releases)
+          Add(mix(Test, Release->By->Signature));
+      }
+  }
+}
+
+bool Solver::mayHavePools() const {
+  return !W.Queues.empty() || !W.Capacities.empty() || !Submits.empty() ||
+         any_of(W.Activations, [&](const Activation *Each) {
+           return Each->Options & models::AsTask ||
+                  any_of(Each->Waits, [&](const Wait &Waited) {
+                    return any_of(Waited.Conditions, [&](const Condition &On) {
+                      return On.cell().IsCounter && Waited.What == Wait::Blocks;
+                    });
+                  });
+         });
+}
+
+World &Solver::solve() {
+  // Large programs keep showing loops new cells to change, and more to track,
+  // to no effect.
+  constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
+  const auto Shown = [&] {
+    return Facts.size() + W.Queues.size() + W.LazyStarts.size() +
+           Submits.size();
+  };
+  bool WasFruitless = false;
+  W.IsUnsettled = true;
+  for (unsigned Pass = 1; Pass <= bounds::Passes.Most && W.IsUnsettled;
+       ++Pass) {
+    const size_t ShownBefore = Shown(), Learned = W.Learned,
+                 Generation = Asked.generation();
+    W.beginPass();
+    runPass();
+    resolveWaits(W);
+    trackAwaited();
+    refineSizes();
+    findSubmits();
+    gatherFacts();
+    const bool IsFruitless = Shown() == ShownBefore;
+    const bool MayShowMore =
+        Pass < PassesForLoops
+            ? Pass == 1 || W.Learned != Learned ||
+                  Asked.generation() != Generation
+            : Asked.generation() != Generation && !WasFruitless;
+    W.IsUnsettled = (!IsFruitless || MayShowMore) &&
+                    (Pass < PassesForPools || mayHavePools());
+    WasFruitless = IsFruitless;
+    if (All.Trace)
+      *All.Trace << "pass " << W.Pass << ": " << W.Steps << " steps, "
+                 << W.Activations.size() << " activations, " << Facts.size()
+                 << " facts, " << Asked.generation() << " tracked\n";
+  }
+  All.Run.insert_range(make_first_range(W.Entered));
+  return W;
+}
+
+void Solver::runPass() {
+  const size_t QueuesBefore = W.Queues.size();
+  const auto InitialiserOf = [](const Global *Variable) {
+    return Variable->Home->function(Variable->Facts->Initialiser);
+  };
+  Statics.clear();
+  RunThisPass.clear();
+  TwinsOf.clear();
+  for (Global *Variable : All.Map.Statics)
+    if (Asked.needs(*InitialiserOf(Variable)) ||
+        All.Annotations.contains(Variable))
+      Statics.push_back(Variable);
+
+  if (Main)
+    runRoot(*Main, Activation::Main);
+  else if (!Statics.empty())
+    runRoot(*InitialiserOf(Statics.front()), Activation::Statics);
+  for (Function *Entry : Entries)
+    if (!W.Entered.contains(Entry) &&
+        (Asked.leadsToSite(*Entry) || Asked.changesTracked(*Entry)))
+      runRoot(*Entry, Activation::Caller);
+  // What a queue that has only now been recognised runs is not unreached.
+  do
+    runAllStarted();
+  while (W.Queues.size() == QueuesBefore &&
+         (runFurtherRoots() || runTowardsSubmits()));
+
+  for (const Global *Variable : All.Map.Statics)
+    if (!W.Entered.contains(InitialiserOf(Variable)))
+      W.Unseen.add(*InitialiserOf(Variable), nullptr);
+}
+
+/// Runs what only unseen code calls, and what a bound kept from being entered.
+bool Solver::runFurtherRoots() {
+  SetVector<Function *> Unreached;
+  const auto AddIfMade = [&](Function *Each) {
+    if ((W.wasMade(Each) ||
+         (Each->is(facts::Callee::Virtual) && W.wasMade(Each->owner()))) &&
+        (Main || !All.Run.contains(Each) || W.WasRoot.contains(Each)))
+      Unreached.insert(Each);
+  };
+  for_each(All.Map.Callbacks, AddIfMade);
+  // A call that was seen to run some callbacks may run the others too.
+  for (const auto [At, In] : W.Dispatched)
+    for_each(All.Map.Calls.targetsOf(*In, *At), AddIfMade);
+  for (const Activation *Each : W.Activations)
+    for (const Gap &Missed : Each->Gaps)
+      if (Missed.Hit == &bounds::CallDepth)
+        Unreached.insert_range(Missed.Targets);
+  bool RanAny = false;
+  for (Function *Each : Unreached) {
+    if (W.Entered.contains(Each) || !Each->Body || Each->Model)
+      continue;
+    if (All.Options.Partial || !Asked.needs(*Each)) {
+      if (!All.Map.Calls.isLinkedTo(*Each, CallGraph::Calls))
+        W.Unseen.add(*Each, nullptr);
+      continue;
+    }
+    W.WasRoot.insert(Each);
+    W.Entered.try_emplace(Each);
+    runRoot(*Each, Activation::Unseen);
+    RanAny = true;
+  }
+  return RanAny;
+}
+
+/// Adds the lines that submit to the queues that this pass has recognised.
+void Solver::findSubmits() {
+  const auto Add = [&](ArrayRef<CodePoint> Found) {
+    for (const CodePoint &Each : Found)
+      if (Asked.leadsToSite(*Each.In) &&
+          W.SubmitsReached.try_emplace(Each.At, W.Pass).second)
+        Submits.push_back(Each);
+  };
+  const auto AddQueue = [&](const Channel &Each) {
+    if (!Each.IsQueue || is_contained(Queues, Each))
+      return;
+    Queues.push_back(Each);
+    Add(All.Map.submitsTo(Each));
+  };
+  if (Queues.empty() && Submits.empty())
+    Add(All.Map.modelledSubmits());
+  for_each(All.Map.Channels, AddQueue);
+  for (const Queue &Each : W.Queues)
+    if (const std::optional<Channel> Own = channelOf(Each))
+      AddQueue(*Own);
+}
+
+/// A submit that is still unreached may lie behind a pointer that was null, or
+/// a container that was empty, only for the objects that happened to be seen.
+/// So the nearest function that did run is run again, on unknown ones.
+bool Solver::runTowardsSubmits() {
+  const CallGraph &Calls = All.Map.Calls;
+  for (const CodePoint &Submit : Submits) {
+    if (W.SubmitsReached[Submit.At] == W.Pass || All.Options.Partial)
+      continue;
+    SmallSetVector<Function *, 16> Above;
+    Above.insert(Submit.In);
+    for (size_t Next = 0; Next < Above.size(); ++Next) {
+      Function &Caller = *Above[Next];
+      if (!W.Entered.contains(&Caller)) {
+        for (const auto [Outer, How] : Calls.callers(Calls[Caller]))
+          if (How == CallGraph::Calls && Calls.functionAt(Outer))
+            Above.insert(Calls.functionAt(Outer));
+        continue;
+      }
+      Asked.pursue(*Submit.In);
+      // What main or a constructor sets up, it has set up already.
+      if (&Caller == Main || Caller.is(facts::Callee::Constructor) ||
+          !RunThisPass.insert(&Caller).second)
         break;
-      if (W.IsLibrary && W.IsSelective)
-        keepInvolved(Origins, Pass == 1);
+      runRoot(Caller, Activation::Again);
+      return true;
     }
-    return W;
   }
+  return false;
+}
 
-private:
-  /// A number that changes with anything that the rules read.
-  size_t outcome() const {
-    size_t Count = W.Queues.size();
-    for (const Activation *Each : W.Activations) {
-      Count = mix(Count, Each->Children.size() + Each->Helps.size() +
-                             Each->ThreadLocals.size());
-      for (const Wait &Waited : Each->Waits)
-        for (const Condition &Awaited : Waited.Conditions)
-          Count =
-              mix(Count, Awaited.Releases.size() + Awaited.cell().IsWatched);
+void Solver::runRoot(Function &Entry, Activation::Origin From) {
+  RunThisPass.insert(&Entry);
+  Context *Around = &W.Root;
+  if (From == Activation::Caller && !All.Options.Partial) {
+    Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
+    Around->Facts->Trips = W.Make.unknownOf(Around, Terms::Callers);
+  }
+  Activation &Root = W.activation(
+      W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
+  Root.Entry = &Entry;
+  Root.From = From;
+  if (W.Steps > bounds::QuerySteps.Most) {
+    Root.CutBy = &bounds::QuerySteps;
+    return;
+  }
+  const uint64_t Before = W.Steps;
+  Interpreter(W, Root).runRoot(
+      W.Activations.size() == 1 ? ArrayRef(Statics) : ArrayRef<Global *>());
+  Root.HasRun = true;
+  Root.Steps = W.Steps - Before;
+}
+
+void Solver::runAllStarted() {
+  for (bool Progressed = true; Progressed;) {
+    Progressed = false;
+    // Threads go first, because they may be the workers that tasks need.
+    for (size_t Next = 0, Thread = 0; Next < W.Activations.size(); ++Next) {
+      for (; Thread < W.Activations.size(); ++Thread)
+        if (W.Activations[Thread]->What == Activation::Thread)
+          Progressed |= runStarted(*W.Activations[Thread]);
+      Progressed |= runStarted(*W.Activations[Next]);
     }
-    return Count;
   }
+}
 
-  /// Whether \p Waiter waits twice on one count, as in nesting two leases.
-  static bool mayNest(const Activation &Waiter) {
-    SmallDenseMap<const Cell *, const Wait *, 4> Counts;
-    for (const Wait &Waited : Waiter.Waits)
-      for (const Condition &Each : Waited.Conditions)
-        if (Each.cell().IsCounter && Waited.What == Wait::Blocks &&
-            Counts.try_emplace(&Each.cell(), &Waited).first->second != &Waited)
-          return true;
+/// Whether \p Task would only show again what those from its line have shown,
+/// none of which waits, and no task waits for it.
+static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
+  constexpr unsigned Enough = 2;
+  constexpr uint64_t Costly = 4'000;
+  return Task.On && Earlier.AreHarmless && Earlier.Count >= Enough &&
+         Earlier.Steps > Costly &&
+         !(Task.Parent->isInTask() &&
+           any_of(Task.Parent->Waits, [&](const Wait &Each) {
+             return Each.Time > Task.Submitted.Time;
+           }));
+}
+
+bool Solver::runStarted(Activation &Next) {
+  if (Next.HasRun || Next.Repeats || Next.CutBy || Next.IsRedundant)
+    return false;
+  const Consumer *Worker = nullptr;
+  if (Next.On)
+    for (const Consumer &Each :
+         (Next.On->IsModelled ? Next.threads() : Next.On)->Consumers)
+      if (!Worker || (Each.By->What == Activation::Thread &&
+                      Worker->By->What != Activation::Thread))
+        Worker = &Each;
+  if (Next.On && !Next.On->IsModelled && !Worker)
+    return false;
+  if (W.Steps > bounds::QuerySteps.Most) {
+    Next.CutBy = &bounds::QuerySteps;
     return false;
   }
-
-  bool hasPools() const {
-    return !W.Queues.empty() ||
-           any_of(W.Activations, [&](const Activation *Each) {
-             return W.IsSelective
-                        ? mayNest(*Each) || Each->Options & models::AsTask
-                        : !Each->Waits.empty() ||
-                              Each->What == Activation::Thread;
-           });
+  Twins &Earlier = TwinsOf[{Next.Signature, Next.On}];
+  if (isRedundant(Next, Earlier)) {
+    Next.IsRedundant = Next.DidWork = true;
+    return false;
   }
+  const uint64_t Before = W.Steps;
+  Interpreter(W, Next).runStarted(Worker);
+  Earlier.Steps += W.Steps - Before;
+  ++Earlier.Count;
+  Earlier.AreHarmless &=
+      none_of(Next.Waits,
+              [](const Wait &Each) {
+                return Each.What != Wait::Polls || !Each.Works;
+              }) &&
+      none_of(Next.ThreadLocals, [](const ThreadLocalEvent &Each) {
+        return Each.Place->Root->outermost().passesData();
+      });
+  Next.HasRun = true;
+  Next.Steps = W.Steps - Before;
+  return true;
+}
 
-  /// Drops the entry points that have nothing to do with any pool. The first
-  /// pass has not yet found the pools, so it keeps all that wait or start.
-  void keepInvolved(std::vector<Function *> &Entries, bool IsFirstPass) const {
-    DenseSet<const Function *> Involved;
-    auto Keep = [&](const Activation *Each) {
-      while (Each->Parent)
-        Each = Each->Parent;
-      Involved.insert(Each->Entry);
-    };
-    auto KeepWriters = [&](Cell &Place) {
-      if (Place.Log)
-        for (const Write &Each : W.trafficOf(Place).Now)
-          Keep(Each.By);
-    };
-    for (const Queue &Each : W.Queues) {
-      KeepWriters(*Each.Place);
-      for (const Consumer &Worker : Each.Consumers)
-        Keep(Worker.By);
-    }
-    for (const Activation *Each : W.Activations) {
-      if (Each->On || Each->Options & models::AsTask || mayNest(*Each) ||
-          (IsFirstPass && (Each->What == Activation::Thread ||
-                           count_if(Each->Waits, [](const Wait &Waited) {
-                             return Waited.What == Wait::Blocks;
-                           }) > 1)))
-        Keep(Each);
-      for (const Wait &Waited : Each->Waits)
-        for (const Condition &Awaited : Waited.Conditions)
-          if (Each->On)
-            KeepWriters(Awaited.cell());
-    }
-    erase_if(Entries,
-             [&](const Function *Entry) { return !Involved.contains(Entry); });
+/// Finds the skipped calls and untracked regions that \p Doubt comes from.
+void Solver::explain(Term Doubt, SmallPtrSetImpl<Term> &Seen) {
+  if (!Doubt || Doubt->isConstant() || !Seen.insert(Doubt).second)
+    return;
+  for (Term Part : Doubt->Operands.take_front(
+           Doubt->is(Node::Shared) ? 2 : Doubt->Operands.size()))
+    explain(Part, Seen);
+  if (!Doubt->is(Node::Unknown) || !Doubt->Subject)
+    return;
+  const Function *Skipped = nullptr;
+  if (Doubt->Number == 0) {
+    Skipped =
+        W.SkippedAt.lookup(static_cast<const Context *>(Doubt->Subject)->At);
+  } else if (Doubt->Number >= Terms::Overwritten) {
+    W.track(*Doubt->cell());
+  } else if (Doubt->Number == Terms::Contents) {
+    Cell &Place = *Doubt->cell();
+    if (Place.Root->Kind == Object::Opaque && Place.isNamedField())
+      Asked.trackFromStart(Place.Field);
+    Skipped = W.ResultsOf.lookup(Place.Root);
+    for (const Cell *Outer = &Place; Outer && !Skipped; Outer = Outer->Parent)
+      if (Outer->Built)
+        Skipped = W.SkippedAt.lookup(Outer->Built->At);
   }
+  if (Skipped)
+    Asked.follow(*Skipped);
+}
 
-  void runPass(std::vector<Function *> &Origins) {
-    // An entry point that an earlier one has called needs no run of its own.
-    erase_if(Origins, [&](Function *Entry) {
-      if (W.IsLibrary && !HasChosen && All.wasEntered(*Entry))
-        return true;
-      if (W.Steps > StepsForPass) {
-        if (canCauseFault(*Entry, All))
-          All.Limits.insert({Entry->Home->position(Entry->Body->Loc),
-                             "too many entry points to follow them all"});
-        return true;
+bool Solver::refine(ArrayRef<Term> Doubts) {
+  const size_t Before = Asked.generation();
+  SmallPtrSet<Term, 32> Seen;
+  for (Term Each : Doubts)
+    explain(Each, Seen);
+  return Asked.generation() != Before;
+}
+
+/// Whatever a task waits on is tracked, wherever it may be written.
+void Solver::trackAwaited() {
+  for (const Activation *Each : W.Activations)
+    for (const Wait &Waited : Each->Waits) {
+      if (!Each->isInTask() || Waited.Works || Waited.What == Wait::Endless)
+        continue;
+      bool IsLibrarys = true, IsHanded = false;
+      for (const Condition &Awaited : Waited.Conditions) {
+        W.track(Awaited.cell());
+        IsLibrarys &= !Awaited.cell().isNamedField();
+        IsHanded |=
+            Awaited.cell().Root->Maker != Each || Awaited.Releases.empty();
       }
-      runRoot(*Entry);
-      return false;
-    });
-    HasChosen = true;
-    for (bool Progressed = true; Progressed;) {
-      Progressed = false;
-      // Threads go first, because they may be the workers that tasks need.
-      for (size_t Next = 0, Thread = 0; Next < W.Activations.size(); ++Next) {
-        for (; Thread < W.Activations.size(); ++Thread)
-          if (W.Activations[Thread]->What == Activation::Thread)
-            Progressed |= runStarted(*W.Activations[Thread]);
-        Progressed |= runStarted(*W.Activations[Next]);
-      }
+      // What a task makes for its own children, nobody else signals.
+      if (IsLibrarys && (IsHanded || Waited.Conditions.empty()))
+        Asked.trackSignals();
     }
+}
+
+/// A pool's queue is always tracked, and its size is always wanted.
+void Solver::refineSizes() {
+  std::vector<Term> Sizes;
+  for (const Queue &Each : W.Queues) {
+    if (!Each.IsModelled && Each.Place->Work == &Each)
+      W.track(*Each.Place);
+    Sizes.push_back(Each.Threads.Known);
+    for (const Consumer &Worker : Each.Consumers)
+      if (const Context *Loop = Worker.By->Start->InnerLoop)
+        Sizes.push_back(Loop->Facts->Trips);
   }
-
-  void runRoot(Function &Entry) {
-    Context *Around = &W.Root;
-    if (W.IsLibrary && !All.Options.Partial) {
-      Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
-      Around->Facts->Trips = W.Make.unknownOf(Around, Terms::Callers);
-    }
-    Activation &Root = W.activation(
-        W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
-    Root.Entry = &Entry;
-    const uint64_t Before = W.Steps;
-    Interpreter(W, Root, W.IsLibrary ? StepsForEntry : StepsForMain)
-        .runRoot(Entry, Statics);
-    Root.HasRun = true;
-    Root.Steps = W.Steps - Before;
-  }
-
-  bool runStarted(Activation &Next) {
-    if (Next.HasRun || Next.IsSkipped)
-      return false;
-    const Consumer *Worker = nullptr;
-    if (Next.On)
-      for (const Consumer &Each :
-           (Next.On->IsModelled ? Next.threads() : Next.On)->Consumers)
-        if (!Worker || (Each.By->What == Activation::Thread &&
-                        Worker->By->What != Activation::Thread))
-          Worker = &Each;
-    if (Next.On && !Next.On->IsModelled && !Worker)
-      return false;
-    if (W.Steps > 2 * StepsForPass) {
-      All.Limits.insert({{}, "too many threads and tasks to follow them all"});
-      Next.IsSkipped = true;
-      return false;
-    }
-    const uint64_t Before = W.Steps;
-    Interpreter(W, Next, StepsForTask).runStarted(Worker);
-    Next.HasRun = true;
-    Next.Steps = W.Steps - Before;
-    return true;
-  }
-
-  Universe &All;
-  World W;
-  ArrayRef<Global *> Statics;
-  bool HasChosen = false;
-};
-
-} // namespace
-
-void solve(Universe &All, const Roots &Start,
-           function_ref<void(World &)> Judge) {
-  for (const Function *Each : Start.Abridged)
-    All.Limits.insert({Each->Home->position(Each->Body->Loc),
-                       "part of a function was nested too deeply to read"});
-  for (Function *Main : Start.Mains)
-    Judge(Solver(All, Start.Statics).run({Main}, false));
-  std::vector<Function *> Entries = Start.Entries;
-  if (!All.LostTrack || All.isSmall())
-    erase_if(Entries, [&](const Function *Entry) {
-      return All.Calls[*Entry].IsReachedByMain;
-    });
-  if (!Entries.empty())
-    Judge(Solver(All, Start.Statics).run(Entries, true));
+  for (const Value Capacity : make_second_range(W.Capacities))
+    Sizes.push_back(Capacity.Known);
+  if (SizeRefinements < MostSizeRefinements)
+    SizeRefinements += refine(Sizes);
 }
 
 } // namespace pooltidy

@@ -1,21 +1,71 @@
-//===- Solver.h - Runs a program to a fixed point ---------------*- C++ -*-===//
+//===- Solver.h - Runs one query to a fixed point ---------------*- C++ -*-===//
 //
-// Evaluates the roots of one world, then the threads and tasks that they start,
-// and does it all again until a pass learns nothing new.
+// Evaluates the roots of one world, the threads and tasks that they start, and
+// the sites that are still unreached; then does it all again until a pass
+// learns nothing new.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef POOLTIDY_SOLVE_SOLVER_H
 #define POOLTIDY_SOLVE_SOLVER_H
 
-#include "solve/Roots.h"
+#include "solve/World.h"
 
 namespace pooltidy {
 
-/// Calls \p Judge on the solved world of each main function, then on that of
-/// the entry points that no main reaches.
-void solve(Universe &All, const Roots &Start,
-           llvm::function_ref<void(World &)> Judge);
+/// One of the survey's groups, in one program.
+struct Problem {
+  const Group *Sites;
+  /// None for a library, whose roots are its entry points.
+  Function *Main;
+};
+
+/// Never empty, so that what is only declared is judged too.
+std::vector<Problem> problemsOf(const Universe &All);
+
+class Solver {
+public:
+  /// The tasks that one line has submitted to one queue, and that have run.
+  struct Twins {
+    unsigned Count = 0;
+    uint64_t Steps = 0;
+    bool AreHarmless = true;
+  };
+
+  Solver(Universe &All, Problem Given);
+
+  World &solve();
+  /// Has the next solution follow what makes \p Doubts unknown. Returns whether
+  /// that is anything new.
+  bool refine(llvm::ArrayRef<Term> Doubts);
+
+private:
+  void runPass();
+  void runRoot(Function &Entry, Activation::Origin From);
+  void runAllStarted();
+  bool runStarted(Activation &Next);
+  bool runFurtherRoots();
+  void findSubmits();
+  bool runTowardsSubmits();
+  void trackAwaited();
+  void refineSizes();
+  void explain(Term Doubt, llvm::SmallPtrSetImpl<Term> &Seen);
+  void gatherFacts();
+  bool mayHavePools() const;
+
+  Universe &All;
+  Function *const Main;
+  Query Asked;
+  World W;
+  std::vector<Function *> Entries;
+  std::vector<Global *> Statics;
+  std::vector<Channel> Queues;
+  std::vector<CodePoint> Submits;
+  llvm::DenseSet<const Function *> RunThisPass;
+  llvm::DenseMap<std::pair<size_t, const Queue *>, Twins> TwinsOf;
+  llvm::DenseSet<uint64_t> Facts;
+  unsigned SizeRefinements = 0;
+};
 
 /// Works out what each wait of this pass depends on, and so which tasks are
 /// over when it ends.

@@ -42,6 +42,16 @@ struct Argument {
   facts::Passing How = facts::Passing::Value;
 };
 
+/// A call to make later, of a function or of whatever Callable holds.
+struct Invocation {
+  Function *Target = nullptr;
+  Value This = {};
+  llvm::SmallVector<Argument, 4> Given = {};
+  Value Callable = {};
+  /// What to pass for an untyped pointer.
+  Value Context = {};
+};
+
 /// What the solver works out once about a function.
 struct Plan {
   /// For each local, the register that holds it, or 0 if it needs a cell.
@@ -69,6 +79,15 @@ struct Cleanup {
 };
 
 struct Frame {
+  /// A test that found a long-lived cell empty, and what filled it afterwards.
+  struct Absence {
+    const facts::Instruction *Test;
+    Cell *Place;
+    uint32_t Time;
+    Term Filled = nullptr;
+    bool IsInArm = false;
+  };
+
   Frame *Caller = nullptr;
   Function *Code = nullptr;
   /// The library function that a model stands in for.
@@ -88,6 +107,7 @@ struct Frame {
   llvm::SmallVector<Cleanup, 4> Cleanups = {};
   /// The path before the outermost undecided branch in the current scope.
   std::optional<const Path *> BranchedFrom = std::nullopt;
+  llvm::SmallVector<Absence, 0> Absences = {};
   Type *Caught = nullptr;
   bool IsInTry = false;
 };

@@ -1,6 +1,7 @@
 //===- Term.cpp - Symbolic values -----------------------------------------===//
 
 #include "solve/Term.h"
+#include "solve/Bounds.h"
 #include "solve/Cell.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -12,7 +13,7 @@ namespace pooltidy {
 
 /// Terms past these sizes are blurred, which keeps every operation cheap.
 constexpr uint32_t LargestTerm = 120, HeaviestOperand = 1000;
-constexpr size_t MostAlternatives = 48;
+constexpr size_t MostAlternatives = bounds::Alternatives.Most;
 
 static int64_t saturate(int64_t Value) {
   return std::clamp(Value, -LargestNumber, LargestNumber);
@@ -53,6 +54,7 @@ Terms::Terms() {
   Zero = integer(0);
   One = integer(1);
   Cores = symbol(Node::Cores, nullptr);
+  Overflow = unknownOf(nullptr, Dropped);
 }
 
 static uint8_t ownTraits(const Node &Shape) {
@@ -229,18 +231,23 @@ Term Terms::choice(ArrayRef<Term> Alternatives) {
   sort(Cases, byId);
   Cases.erase(unique(Cases), Cases.end());
   if (Cases.size() > MostAlternatives) {
-    std::ranges::stable_partition(
-        Cases, [](Term Case) { return Case->is(Node::Address); });
-    Cases.resize(MostAlternatives - 1);
-    Cases.push_back(unknown());
+    const auto Others = std::ranges::stable_partition(
+        Cases, [](Term Case) { return Case->has(Node::HasAddress); });
+    const size_t Pointers = Cases.size() - Others.size();
+    Cases.resize(std::min(Pointers, MostAlternatives - 1));
+    Cases.push_back(Pointers < MostAlternatives ? unknown() : Overflow);
   }
   return Cases.size() == 1 ? Cases.front() : make(Node::Choice, Cases);
 }
 
 Term Terms::list(ArrayRef<Term> Items) {
   SmallVector<Term, 8> Kept;
-  for (Term Item : Items.take_back(MostAlternatives))
+  for (Term Item : Items)
     append_range(Kept, itemsOf(Item));
+  if (Kept.size() > MostAlternatives) {
+    Kept.erase(Kept.begin(), Kept.end() - MostAlternatives);
+    Kept.front() = repeat(unknownOf(nullptr, Repeats), Overflow);
+  }
   return Kept.empty() ? Zero : make(Node::List, Kept);
 }
 
@@ -349,7 +356,8 @@ Term Terms::pointees(Term Pointer) {
   bool HasOther = false;
   for (Term Source : Sources)
     forEachAlternative(pointees(Source), [&](Term Case) {
-      if (Case->isConstant() || !std::exchange(HasOther, true))
+      if (Case->isConstant() || Case == Overflow ||
+          !std::exchange(HasOther, true))
         Cases.push_back(Case);
     });
   return Pointer->Pointees = choice(Cases);

@@ -132,9 +132,24 @@ public:
   Term symbol(Node::Kind What, const void *Subject, int64_t Number = 0,
               llvm::ArrayRef<Term> Operands = {});
   /// What is unknown of a cell or a context.
-  enum Aspect { Contents = 1, Repeats, Callers, Threads, Unbounded };
+  enum Aspect {
+    Contents = 1,
+    Repeats,
+    Callers,
+    Threads,
+    Unbounded,
+    Chosen,
+    Dropped,
+    Overwritten, ///< And every number above it, by the time.
+  };
   Term unknownOf(const void *Subject, Aspect Which) {
     return symbol(Node::Unknown, Subject, Which);
+  }
+  /// What unseen code put in \p Place at \p Time. A number keeps \p Old as its
+  /// default; a pointer no longer leads there.
+  Term overwritten(const Cell &Place, uint32_t Time, Term Old = nullptr) {
+    return symbol(Node::Unknown, &Place, Overwritten + int64_t(Time),
+                  llvm::ArrayRef(&Old, Old && !Old->has(Node::HasAddress)));
   }
   /// A symbol that equals no other.
   Term fresh(Node::Kind What, const void *Subject = nullptr,
@@ -176,6 +191,8 @@ public:
   uint32_t count() const { return Count; }
 
   Term Zero = nullptr, One = nullptr, Cores = nullptr;
+  /// Stands for the alternatives or the items that were too many to keep.
+  Term Overflow = nullptr;
 
 private:
   Term allocate(Node Shape);

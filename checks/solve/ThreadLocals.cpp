@@ -15,7 +15,6 @@ namespace pooltidy {
 
 void Interpreter::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
                        Context *Source) {
-  W.Effects += Self.On != nullptr;
   if (Now.Phase == State::Running)
     Self.ThreadLocals.push_back({event(), What, &Place, Stored, Source,
                                  Now.LastHelp, nullptr, Lacking == &Place});
@@ -59,8 +58,12 @@ Value Interpreter::readThreadLocal(Cell &Place) {
   if (Found.From && Found.From->What == Trail::Written &&
       Found.From->Time < Now.LastHelp && !Found.Known->has(Node::HasInherited))
     note(ThreadLocalEvent::Reread, Place, Found.Known, Found.From->Site);
-  if (Found.Known->has(Node::HasInherited))
+  if (Found.Known->has(Node::HasInherited)) {
     Found.From = W.trail(Trail::Read, Found.From, &Place, &site());
+    Place.Root->outermost().IsInherited |= Self.Parent != nullptr;
+    if (Place.Root->outermost().passesData() && Self.Parent)
+      ObservedAt = W.tick();
+  }
   return Found;
 }
 
@@ -73,6 +76,8 @@ void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
   if (Now.Phase == State::Running)
     Given.From = W.trail(Trail::Written, Given.From, &Place, &site());
   setOwnValue(Place, Given, Now);
+  if (!IsRefilling && (!Place.IsCounter || Place.Field == All.Size))
+    W.Learned += !std::exchange(Place.Root->outermost().IsAssigned, true);
   note(ThreadLocalEvent::Written, Place, Given.Known);
   if (Now.Phase != State::Running || !Given.Known->is(Node::Address) ||
       Given.Known->cell()->Root->Maker != &Self)
@@ -89,8 +94,11 @@ void Interpreter::writeThreadLocal(Cell &Place, Value Given) {
 }
 
 void Interpreter::noteIfLacking(Term Tested) {
-  if (Tested->is(Node::IsZero) && (*Tested)[0]->is(Node::Inherited))
-    Lacking = (*Tested)[0]->cell();
+  Tested = withoutNot(Tested);
+  if (Tested->is(Node::IsZero))
+    Tested = (*Tested)[0];
+  if (Tested->is(Node::Inherited))
+    Lacking = Tested->cell();
 }
 
 /// What must hold for the operand at \p Position to decide \p Whole.
@@ -127,6 +135,12 @@ void Interpreter::use(Value Used) {
       }
     } else if (Part->Number / 2 == Self.Number && Now.Phase == State::Running &&
                UsedHere.insert(Part->cell()).second) {
+      if (const Object &Variable = Part->cell()->Root->outermost();
+          !Variable.IsMeantToPersist)
+        W.Asked.trackThreadLocal(Variable.Variable &&
+                                         Variable.Variable->Home->Facts.MainFile
+                                     ? Variable.Variable
+                                     : nullptr);
       note(ThreadLocalEvent::Used, *Part->cell(), Part,
            Read ? Read->Site : &site());
     }
@@ -134,16 +148,23 @@ void Interpreter::use(Value Used) {
   Visit(Visit, simplify(Make, Used.Known, Now.Assumed));
 }
 
-void Interpreter::useObject(Cell &Place) {
+void Interpreter::useObject(Cell &Place, unsigned Depth) {
   if (Self.What == Activation::Root ||
       !(HasReadThreadLocal || Place.isThreadLocal()))
     return;
-  if (Place.isThreadLocal())
-    use(read(Place));
-  else if (const Value Held = Now.Memory.get(Place.Id))
+  const Value Held =
+      Place.isThreadLocal() ? read(Place) : Now.Memory.get(Place.Id);
+  if (Held)
     use(Held);
   for (Cell *Part : to_vector<8>(Place.Children))
-    useObject(*Part);
+    useObject(*Part, Depth);
+  // What the task has put in a container goes where the container does.
+  constexpr unsigned Deepest = 2;
+  if (Held && Place.Field == All.Elements && Depth < Deepest)
+    for (Term Item : itemsOf(Held.Known))
+      if (Term Element = elementOf(Item);
+          Element->is(Node::Address) && Element->cell()->Root->Maker == &Self)
+        useObject(*Element->cell(), Depth + 1);
 }
 
 void Interpreter::noteExit() {

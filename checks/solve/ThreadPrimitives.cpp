@@ -18,7 +18,10 @@ Queue *Interpreter::executorAt(Cell &Place) {
     W.queueAt(Place).IsModelled = true;
     Place.Work->Threads = {Make.symbol(Node::External, &Place, Terms::Threads)};
   }
-  return Place.Work && Place.Work->IsModelled ? Place.Work : nullptr;
+  if (!Place.Work || !Place.Work->IsModelled)
+    return nullptr;
+  Place.Work->DeclaredInPass = W.Pass;
+  return Place.Work;
 }
 
 Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
@@ -50,7 +53,6 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     block(OptionsAt(0) & models::HasTimedForm);
     return {};
   case Primitive::Signal:
-    ++W.Effects;
     return {};
   case Primitive::ThisThread:
     return address(Worker ? *Worker->By->Handle
@@ -68,7 +70,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
   case Primitive::Spawn:
     return startBlock(Activation::Thread, OptionsAt(0), nullptr, nullptr);
   case Primitive::Callback:
-    startCallback(First);
+    startCallback({.Callable = First}, Callbacks::AtOnce);
     return {};
   case Primitive::CurrentExecutor:
     return Self.On && Self.On->IsModelled ? address(*Self.On->Place)
@@ -103,6 +105,8 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
       Declared.IsModelled = true;
       Declared.Threads = operand(Step, 1);
       Declared.Sized = &site();
+      Declared.DeclaredInPass = W.Pass;
+      W.DeclaredAt = W.tick();
       Declared.Options =
           Step.Operands.Size > 2 ? OptionsAt(2) : Declared.Options;
       return {};
@@ -125,7 +129,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     case Primitive::Threads:
       return Executor->Threads;
     case Primitive::Serve:
-      if (!IsOn(Executor))
+      if (!IsOn(Executor) && !Self.isOnlyReplaying(Place))
         Executor->Consumers.push_back(
             {event(), &Self, &site(), {{}, nullptr, Now}, true});
       [[fallthrough]];

@@ -42,6 +42,9 @@ Cell &Interpreter::local(facts::Index Slot) {
     Made.Root->Name = Home.Facts.string(Declared.Name);
     W.annotate(Made, &Declared);
     F->Locals[Slot] = &Made;
+    if (Made.Holds && Made.Holds->Facts->CallOperators.Size)
+      for (const Function *Operator : Made.Holds->callOperators())
+        W.noteMade(Operator);
   }
   return *F->Locals[Slot];
 }
@@ -52,7 +55,7 @@ Cell &Interpreter::global(Global &Variable) {
   const bool IsKnown =
       Variable.is(Global::Defined) &&
       (!All.Options.Partial || Variable.is(Global::Internal | Global::Const) ||
-       !All.Calls.mains().empty());
+       !All.Map.Mains.empty());
   const Object::Storage Kind = Variable.is(Global::ThreadLocal)
                                    ? Object::ThreadLocal
                                : IsKnown ? Object::Static
@@ -62,6 +65,9 @@ Cell &Interpreter::global(Global &Variable) {
   if (!std::exchange(Place.Root->Variable, &Variable)) {
     Place.Root->Name = lastComponent(Variable.Name);
     Place.Root->StartsAsZero = IsKnown;
+    Place.Root->IsMeantToPersist = Kind == Object::ThreadLocal &&
+                                   !F->Code->IsModel &&
+                                   !All.Map.TaskState.contains(&Variable);
     W.annotate(Place, &Variable);
     if (const auto Number = All.settingFor(Variable.Name))
       Place.Setting = {Make.integer(*Number),
@@ -72,6 +78,16 @@ Cell &Interpreter::global(Global &Variable) {
       (IsKnown || !Place.Holds || !Place.Holds->isScalar()))
     initialise(Place, [&] { enter(*Start, nullptr, {}, {}, {}); });
   return Place;
+}
+
+/// The context of the code that gives \p Place its value, outside all threads.
+Context &Interpreter::contextOfStatic(Cell &Place) {
+  Context &Own =
+      W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place);
+  Own.RunFrom = Self.What == Activation::Task && !Place.isThreadLocal()
+                    ? F->Where
+                    : nullptr;
+  return Own;
 }
 
 /// Runs a static's initialiser as if before any thread, so that all of them
@@ -88,17 +104,11 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
   clearInitial(Place);
   {
     const SaveAndRestore Whose(Initialising, &Place);
-    Context &Own =
-        W.context(W.Root, Context::Site, nullptr, nullptr, nullptr, &Place);
-    Own.RunFrom = Self.What == Activation::Task && !Place.isThreadLocal()
-                      ? F->Where
-                      : nullptr;
-    const SaveAndRestore Outside(F->Where, &Own);
+    const SaveAndRestore Outside(F->Where, &contextOfStatic(Place));
     const SaveAndRestore At(F->At);
     const SaveAndRestore NoLoops(Loops, {});
     const SaveAndRestore NoExceptions(OpenTries, 0U);
-    const SaveAndRestore Unhurried(LastStep,
-                                   std::max(LastStep, W.Steps + 20000));
+    const SaveAndRestore Unhurried(LastStep, W.Steps + bounds::Steps.Most);
     Now.Assumed = nullptr;
     Initialiser();
   }
@@ -110,6 +120,7 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
                  [&](uint32_t Id, Value Old, Value Set) {
                    Cell &Changed = W.cell(Id);
                    Changed.Initial = Set;
+                   Changed.WrittenAt = 0;
                    if (Old && !Old.Known->is(Node::Carried))
                      Before.Memory.set(Id, Set, Changed.Root->Birth);
                    if (Changed.isThreadLocal() && Set)

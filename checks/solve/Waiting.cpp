@@ -9,8 +9,17 @@ namespace pooltidy {
 
 void Interpreter::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
   Self.Helps.push_back({event(), &Of, Stolen, IsIsolated});
-  Now.LastHelp = W.Clock;
-  ++W.Effects;
+  ObservedAt = Now.LastHelp = W.Clock;
+}
+
+/// If the instruction in hand is a wait in a task, has all that can end it
+/// followed from now on.
+const WaitSite *Interpreter::meetWait() {
+  const WaitSite *Surveyed = All.WaitAt.lookup(F->At);
+  if (Surveyed && IsInTask)
+    for (const Region Tested : Surveyed->Awaited)
+      W.Asked.track(Tested);
+  return Surveyed;
 }
 
 void Interpreter::recordWait(Wait Made) {
@@ -25,7 +34,16 @@ void Interpreter::recordWait(Wait Made) {
   for (Activation *Child : Self.Children)
     if (Child->JoinSite == Made.Site)
       Child->JoinTime = std::min(Child->JoinTime, Made.Time);
-  W.Effects += Made.What != Wait::Polls;
+  Unseen.synchronise();
+  const bool IsAcquire = any_of(Made.Guards, [&](Term Guard) {
+    return readsShared(Guard, [&](const Cell &Count) {
+      return Count.IsWatched && Count.Root->Maker != &Self &&
+             !Count.isPartOfExecutor();
+    });
+  });
+  if (Made.What == Wait::Polls ? IsInTask && !Made.Works
+                               : IsInTask || IsAcquire)
+    ObservedAt = W.tick();
   Self.Waits.push_back(std::move(Made));
 }
 

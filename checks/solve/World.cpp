@@ -24,7 +24,7 @@ static const void *subjectOf(Module &Home, const facts::Annotation &Given) {
 }
 
 Universe::Universe(Program &Whole, const AnalysisOptions &Options)
-    : Whole(Whole), Options(Options), Calls(Whole),
+    : Whole(Whole), Options(Options), Map(Whole),
       Elements(Whole.fieldName("", "elements")),
       Size(Whole.fieldName("", "size")), Tally(Whole.fieldName("", "(tally)")),
       AnyElement(Whole.fieldName("", "(any)")),
@@ -39,6 +39,34 @@ Universe::Universe(Program &Whole, const AnalysisOptions &Options)
           }))
         Known.push_back(Added);
     }
+  for (const auto &[Subject, All] : Annotations) {
+    const auto &[Home, Given] = All.front();
+    if (Given->On == facts::Annotation::OnField)
+      append_range(Declared,
+                   Map.Writes.initialisersOf(Home->field(Given->Subject).Id));
+    else if (Given->On == facts::Annotation::OnGlobal)
+      append_range(Declared, Map.Writes.usersOf(*Home->global(Given->Subject)));
+    else if (Given->On == facts::Annotation::OnFunction)
+      Declared.push_back(Map.Calls[*Home->function(Given->Subject)]);
+    else if (Given->On == facts::Annotation::OnLocal)
+      for (const facts::Function &Body : Home->Facts.Functions)
+        if (Given->Subject - Body.Locals.Begin < Body.Locals.Size)
+          Declared.push_back(Map.Calls[*Home->function(Body.Callee)]);
+  }
+  for (const WaitSite &Each : Map.Waits)
+    WaitAt[Each.At] = &Each;
+}
+
+bool Universe::mayTouch(const Gap &Missed, const Cell &Place) const {
+  const Global *Variable = Place.Root->outermost().Variable;
+  if (Variable && !Users.contains(Variable))
+    Users[Variable] =
+        Map.Calls.reaching(Map.Writes.usersOf(*Variable), CallGraph::Calls);
+  return Missed.Targets.empty() ||
+         any_of(Missed.Targets, [&](const Function *Target) {
+           return Variable ? Users[Variable].test(Map.Calls[*Target])
+                           : Map.mayUseThreadLocal(*Target);
+         });
 }
 
 std::optional<int> Universe::settingFor(const Twine &QualifiedName) const {
@@ -78,7 +106,8 @@ const Plan &Universe::planOf(Function &Code) {
   return *Slot;
 }
 
-World::World(Universe &Shared) : All(Shared) {}
+World::World(Universe &Shared, Query &Asked, bool IsLibrary)
+    : All(Shared), Asked(Asked), IsLibrary(IsLibrary), Unseen(Shared.Map) {}
 
 Context &World::context(Context &Parent, Context::Kind What, Function *In,
                         const facts::Instruction *At, Function *Callee,
@@ -145,6 +174,61 @@ void World::annotate(Cell &Place, const void *Declared) {
   }
 }
 
+/// Captures have no owner's name, so their closure tells them apart.
+static std::pair<const FieldName *, const Type *> fieldOf(const Cell &Place) {
+  return {Place.Field, Place.isCapture() ? Place.Parent->Holds : Place.Holds};
+}
+
+ArrayRef<Cell *> World::peersOf(const Cell &Lost) {
+  Peers &Known = ByField[fieldOf(Lost)];
+  const std::pair Now(Pass, Known.All.size());
+  if (std::exchange(Known.AliveAsOf, Now) == Now)
+    return Known.Alive;
+  Known.Alive.clear();
+  copy_if(Known.All, std::back_inserter(Known.Alive), [&](const Cell *Each) {
+    const Object &Owner = *Each->Root;
+    return (Owner.Birth > LastPassBegan && Owner.Birth != UINT32_MAX) ||
+           Owner.Variable ||
+           (Owner.InitialisedInPass && Owner.InitialisedInPass + 1 >= Pass);
+  });
+  return Known.Alive;
+}
+
+void World::noteEntered(const Function &Code, ArrayRef<Argument> Given,
+                        const Context &Call, bool IsCertain) {
+  const auto [Known, IsFirst] = Entered.try_emplace(&Code);
+  Entries &How = Known->second;
+  How.IsCertain |= IsCertain;
+  How.IsRepeated |= Call.InnerLoop != nullptr;
+  if (IsFirst)
+    for (const Argument &Each : Given)
+      How.Numbers.push_back(
+          Each.Given.Known->is(Node::Integer) ? Each.Given.Known : nullptr);
+  for (auto [Number, Each] : zip(How.Numbers, Given))
+    Number = Number == Each.Given.Known ? Number : nullptr;
+}
+
+void World::track(Cell &Place) {
+  forEachRegion(Place, [&](Region Within, Cell &Part) {
+    // Whatever writes through any pointer to a number is too much to follow.
+    if (isa<const Type *>(Within)
+            ? isFlag(Part.Holds)
+            : &Part == &Place || !hasOwnFields(Part.Holds))
+      Asked.track(Within);
+  });
+}
+
+bool World::claimGuess(const Function &Target) {
+  return !ReachedBefore.contains(&Target) && !Entered.contains(&Target) &&
+         Guessed.insert(&Target).second;
+}
+
+void World::forEachCall(function_ref<void(const Context &)> Visit) const {
+  for (const Context &Each : Contexts)
+    if (Each.What == Context::Call)
+      Visit(Each);
+}
+
 Cell &World::child(Cell &Parent, const FieldName *Name, Type *Holds) {
   for (Cell *Known : Parent.Children)
     if (Known->Field == Name) {
@@ -156,6 +240,9 @@ Cell &World::child(Cell &Parent, const FieldName *Name, Type *Holds) {
   Made.Field = Name;
   Made.IsSummary = Parent.IsSummary || Name == All.AnyElement;
   Parent.Children.push_back(&Made);
+  if (Parent.Root->Kind != Object::Opaque &&
+      (Made.isNamedField() || Made.isCapture()))
+    ByField[fieldOf(Made)].All.push_back(&Made);
   if (Made.isNamedField()) {
     annotate(Made, Name);
     if (const auto Number = All.settingFor(Name->Owner + "::" + Name->Name))
@@ -183,6 +270,11 @@ Queue &World::queueAt(Cell &Place) {
   if (!Place.Work) {
     Place.Work = &Queues.emplace_back(Queue{.Place = &Place});
     ++Learned;
+    Place.markAsMeetingPlace();
+    Cell *Owner = &Place;
+    while (Owner->Parent && !hasOwnFields(Owner->Holds))
+      Owner = Owner->Parent;
+    Owner->IsExecutor = true;
   }
   return *Place.Work;
 }
@@ -194,6 +286,7 @@ Activation &World::activation(Context &Start) {
   if (Slot->Pass != Pass) {
     *Slot = {.Start = &Start,
              .JoinSite = Slot->JoinSite,
+             .WaitedBefore = !Slot->Waits.empty(),
              .Pass = Pass,
              .Number = uint32_t(Activations.size())};
     Activations.push_back(Slot);
@@ -240,12 +333,35 @@ void World::beginPass() {
   Steps = 0;
   Activations.clear();
   StartsBySignature.clear();
-  for (Record &Each : make_second_range(Records))
-    Each = {Each.HadEffect};
+  LastPassBegan = std::exchange(PassBegan, tick());
+  Unseen.beginPass();
+  Calls.emplace(*this);
+  ReachedBefore.clear();
+  for (const auto &[Code, How] : Entered)
+    if (How.IsCertain)
+      ReachedBefore.insert(Code);
+  Entered.clear();
+  Guessed.clear();
+  Dispatched.clear();
+  for (const auto &[Test, Filled] : make_first_range(LazyStarts)) {
+    Filled->Log.reset();
+    if (Filled->MadeInPass)
+      Filled->Initial = {};
+  }
   for (Queue &Each : Queues) {
     Each.Consumers.clear();
     Each.Tasks.clear();
   }
+}
+
+std::optional<Channel> channelOf(const Queue &Found) {
+  std::optional<Channel> Innermost;
+  if (!Found.IsModelled && !Found.Consumers.empty())
+    forEachRegion(*Found.Place, [&](Region Within, Cell &Part) {
+      if (!Innermost)
+        Innermost = {Within, innermost(Part.Holds), /*IsQueue=*/true};
+    });
+  return Innermost;
 }
 
 bool isRepeatedFor(const Activation &Of, const Object &Shared) {

@@ -8,8 +8,9 @@
 #ifndef POOLTIDY_SOLVE_WORLD_H
 #define POOLTIDY_SOLVE_WORLD_H
 
-#include "link/CallGraph.h"
-#include "solve/Activation.h"
+#include "solve/Havoc.h"
+#include "solve/Query.h"
+#include "solve/Visits.h"
 #include <set>
 
 namespace pooltidy {
@@ -30,24 +31,26 @@ struct Declaration {
 struct Universe {
   Universe(Program &Whole, const AnalysisOptions &Options);
 
-  /// A program of up to this many instructions is followed in full.
-  static constexpr size_t SmallProgram = 20000;
-  bool isSmall() const { return Calls.size() <= SmallProgram; }
-
   /// For a function that is about to be entered.
   const Plan &planOf(Function &Code);
   bool wasEntered(const Function &Code) const { return Plans.contains(&Code); }
   /// The number that the user gave for a field or a variable.
   std::optional<int> settingFor(const llvm::Twine &QualifiedName) const;
 
+  /// Whether \p Missed may run code that uses the thread-local \p Place.
+  bool mayTouch(const Gap &Missed, const Cell &Place) const;
+
   Program &Whole;
   const AnalysisOptions &Options;
-  const CallGraph Calls;
+  const Survey Map;
   /// By the FieldName, Global, Function or facts::Local that they are on.
   llvm::DenseMap<const void *, llvm::SmallVector<Declaration, 1>> Annotations;
-  std::set<Remark> Limits;
-  /// Some call could not be followed, so main may reach more than was seen.
-  bool LostTrack = false;
+  /// The functions that are annotated, or use what is.
+  std::vector<CallGraph::Vertex> Declared;
+  /// The loops and the calls that the survey takes for waits.
+  llvm::DenseMap<const facts::Instruction *, const WaitSite *> WaitAt;
+  /// What any solution so far has entered.
+  llvm::DenseSet<const Function *> Run;
   /// The names that containers and shared owners keep their state under.
   const FieldName *Elements, *Size, *Tally, *AnyElement, *Owners;
   unsigned Passes = 0;
@@ -55,11 +58,12 @@ struct Universe {
 
 private:
   llvm::DenseMap<const Function *, std::unique_ptr<Plan>> Plans;
+  mutable llvm::DenseMap<const Global *, CallGraph::Set> Users;
 };
 
 class World {
 public:
-  explicit World(Universe &Shared);
+  World(Universe &Shared, Query &Asked, bool IsLibrary);
 
   Context &context(Context &Parent, Context::Kind What, Function *In,
                    const facts::Instruction *At, Function *Callee = nullptr,
@@ -86,31 +90,65 @@ public:
   const Trail *marked(const Trail *Steps, const Trail *Mark);
   /// The writes to \p Place, brought up to this pass.
   Traffic &trafficOf(Cell &Place) const;
-  /// Whether the pass is costly enough to go without what has shown no effect.
-  bool isThrifty() const { return IsSelective || Steps > 30'000; }
+  /// The cells of known objects that are the same field as \p Lost.
+  llvm::ArrayRef<Cell *> peersOf(const Cell &Lost);
+  void noteEntered(const Function &Code, llvm::ArrayRef<Argument> Given,
+                   const Context &Call, bool IsCertain);
+  /// Has the query track the regions that \p Place lies in.
+  void track(Cell &Place);
+  /// Whether code that ran, in this pass or the last, made that callable or an
+  /// object of that class.
+  bool wasMade(llvm::PointerUnion<const Function *, const Type *> What) const {
+    const unsigned When = MadeInPass.lookup(What);
+    return When && When + 1 >= Pass;
+  }
+  void noteMade(llvm::PointerUnion<const Function *, const Type *> What) {
+    MadeInPass[What] = Pass;
+  }
+  /// Whether \p Target is reached only by guessing, and has not been yet.
+  bool claimGuess(const Function &Target);
+  void forEachCall(llvm::function_ref<void(const Context &)> Visit) const;
+
   void beginPass();
   uint32_t tick() { return ++Clock; }
 
   Universe &All;
+  Query &Asked;
   Terms Make;
   Context Root;
-  /// Only what leads to a thread, a wait or a thread-local is followed.
-  bool IsSelective = false;
   /// Its roots are entry points, and not a main function.
-  bool IsLibrary = false;
+  const bool IsLibrary;
+  bool IsUnsettled = false;
   unsigned Pass = 0;
   uint32_t Clock = 0;
   uint64_t Steps = 0;
-  /// Grows with each start, wait, signal or other event that the rules read.
-  uint64_t Effects = 0;
-  /// What has come of following each kind of costly call.
-  struct Record {
-    bool HadEffect = false;
-    /// In this pass, since the next may see more in the same code.
-    unsigned IdleVisits = 0;
+  /// Those in calls that were the first of their kind.
+  uint64_t FreshSteps = 0;
+  /// When a model last declared an executor.
+  uint32_t DeclaredAt = 0;
+  UnseenCalls Unseen;
+  std::optional<Visits> Calls; ///< Of this pass.
+  /// How this pass has entered a function.
+  struct Entries {
+    /// With no guess on the way; in a loop, or by a thread that stands for
+    /// many.
+    bool IsCertain = false, IsRepeated = false;
+    /// The number that each argument always was, if it was one.
+    llvm::SmallVector<Term, 2> Numbers = {};
   };
-  llvm::DenseMap<uint64_t, Record> Records;
-  uint64_t KindsOfCall = 0; ///< Grows with each that is new to its pass.
+  llvm::DenseMap<const Function *, Entries> Entered;
+  /// The lines that submit tasks, and the last pass that got to each.
+  llvm::DenseMap<const facts::Instruction *, unsigned> SubmitsReached;
+  /// The virtual and indirect calls that this pass has made, and where.
+  llvm::MapVector<const facts::Instruction *, Function *> Dispatched;
+  llvm::DenseSet<const Function *> WasRoot;
+  /// The calls that were skipped, by where they are and by what they returned.
+  llvm::DenseMap<const facts::Instruction *, const Function *> SkippedAt;
+  llvm::DenseMap<const Object *, const Function *> ResultsOf;
+  /// The tests that guard a first use, each with the cell that it tests and
+  /// whether its arm is all that is guarded.
+  llvm::MapVector<std::pair<const facts::Instruction *, Cell *>, bool>
+      LazyStarts;
   /// Grows whenever a pass finds out something that the next can use.
   size_t Learned = 0;
   std::vector<Activation *> Activations; ///< Of this pass, in order of start.
@@ -119,12 +157,7 @@ public:
   /// The counts that models declare to be of resources, as they start.
   llvm::MapVector<Cell *, Value> Capacities;
   /// The call that each frame of a lazy coroutine is yet to make.
-  struct LazyCall {
-    Function *Target;
-    Value This;
-    llvm::SmallVector<Argument, 4> Given;
-  };
-  llvm::DenseMap<const Cell *, LazyCall> LazyCalls;
+  llvm::DenseMap<const Cell *, Invocation> LazyCalls;
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
 
 private:
@@ -138,6 +171,16 @@ private:
   Interner<Cell> Objects;
   llvm::DenseMap<const Context *, Activation *> ActivationsByStart;
   std::vector<const FieldName *> Positions;
+
+  struct Peers {
+    std::vector<Cell *> All, Alive;
+    std::pair<unsigned, size_t> AliveAsOf;
+  };
+  llvm::DenseMap<std::pair<const FieldName *, const Type *>, Peers> ByField;
+  llvm::DenseSet<const Function *> Guessed, ReachedBefore;
+  llvm::DenseMap<llvm::PointerUnion<const Function *, const Type *>, unsigned>
+      MadeInPass;
+  uint32_t PassBegan = 0, LastPassBegan = 0;
 };
 
 /// Whether \p Whole reads the size of a container that threads share.
@@ -145,6 +188,9 @@ inline bool readsSharedSize(const World &In, Term Whole) {
   return readsShared(
       Whole, [&](const Cell &Read) { return Read.Field == In.All.Size; });
 }
+
+/// The survey's name for a home-made queue that has workers.
+std::optional<Channel> channelOf(const Queue &Found);
 
 /// Whether instances of \p Of can share the one object \p Shared.
 bool isRepeatedFor(const Activation &Of, const Object &Shared);

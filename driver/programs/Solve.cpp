@@ -205,7 +205,7 @@ Expected<Report> solvePrograms(const Project &Whole, ArrayRef<ParsedFile> Files,
   Facts(Whole.Objects, Whole.Links, Whole.Targets);
   for (const ParsedFile &File : Files)
     Facts(File.Facts ? File.Digest : 0);
-  Answers Known(Whole.Parsing, !To.Calls && !To.Tasks);
+  Answers Known(Whole.Parsing, !To.Calls && !To.Tasks && !To.Survey);
   return Known.recall(
       "", hashSettings(Whole.Config.all()), store::hash(Facts.Bytes),
       [&](Precedent *) { return Solver(Whole, Files, To, Known).run(); });

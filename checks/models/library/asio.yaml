@@ -93,6 +93,15 @@ models:
   - calls: ["{boost::,}asio::async_{read,read_until,write,connect}"]
     do: return asio_submit(arg0, asio_token_position(), 0)
 
+  # The initiation runs at once. Its handler resumes a caller that is followed on its own.
+  - calls: ["{boost::,}asio::async_initiate"]
+    do: >
+      let handler = is_callable(arg1) ? clone(arg1) : new();
+      if (argc() == 2) invoke(arg0, *handler);
+      else if (argc() == 3) invoke(arg0, *handler, arg2);
+      else if (argc() == 4) invoke(arg0, *handler, arg2, arg3);
+      else invoke(arg0, *handler, arg2, arg3, arg4)
+
   # A coroutine is one task. While it is suspended, its thread runs the others.
   - calls: ["{boost::,}asio::awaitable::(lazy)"]
     do: this.body = &arg0

@@ -78,7 +78,7 @@ models:
     do: use(arg0); if (is(this, "std::basic_ostringstream") || is(this, "std::basic_stringstream")) this = appended(this, arg0)
 
   - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy}"]
-    do: if (extent(*arg0)) *element(*arg0) = unknown()
+    do: if (extent(*arg0)) *element(*arg0) = unknown(); else if (is_number(*arg0)) *arg0 = unknown()
   - calls: ["{std::,}{strcat,strncat}"]
     do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
   - calls: ["{std::,}memset"]

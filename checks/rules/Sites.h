@@ -1,0 +1,42 @@
+//===- Sites.h - A verdict for every task and wait --------------*- C++ -*-===//
+//
+// Gathers what each solution shows of a site. What the survey found and no
+// solution reached is undecided, unless it can do no harm.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_RULES_SITES_H
+#define POOLTIDY_RULES_SITES_H
+
+#include "rules/Rules.h"
+#include <map>
+
+namespace pooltidy {
+
+class SiteLedger {
+public:
+  explicit SiteLedger(Universe &All) : All(All) {}
+
+  void add(const Evidence &Known);
+  std::vector<Site> finish(llvm::ArrayRef<Finding> Findings) &&;
+
+private:
+  void add(Site Judged);
+  void addTask(const Evidence &Known, const Activation &Task);
+  void addWait(const Evidence &Known, const Wait &Waited);
+  void addGap(const Evidence &Known, const Activation &By, const Gap &Missed);
+  void addUnreached(const CodePoint &Submit);
+
+  Universe &All;
+  std::map<std::pair<Position, Site::Kind>, Site> Sites;
+  std::vector<Channel> Queues;
+  /// The calls that were made at all, and those that led to a task.
+  llvm::DenseSet<const facts::Instruction *> Made, Submitting;
+};
+
+/// The unknown values that the findings in \p Judged rest on.
+std::vector<Term> doubtsOf(const Evidence &Known, const Verdicts &Judged);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_RULES_SITES_H

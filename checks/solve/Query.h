@@ -1,0 +1,77 @@
+//===- Query.h - What one solution has to follow ----------------*- C++ -*-===//
+//
+// A query starts from one of the survey's groups. The functions that lead to
+// its sites are entered, and so are the writers of what it tracks. What it
+// tracks only ever grows.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_QUERY_H
+#define POOLTIDY_SOLVE_QUERY_H
+
+#include "survey/Survey.h"
+
+namespace pooltidy {
+
+class Query {
+public:
+  /// \p Declared are the functions that use something annotated.
+  Query(const Survey &Whole, const Group &Asked,
+        llvm::ArrayRef<CallGraph::Vertex> Declared);
+
+  /// Whether \p Code leads to one of the group's own sites.
+  bool leadsToSite(const Function &Code) const { return has(ToSites, Code); }
+  /// Or to any wait, signal or thread-local that a task can meet.
+  bool matters(const Function &Code) const { return has(Core, Code); }
+  /// Whether it leads to a site, or to a write of what is tracked. A task also
+  /// needs all that matters.
+  bool needs(const Function &Code) const { return has(Needed, Code); }
+  /// Whether a library's caller could change what is tracked by calling it.
+  bool changesTracked(const Function &Code) const {
+    return has(Changing, Code);
+  }
+  /// Whether it makes, returns or is handed something that leads to a site.
+  bool wires(const Function &Code) const;
+  /// Whether a value of this type can lead to a site.
+  bool isCarrier(const Type *Of) const;
+
+  /// Every write to a tracked region is followed, so its values are exact.
+  bool isTracked(Region Place) const { return Tracked.contains(Place); }
+  void track(Region Place);
+  /// Also follows whatever builds an object with \p Place in it.
+  void trackFromStart(Region Place);
+  /// Follows any thread to its uses of a thread-local; of a library's, for
+  /// none.
+  void trackThreadLocal(const Global *Variable);
+  /// Follows any thread to the futures, latches and the like that it signals.
+  void trackSignals();
+  /// Enters \p Code wherever it is called, for its result.
+  void follow(const Function &Code);
+  /// Has the calls that lead to \p Code made more often, for a site in it that
+  /// was not reached.
+  void pursue(const Function &Code);
+  bool isPursued(const Function &Code) const { return has(Pursued, Code); }
+  /// Grows with each of the above that makes a difference.
+  size_t generation() const { return Generation; }
+
+private:
+  bool has(const CallGraph::Set &In, const Function &Code) const {
+    return In.test(Whole.Calls[Code]);
+  }
+  void need(llvm::ArrayRef<CallGraph::Vertex> Functions);
+  bool leadsToCarrier(const Type *Of,
+                      llvm::SmallPtrSetImpl<const Type *> &Seen) const;
+
+  const Survey &Whole;
+  CallGraph::Set ToSites, Core, Reaching, Needed, Changing, Pursued;
+  llvm::DenseSet<Region> Tracked, TrackedFromStart;
+  llvm::SmallPtrSet<const Global *, 4> ThreadLocals;
+  bool TracksSignals = false;
+  mutable llvm::DenseMap<const Type *, bool> Carriers;
+  mutable llvm::DenseMap<const Function *, bool> Wiring;
+  size_t Generation = 0;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_QUERY_H

@@ -1,0 +1,127 @@
+//===- Visits.cpp - Calls that would only repeat an earlier one -----------===//
+
+#include "solve/Visits.h"
+#include "solve/World.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// How many pointers from an argument its shape goes.
+constexpr unsigned ShapeDepth = 3;
+/// Larger numbers are sizes, lines and codes, which seldom choose a path.
+constexpr int64_t LargestChoice = 8;
+/// Past this many steps for one function, only pools tell its calls apart.
+constexpr uint64_t StepsForShapes = 8'000;
+
+/// A call of fewer steps of its own is there to pass its arguments on.
+constexpr uint64_t Dispatcher = 1'000;
+
+/// Two hashes of what some values lead to, in any order.
+class Visits::Shape {
+public:
+  Shape(World &Here, Reader Read) : W(Here), Read(Read) {}
+
+  void addArgument(Term Given) {
+    const bool IsChoice =
+        Given->is(Node::Integer) && std::abs(Given->Number) <= LargestChoice;
+    Whole = mix(Whole, IsChoice ? Given : nullptr);
+    Pools = mix(Pools, uint64_t(1));
+    Seen.clear();
+    add(Given, ShapeDepth);
+  }
+
+  uint64_t Whole = 0, Pools = 0;
+
+private:
+  void addOnce(const void *Part, bool IsPool = false) {
+    if (!Seen.insert(Part).second)
+      return;
+    Whole += mix(1, Part);
+    Pools += IsPool ? mix(1, Part) : 0;
+  }
+
+  void add(Term Given, unsigned Depth) {
+    if (!Given->has(Node::HasAddress))
+      return;
+    for (Term Item : itemsOf(W.Make.pointees(Given)))
+      forEachAlternative(elementOf(Item), [&](Term Case) {
+        if (Case->is(Node::Function))
+          addOnce(Case);
+        else if (Case->is(Node::Address) && Depth && Seen.insert(Case).second)
+          add(*Case->cell(), Depth - 1);
+      });
+  }
+
+  /// An object that threads meet at is known by its identity.
+  void add(Cell &Place, unsigned Depth) {
+    ++W.Steps;
+    if (Place.IsMeetingPlace)
+      return addOnce(&Place, Place.HoldsPool);
+    const Type *Of = Place.Holds;
+    if (Of && !W.Asked.isCarrier(Of))
+      return;
+    if (Of && hasOwnFields(Of) && (Of->IsCallable || Of->Facts->Overrides.Size))
+      addOnce(Of);
+    if (!hasOwnFields(Of))
+      add(Read(Place), Depth);
+    for (Cell *Part : Place.Children)
+      if (Part->Holds || Part->Field == W.All.Elements)
+        add(*Part, Depth);
+  }
+
+  World &W;
+  Reader Read;
+  SmallPtrSet<const void *, 32> Seen;
+};
+
+Visit &Visits::find(const Activation &Caller, bool IsFetching,
+                    const Function &Target, Value This,
+                    ArrayRef<Argument> Given, Reader Read) {
+  Shape Passed(W, Read);
+  if (This)
+    Passed.addArgument(This.Known);
+  for (const Argument &Each : Given)
+    Passed.addArgument(Each.Given.Known);
+
+  const auto KeyFor = [&](uint64_t Hash) {
+    // The highest keys are DenseMap's own.
+    return mix(mix(Hash + IsFetching, &Target), Caller.threads()) >> 1;
+  };
+  if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole)))
+    return *Known;
+  auto &Earlier = Shapes[&Target];
+  uint64_t Spent = 0;
+  for (const Visit *Each : drop_begin(Earlier, !Earlier.empty()))
+    Spent += Each->Steps;
+  Visit *&SamePools = ByShape[KeyFor(~Passed.Pools)];
+  if (SamePools && SamePools->Steps > Dispatcher &&
+      Spent + SamePools->Steps > StepsForShapes)
+    return *SamePools;
+  Visit &First = *(SamePools = &All.emplace_back());
+  if (Spent <= StepsForShapes && Earlier.size() < 256)
+    Earlier.push_back(&First);
+  return *(ByShape[KeyFor(Passed.Whole)] = &First);
+}
+
+bool Visits::isSameThreadState(const Store &Left, const Store &Right) const {
+  bool IsSame = true;
+  Left.compare(Right, UINT32_MAX, [&](uint32_t Id, Value First, Value Second) {
+    const Cell &Place = W.cell(Id);
+    const auto IsVague = [](Value Held) {
+      return Held && !Held.Known->isConstant() &&
+             !Held.Known->is(Node::Inherited);
+    };
+    if (!Place.IsTally)
+      IsSame &= Place.IsCounter || !Place.Root->outermost().passesData() ||
+                First.Known == Second.Known ||
+                (IsVague(First) && IsVague(Second));
+    // Each submit moves the pool's own counts.
+    else if (Place.Parent->IsAwaited && !Place.Parent->isPartOfExecutor())
+      IsSame &= (First ? First.Known : W.Make.Zero) ==
+                (Second ? Second.Known : W.Make.Zero);
+  });
+  return IsSame;
+}
+
+} // namespace pooltidy

@@ -1,0 +1,65 @@
+//===- Visits.h - Calls that would only repeat an earlier one ---*- C++ -*-===//
+//
+// Following every path of calls costs exponential time. A call is told from
+// another by the pools, classes and callables that its arguments lead to, by
+// the flags that it tested, and by what its thread holds.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_SOLVE_VISITS_H
+#define POOLTIDY_SOLVE_VISITS_H
+
+#include "solve/State.h"
+
+namespace pooltidy {
+
+class World;
+
+/// What came of the calls of one function on arguments of one shape.
+struct Visit {
+  /// What a repeat would add.
+  enum Effect : uint8_t {
+    Nothing,
+    Objects, ///< Something new that leads to a site, or a change to its thread.
+    Task,    ///< A task, and the means to wait for it.
+    Waiters, ///< A thread, or a task that waits, still under way.
+  };
+
+  Effect Adds = Nothing;
+  /// It waited, signalled or read a thread-local, so each thread needs it once.
+  bool IsObserved = false;
+  const Activation *By = nullptr;
+  Store PerThread = {};
+  /// What it found in, or wrote to, cells that were there before it.
+  llvm::SmallVector<std::pair<Cell *, Term>, 0> Depends = {};
+  /// What it returned, if that holds for a repeat too.
+  Term Result = nullptr;
+  /// The steps of the last such call, and of all but the first.
+  uint64_t Steps = 0, StepsRepeated = 0;
+};
+
+class Visits {
+public:
+  using Reader = llvm::function_ref<Term(Cell &)>;
+
+  explicit Visits(World &Here) : W(Here) {}
+
+  /// The record for a call of \p Target by \p Caller. Blank if it is the first.
+  Visit &find(const Activation &Caller, bool IsFetching, const Function &Target,
+              Value This, llvm::ArrayRef<Argument> Given, Reader Read);
+  /// Whether a thread holds and has set the same in both, as far as it matters.
+  bool isSameThreadState(const Store &Left, const Store &Right) const;
+
+private:
+  class Shape;
+
+  World &W;
+  std::deque<Visit> All;
+  llvm::DenseMap<uint64_t, Visit *> ByShape;
+  /// The steps of the calls of each function on new shapes.
+  llvm::DenseMap<const Function *, llvm::SmallVector<const Visit *, 1>> Shapes;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_SOLVE_VISITS_H

@@ -1,0 +1,223 @@
+//===- Survey.cpp - What the whole program may do -------------------------===//
+
+#include "survey/Survey.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace llvm;
+using pooltidy::facts::Callee;
+using pooltidy::facts::Instruction;
+using pooltidy::facts::Op;
+using pooltidy::models::Primitive;
+
+namespace pooltidy {
+
+Survey::Survey(Program &Whole)
+    : Hierarchy(Whole), Callables(Whole, Hierarchy, Models),
+      Calls(Whole, Hierarchy, Callables), Writes(Calls, Models),
+      Waits(findWaits(Calls, Writes, Models)),
+      TaskState(findTaskState(Calls, Writes)) {
+  findRoots(Whole);
+  Wrappers.resize(Calls.size());
+  for (CallGraph::Vertex Each = 1; Each < Calls.size(); ++Each)
+    scanLibraryCalls(Each);
+  Waiting.resize(Calls.size());
+  for (const WaitSite &Each : Waits)
+    if (Each.What != WaitSite::Lasts)
+      Calls.addReaching(Waiting, Calls[*Each.In], CallGraph::Calls);
+  PerThread = Calls.reaching(ThreadStateUsers, CallGraph::Calls);
+  for (const Global *Variable : TaskState)
+    for (const CallGraph::Vertex User : Writes.usersOf(*Variable))
+      Calls.addReaching(PerThread, User, CallGraph::Calls);
+  findChannels();
+  findGroups();
+}
+
+static bool isVisibleOutside(const Function &Code, const Classes &Hierarchy) {
+  if (Code.Model || Code.is(Callee::Synthetic | Callee::Destructor))
+    return false;
+  // An override is reached through its base, whatever its own linkage. A
+  // private one for a library is that library's to call, as a test's body is.
+  if (Code.is(Callee::Virtual))
+    return Code.is(Callee::Private)
+               ? !Hierarchy.servesLibrary(Code)
+               : Code.is(Callee::Internal) || !Code.is(Callee::Inline);
+  return !Code.is(Callee::Internal | Callee::Inline | Callee::Private);
+}
+
+void Survey::findRoots(Program &Whole) {
+  for (Function *Each : Whole.definitions())
+    if (Each->Name == "main" && !Each->is(Callee::Internal))
+      Mains.push_back(Each);
+  Live = Calls.reachedFrom(Mains, CallGraph::Names);
+  for (Function *Each : Whole.definitions()) {
+    if (!Live.test(Calls[*Each]) && isVisibleOutside(*Each, Hierarchy))
+      Entries.push_back(Each);
+    if (!Calls.isLinkedTo(*Each, CallGraph::Calls) &&
+        (Calls.isLinkedTo(*Each, CallGraph::Names) ||
+         Hierarchy.servesLibrary(*Each)))
+      Callbacks.push_back(Each);
+  }
+  std::vector<Function *> Roots = Mains;
+  append_range(Roots, Entries);
+  for (Module *Home : Whole.modules())
+    for (auto [Entry, Variable] : enumerate(Home->Facts.Globals))
+      if (Variable.Initialiser &&
+          !(Variable.Flags & facts::Global::ThreadLocal) &&
+          Home->global(Entry)->Facts == &Variable) {
+        Statics.push_back(Home->global(Entry));
+        Roots.push_back(Home->function(Variable.Initialiser));
+      }
+  Live = Calls.reachedFrom(Roots, CallGraph::Makes);
+}
+
+void Survey::addWrapper(CallGraph::Vertex Caller, unsigned Depth) {
+  constexpr size_t LongestDirect = 160, Longest = 40;
+  constexpr unsigned Deepest = 3;
+  const Function *Code = Calls.functionAt(Caller);
+  if (!Code ||
+      Code->instructions().size() > (Depth ? Longest : LongestDirect) ||
+      (Depth && Wrappers.test(Caller)))
+    return;
+  Wrappers.set(Caller);
+  for (const auto [Outer, How] : Calls.callers(Caller))
+    if (How == CallGraph::Calls && Depth < Deepest)
+      addWrapper(Outer, Depth + 1);
+}
+
+void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
+  const auto Note = [&](const ModelledCall &Does) {
+    const auto Add = [&](std::vector<CallGraph::Vertex> &Users) {
+      if (Users.empty() || Users.back() != Caller)
+        Users.push_back(Caller);
+    };
+    if (Does.usesExecutor() || Does.uses(Primitive::Callback))
+      Add(ExecutorUsers);
+    if ((Does.waits() && !Does.BlocksOnce) || Does.uses(Primitive::Resources) ||
+        (Does.uses(Primitive::Signal) && (Does.Assigns || Does.puts())))
+      Add(SignalUsers);
+    if (Does.uses(Primitive::Resources) || Does.Steps ||
+        (Does.waits() && Does.takes()) ||
+        (Does.uses(Primitive::Signal) && Does.puts()))
+      Add(CountUsers);
+    if (Does.uses(Primitive::PerThread) && !Does.uses(Primitive::Consult))
+      Add(ThreadStateUsers);
+  };
+  Function *Code = Calls.functionAt(Caller);
+  if (const Function *Destroys = Calls.modelAt(Caller))
+    Note(Models[*Destroys]);
+  if (!Code)
+    return;
+  for (const Instruction &Step : Code->instructions()) {
+    if (Step.Code == Op::Throw && Step.Subject)
+      Exceptions.insert(Code->Home->type(Step.Subject));
+    if (Step.Code != Op::Call || !Step.Subject)
+      continue;
+    const Function &Called = *Code->Home->function(Step.Subject);
+    const ModelledCall Does = Models[Called];
+    // A guard that is a local leaves nothing locked.
+    if (Does.uses(Primitive::Block, Primitive::Pause, Primitive::ThisThread) ||
+        (Does.uses(Primitive::Lock, Primitive::Unlock) &&
+         (!Called.is(Callee::Constructor) || Code->is(Callee::Constructor))))
+      addWrapper(Caller, 0);
+    if (!Does.isConcurrent())
+      continue;
+    if (Called.owner())
+      ConcurrentClasses.insert(Called.owner()->Name);
+    // A thread's own end is no signal to follow its starter for.
+    if (!Does.uses(Primitive::Spawn) || Does.usesExecutor() || Does.waits())
+      Note(Does);
+    if (Does.starts())
+      Starts.push_back({{Code, &Step},
+                        !Does.uses(Primitive::Submit),
+                        Calls.targetsOf(*Code, Step)});
+  }
+}
+
+void Survey::findChannels() {
+  CallGraph::Set OnThreads(Calls.size());
+  for (const StartSite &Each : Starts)
+    if (Each.IsThread)
+      for (const Function *Body : Each.Runs)
+        Calls.addReachedFrom(OnThreads, Calls[*Body], CallGraph::Calls);
+  DenseSet<std::pair<Region, const Type *>> Seen;
+  for (const WaitSite &Waited : Waits) {
+    if (!isLive(*Waited.In))
+      continue;
+    Function &Taker = *Waited.In;
+    const Addresses Places(Taker);
+    for (const Instruction &Step : Taker.instructions()) {
+      if (Step.Code != Op::Call || !Step.Subject ||
+          !Models[*Taker.Home->function(Step.Subject)].takes())
+        continue;
+      const Addresses::Place From =
+          Places[Step.Operands.of(Taker.Home->Facts.Operands)[1]];
+      Type *Item = innermost(From.Holds);
+      if (!Waited.Awaited.contains(From.In) || !Item ||
+          !Seen.insert({From.In, Item}).second)
+        continue;
+      const bool IsWork =
+          Item->IsCallable || any_of(Item->fields(), [](Field Each) {
+            return isCallable(Each.Holds);
+          });
+      Channels.push_back(
+          {From.In, Item, IsWork && OnThreads.test(Calls[Taker])});
+    }
+  }
+}
+
+/// Threads are joined to what they may reach: other threads, executors, waits
+/// and the writes that end those. What no thread is joined to is one group.
+void Survey::findGroups() {
+  std::vector<Group> Parts(2);
+  Parts[0].Members = CountUsers;
+  Parts[1].Members = ExecutorUsers;
+  for (const StartSite &Each : Starts) {
+    if (!isLive(*Each.In))
+      continue;
+    Group &Part = Each.IsThread ? Parts.emplace_back() : Parts[1];
+    Part.Members.push_back(Calls[*Each.In]);
+    append_range(Part.Started, Each.Runs);
+  }
+  for (const WaitSite &Each : Waits) {
+    if (!isLive(*Each.In) || !Each.Takes)
+      continue;
+    Group &Part = Parts.emplace_back();
+    Part.Members.push_back(Calls[*Each.In]);
+    Part.Awaited.insert_range(Each.Awaited);
+    for (const Region Tested : Each.Awaited)
+      append_range(Part.Members, Writes.writersOf(Tested));
+  }
+
+  IntEqClasses Joined(Parts.size());
+  BitVector HasThread(Parts.size());
+  for (auto [Own, Starter] : enumerate(Parts)) {
+    if (Starter.Started.empty())
+      continue;
+    const auto Reached = Calls.reachedFrom(Starter.Started, CallGraph::Hands);
+    for (auto [Other, Part] : enumerate(Parts))
+      if (any_of(Part.Members, [&](auto Each) { return Reached.test(Each); })) {
+        Joined.join(Own, Other);
+        HasThread.set(Own).set(Other);
+      }
+  }
+  HasThread.flip();
+  for (const unsigned Loose : HasThread.set_bits())
+    Joined.join(HasThread.find_first(), Loose);
+  Joined.compress();
+  Groups.resize(Joined.getNumClasses());
+  for (auto [Number, Part] : enumerate(Parts)) {
+    Group &Whole = Groups[Joined[Number]];
+    append_range(Whole.Members, Part.Members);
+    append_range(Whole.Started, Part.Started);
+    Whole.Awaited.insert_range(Part.Awaited);
+  }
+  erase_if(Groups, [](const Group &Each) { return Each.Members.empty(); });
+  for (Group &Whole : Groups) {
+    const auto Reached = Calls.reachedFrom(Whole.Started, CallGraph::Hands);
+    for (const WaitSite &Each : Waits)
+      if (Reached.test(Calls[*Each.In]))
+        Whole.Waiters.push_back(Calls[*Each.In]);
+  }
+}
+
+} // namespace pooltidy
