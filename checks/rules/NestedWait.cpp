@@ -164,7 +164,7 @@ static void reportLaterWaits(const Evidence &Known, const Stall &First,
   for (const Wait &Waited : First.task().Waits) {
     if (Waited.Time <= First.wait().Time || isInDestructor(Waited.Site))
       continue;
-    const std::optional<Stall> Later = findStall(Graph, Full, Waited);
+    const std::optional<Stall> Later = findStall(Graph, Full, Waited).Found;
     if (!Later || Known.Starved.workLoopOf(*Later) ||
         threadsOf(Graph, *Later->awaited()) != Own)
       continue;
