@@ -94,6 +94,7 @@ void Interpreter::join(State &Into, State Other) {
     Gate = Make.truth(Make.unknown());
 
   auto Merge = [&](uint32_t Id, Value Mine, Value Theirs) {
+    ++W.Steps;
     Cell &Place = W.cell(Id);
     if ((!Mine || !Theirs) && Place.Root->Birth <= Forked)
       (Mine ? Theirs : Mine) = defaultValue(Place);

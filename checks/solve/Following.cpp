@@ -128,7 +128,12 @@ Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
   const bool IsFresh = !Record.By;
   const uint32_t Start = W.tick();
   const size_t First = Consulted.size();
+  const Frame *Outermost = Record.CalledFrom;
+  if (!Outermost)
+    std::tie(Record.CalledFrom, Record.FirstStep) = std::tie(F, FirstStep);
   const Value Returned = enter(Target, &Target, Result, This, Given);
+  if (Outermost)
+    return Returned;
 
   Visit Made{effectOf(Target, Before, Start, Returned), ObservedAt > Start,
              &Self, Before.PerThread};
@@ -186,6 +191,16 @@ bool Interpreter::repeats(const Visit &Earlier) {
          });
 }
 
+/// Whether a long function has been run enough on other objects, pools and
+/// threads. Past \p StepsSoFar of a large program, once is enough.
+static bool isOverspent(const Visits::Expense &Alike, uint64_t StepsSoFar) {
+  constexpr uint64_t Large = 1'000'000, ForAnyObjects = 100'000;
+  return Alike.Steps > StepsForFlags &&
+         Alike.StepsRepeated + Alike.Steps >
+             (StepsSoFar < Large ? ForAnyObjects : StepsForObjects) &&
+         (Alike.Calls > 1 || StepsSoFar >= Large);
+}
+
 Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
                                 Arguments Given) {
   const bool HasTime = W.Steps < LastStep;
@@ -202,7 +217,7 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsFetching = Now.Phase == State::Fetching;
   const bool IsOnWayToItem =
       IsFetching && (Worker->Way.contains(F->At) || isItem(This, Given));
-  Visit &Earlier =
+  const auto [Earlier, Alike] =
       W.Calls->find(Self, IsFetching, Target, This, Given,
                     [&](Cell &Place) { return ownValue(Place).Known; });
   const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
@@ -218,12 +233,32 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
     const Value Unknown = skip(Target, Result, This, Given);
     return Earlier.Result ? Value{Earlier.Result} : Unknown;
   }
+  // The rest of a long call is still to come, so its recursion can go.
+  if (Earlier.CalledFrom && W.Steps - Earlier.FirstStep > StepsForSites) {
+    for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
+      Outer->Entry->Recurs |= Outer->Caller == Earlier.CalledFrom;
+    return skip(Target, Result, This, Given);
+  }
+  if (!IsBody && !IsOnWayToItem && !IsPursued && isOverspent(Alike, W.Steps)) {
+    if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
+      cut(bounds::Repeats, &Target);
+    return skip(Target, Result, This, Given);
+  }
   // Each function is entered once whatever the budget, so no site goes unseen.
-  if (Entered.insert(&Target).second || HasTime)
-    return enterAndRemember(Target, Earlier, Result, This, Given);
-  if (needs(Target))
-    cut(bounds::Steps, &Target);
-  return skip(Target, Result, This, Given);
+  if (!Entered.insert(&Target).second && !HasTime) {
+    if (needs(Target))
+      cut(bounds::Steps, &Target);
+    return skip(Target, Result, This, Given);
+  }
+  const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
+  const Value Returned = enterAndRemember(Target, Earlier, Result, This, Given);
+  const uint64_t Stale = W.Steps - FirstStep - (W.NovelSteps - NovelBefore);
+  if (Alike.Calls++)
+    Alike.StepsRepeated += Stale;
+  else
+    W.NovelSteps += Stale;
+  Alike.Steps = Alike.Calls > 1 ? Stale : W.Steps - FirstStep;
+  return Returned;
 }
 
 } // namespace pooltidy

@@ -95,6 +95,7 @@ Value Interpreter::gather(const Targets &Places,
   for (const Target Each : reverse(Places)) {
     const Value Next = Get(*Each.Place);
     Cases.push_back(Next.Known);
+    W.Steps += Next.Known->Operands.size() / 16;
     if (IsGated)
       Result = join(Each.Gate, Next, Result);
     else if (!Result.mark())

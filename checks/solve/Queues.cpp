@@ -76,6 +76,18 @@ bool Interpreter::isStillFed(Cell &Elements) const {
          });
 }
 
+/// A worker takes an item and runs it in its loop, or in a helper. What is
+/// \p Read and called much further down is an entry in a table, or a hook.
+static bool isDeepInTurn(const Frame &Calling, const Frame *Looping,
+                         const Context &Read) {
+  constexpr unsigned MostHelpers = 2;
+  unsigned Helpers = 0;
+  for (const Frame *Outer = &Calling; Outer && Outer != Looping;
+       Outer = Outer->Caller)
+    Helpers += !Outer->Code->IsModel && Outer->Entry->contains(&Read);
+  return Helpers > MostHelpers;
+}
+
 /// Whether calling \p Callee means running some item of a work queue, which the
 /// tasks of that queue account for.
 bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
@@ -109,6 +121,9 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
       Loop->Where->Facts->ServesContainer && !Source.IsAwaited &&
       Source.WrittenAt < Mark->Time)
     ruleOutAsQueue(Source);
+  if (Source.Field != All.Elements && Loop && !Source.Work &&
+      !Source.IsAwaited && isDeepInTurn(*F, Loop->In, *Mark->Site))
+    return false;
   const bool IsConsumed =
       Source.Field == All.Elements
           ? (IsClosure && !Source.IsKeyed

@@ -60,19 +60,29 @@ void Solver::gatherFacts() {
   for (const Activation *Each : W.Activations) {
     const uint64_t Own = mix(mix(Each->Signature, Each->Entry), Each->On);
     const auto Add = [&](uint64_t Fact) { Facts.insert(mix(Own, Fact) >> 1); };
+    const auto AddForPool = [&](uint64_t Fact) {
+      if (Each->On)
+        PoolFacts.insert(mix(Fact, Each->On) >> 1);
+    };
     Add(Each->DidWork);
+    AddForPool(Each->DidWork);
     for (const Help &Helped : Each->Helps)
       Add(mix(1, Helped.Of));
-    for (const ThreadLocalEvent &Touched : Each->ThreadLocals)
+    for (const ThreadLocalEvent &Touched : Each->ThreadLocals) {
       Add(mix(mix(Touched.What, Touched.Place), Touched.Site->At));
+      AddForPool(mix(Touched.What, Touched.Place));
+    }
     for (const Wait &Waited : Each->Waits)
       for (const Condition &Awaited : Waited.Conditions) {
         const uint64_t Test =
             mix(mix(Awaited.cell().IsWatched, Waited.Site->At),
                 Awaited.cell().Field);
         Add(Test);
-        for (const Write *Release : Awaited.Releases)
+        AddForPool(Test);
+        for (const Write *Release : Awaited.Releases) {
           Add(mix(Test, Release->By->Signature));
+          AddForPool(mix(Test, Release->By->On));
+        }
       }
   }
 }
@@ -93,16 +103,19 @@ World &Solver::solve() {
   // Large programs keep showing loops new cells to change, and more to track,
   // to no effect.
   constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
-  const auto Shown = [&] {
-    return Facts.size() + W.Queues.size() + W.LazyStarts.size() +
-           Submits.size();
+  // Once passes have cost this much, only news of a pool is worth another.
+  constexpr uint64_t Costly = 8'000'000;
+  const auto Shown = [&](bool OfPools) {
+    return (OfPools ? PoolFacts.size() : Facts.size() + W.LazyStarts.size()) +
+           W.Queues.size() + Submits.size();
   };
-  bool WasFruitless = false;
+  unsigned Fruitless = 0;
   W.IsUnsettled = true;
   for (unsigned Pass = 1; Pass <= bounds::Passes.Most && W.IsUnsettled;
        ++Pass) {
-    const size_t ShownBefore = Shown(), Learned = W.Learned,
-                 Generation = Asked.generation();
+    const bool IsCostly = Effort > Costly && Pass >= PassesForLoops;
+    const size_t ShownBefore = Shown(IsCostly), Learned = W.Learned,
+                 Generation = Asked.generation(), Ran = W.Activations.size();
     W.beginPass();
     runPass();
     resolveWaits(W);
@@ -110,15 +123,17 @@ World &Solver::solve() {
     refineSizes();
     findSubmits();
     gatherFacts();
-    const bool IsFruitless = Shown() == ShownBefore;
-    const bool MayShowMore =
-        Pass < PassesForLoops
-            ? Pass == 1 || W.Learned != Learned ||
-                  Asked.generation() != Generation
-            : Asked.generation() != Generation && !WasFruitless;
+    Effort += W.Steps;
+    const bool IsFruitless = Shown(IsCostly) == ShownBefore;
+    // What has only now run has not yet met the writes of the others.
+    const bool HasGrown =
+        Asked.generation() != Generation || W.Activations.size() > Ran;
+    const bool MayShowMore = Pass < PassesForLoops
+                                 ? Pass == 1 || W.Learned != Learned || HasGrown
+                                 : HasGrown && !IsCostly && Fruitless < 2;
     W.IsUnsettled = (!IsFruitless || MayShowMore) &&
                     (Pass < PassesForPools || mayHavePools());
-    WasFruitless = IsFruitless;
+    Fruitless = IsFruitless ? Fruitless + 1 : 0;
     if (All.Trace)
       *All.Trace << "pass " << W.Pass << ": " << W.Steps << " steps, "
                  << W.Activations.size() << " activations, " << Facts.size()
@@ -177,8 +192,17 @@ bool Solver::runFurtherRoots() {
     for (const Gap &Missed : Each->Gaps)
       if (Missed.Hit == &bounds::CallDepth)
         Unreached.insert_range(Missed.Targets);
+  // Another root may start a thread, whose body then needs no run of its own.
+  auto Roots = Unreached.takeVector();
+  const auto Bodies = std::ranges::stable_partition(Roots, [&](Function *Each) {
+    return none_of(All.Map.Starts, [&](const StartSite &Start) {
+      return is_contained(Start.Runs, Each);
+    });
+  });
   bool RanAny = false;
-  for (Function *Each : Unreached) {
+  for (Function *&Each : Roots) {
+    if (RanAny && &Each == Bodies.begin())
+      break;
     if (W.Entered.contains(Each) || !Each->Body || Each->Model)
       continue;
     if (All.Options.Partial || !Asked.needs(*Each)) {
@@ -281,17 +305,20 @@ void Solver::runAllStarted() {
   }
 }
 
-/// Whether \p Task would only show again what those from its line have shown,
-/// none of which waits, and no task waits for it.
+/// Whether \p Task would only show again what those from its line have shown.
+/// More are run of those that wait or are waited for, to count them.
 static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
   constexpr unsigned Enough = 2;
-  constexpr uint64_t Costly = 4'000;
-  return Task.On && Earlier.AreHarmless && Earlier.Count >= Enough &&
-         Earlier.Steps > Costly &&
-         !(Task.Parent->isInTask() &&
-           any_of(Task.Parent->Waits, [&](const Wait &Each) {
-             return Each.Time > Task.Submitted.Time;
-           }));
+  constexpr uint64_t ForHarmless = 4'000, ForWaiters = 60'000,
+                     ForAwaited = 240'000;
+  const bool IsAwaited = Task.Parent->isInTask() &&
+                         any_of(Task.Parent->Waits, [&](const Wait &Each) {
+                           return Each.Time > Task.Submitted.Time;
+                         });
+  return Task.On && Earlier.Count >= Enough &&
+         Earlier.Steps > (IsAwaited             ? ForAwaited
+                          : Earlier.AreHarmless ? ForHarmless
+                                                : ForWaiters);
 }
 
 bool Solver::runStarted(Activation &Next) {

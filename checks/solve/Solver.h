@@ -64,6 +64,10 @@ private:
   llvm::DenseSet<const Function *> RunThisPass;
   llvm::DenseMap<std::pair<size_t, const Queue *>, Twins> TwinsOf;
   llvm::DenseSet<uint64_t> Facts;
+  /// The same for each pool as a whole, whichever of its tasks shows them.
+  llvm::DenseSet<uint64_t> PoolFacts;
+  /// The steps of all passes.
+  uint64_t Effort = 0;
   unsigned SizeRefinements = 0;
 };
 

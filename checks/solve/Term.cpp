@@ -4,6 +4,7 @@
 #include "solve/Bounds.h"
 #include "solve/Cell.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
 
@@ -226,10 +227,14 @@ Term Terms::max(Term Left, Term Right) {
 
 Term Terms::choice(ArrayRef<Term> Alternatives) {
   SmallVector<Term, 8> Cases;
+  SmallPtrSet<Term, 16> Seen;
   for (Term Alternative : Alternatives)
-    forEachAlternative(Alternative, [&](Term Case) { Cases.push_back(Case); });
+    if (!Alternative->is(Node::Choice) || Seen.insert(Alternative).second)
+      forEachAlternative(Alternative, [&](Term Case) {
+        if (Seen.insert(Case).second)
+          Cases.push_back(Case);
+      });
   sort(Cases, byId);
-  Cases.erase(unique(Cases), Cases.end());
   if (Cases.size() > MostAlternatives) {
     const auto Others = std::ranges::stable_partition(
         Cases, [](Term Case) { return Case->has(Node::HasAddress); });

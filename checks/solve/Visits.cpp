@@ -17,7 +17,8 @@ constexpr uint64_t StepsForShapes = 8'000;
 /// A call of fewer steps of its own is there to pass its arguments on.
 constexpr uint64_t Dispatcher = 1'000;
 
-/// Two hashes of what some values lead to, in any order.
+/// Hashes of what some values lead to, in any order: all of it, the pools, and
+/// the code that they can run.
 class Visits::Shape {
 public:
   Shape(World &Here, Reader Read) : W(Here), Read(Read) {}
@@ -31,14 +32,15 @@ public:
     add(Given, ShapeDepth);
   }
 
-  uint64_t Whole = 0, Pools = 0;
+  uint64_t Whole = 0, Pools = 0, Code = 0;
 
 private:
-  void addOnce(const void *Part, bool IsPool = false) {
+  void addOnce(const void *Part, uint64_t *Also) {
     if (!Seen.insert(Part).second)
       return;
     Whole += mix(1, Part);
-    Pools += IsPool ? mix(1, Part) : 0;
+    if (Also)
+      *Also += mix(1, Part);
   }
 
   void add(Term Given, unsigned Depth) {
@@ -47,7 +49,7 @@ private:
     for (Term Item : itemsOf(W.Make.pointees(Given)))
       forEachAlternative(elementOf(Item), [&](Term Case) {
         if (Case->is(Node::Function))
-          addOnce(Case);
+          addOnce(Case, &Code);
         else if (Case->is(Node::Address) && Depth && Seen.insert(Case).second)
           add(*Case->cell(), Depth - 1);
       });
@@ -57,12 +59,12 @@ private:
   void add(Cell &Place, unsigned Depth) {
     ++W.Steps;
     if (Place.IsMeetingPlace)
-      return addOnce(&Place, Place.HoldsPool);
+      return addOnce(&Place, Place.HoldsPool ? &Pools : nullptr);
     const Type *Of = Place.Holds;
     if (Of && !W.Asked.isCarrier(Of))
       return;
     if (Of && hasOwnFields(Of) && (Of->IsCallable || Of->Facts->Overrides.Size))
-      addOnce(Of);
+      addOnce(Of, Of->IsCallable || Depth + 1 == ShapeDepth ? &Code : nullptr);
     if (!hasOwnFields(Of))
       add(Read(Place), Depth);
     for (Cell *Part : Place.Children)
@@ -75,33 +77,40 @@ private:
   SmallPtrSet<const void *, 32> Seen;
 };
 
-Visit &Visits::find(const Activation &Caller, bool IsFetching,
-                    const Function &Target, Value This,
-                    ArrayRef<Argument> Given, Reader Read) {
+Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
+                           const Function &Target, Value This,
+                           ArrayRef<Argument> Given, Reader Read) {
   Shape Passed(W, Read);
   if (This)
     Passed.addArgument(This.Known);
   for (const Argument &Each : Given)
     Passed.addArgument(Each.Given.Known);
 
-  const auto KeyFor = [&](uint64_t Hash) {
-    // The highest keys are DenseMap's own.
-    return mix(mix(Hash + IsFetching, &Target), Caller.threads()) >> 1;
+  // The highest keys are DenseMap's own.
+  const auto KeyFor = [&](uint64_t Hash, const void *Pool) {
+    return mix(mix(Hash + IsFetching, &Target), Pool) >> 1;
   };
-  if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole)))
-    return *Known;
+  const Queue *Pool = Caller.threads();
+  const void *KindOfPool =
+      !Pool                 ? nullptr
+      : Pool->Place->Parent ? static_cast<const void *>(Pool->Place->Field)
+      : Pool->Place->Root->Variable ? static_cast<const void *>(Pool)
+                                    : Pool->Place->Holds;
+  Expense &Alike = ByCode[KeyFor(Passed.Code, KindOfPool)];
+  if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole, Pool)))
+    return {*Known, Alike};
   auto &Earlier = Shapes[&Target];
   uint64_t Spent = 0;
   for (const Visit *Each : drop_begin(Earlier, !Earlier.empty()))
     Spent += Each->Steps;
-  Visit *&SamePools = ByShape[KeyFor(~Passed.Pools)];
+  Visit *&SamePools = ByShape[KeyFor(~Passed.Pools, Pool)];
   if (SamePools && SamePools->Steps > Dispatcher &&
       Spent + SamePools->Steps > StepsForShapes)
-    return *SamePools;
+    return {*SamePools, Alike};
   Visit &First = *(SamePools = &All.emplace_back());
   if (Spent <= StepsForShapes && Earlier.size() < 256)
     Earlier.push_back(&First);
-  return *(ByShape[KeyFor(Passed.Whole)] = &First);
+  return {*(ByShape[KeyFor(Passed.Whole, Pool)] = &First), Alike};
 }
 
 bool Visits::isSameThreadState(const Store &Left, const Store &Right) const {

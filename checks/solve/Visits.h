@@ -10,10 +10,12 @@
 #define POOLTIDY_SOLVE_VISITS_H
 
 #include "solve/State.h"
+#include <unordered_map>
 
 namespace pooltidy {
 
 class World;
+struct Frame;
 
 /// What came of the calls of one function on arguments of one shape.
 struct Visit {
@@ -36,6 +38,9 @@ struct Visit {
   Term Result = nullptr;
   /// The steps of the last such call, and of all but the first.
   uint64_t Steps = 0, StepsRepeated = 0;
+  /// If such a call is under way, the outermost, and the step it began at.
+  const Frame *CalledFrom = nullptr;
+  uint64_t FirstStep = 0;
 };
 
 class Visits {
@@ -44,9 +49,21 @@ public:
 
   explicit Visits(World &Here) : W(Here) {}
 
-  /// The record for a call of \p Target by \p Caller. Blank if it is the first.
-  Visit &find(const Activation &Caller, bool IsFetching, const Function &Target,
-              Value This, llvm::ArrayRef<Argument> Given, Reader Read);
+  /// What one function has cost on any objects, given the same code to run and
+  /// on any pool of one kind.
+  struct Expense {
+    unsigned Calls = 0;
+    /// Of the last call, and of all but the first.
+    uint64_t Steps = 0, StepsRepeated = 0;
+  };
+  /// Both are blank for a first call.
+  struct Found {
+    Visit &Same;
+    Expense &Alike;
+  };
+
+  Found find(const Activation &Caller, bool IsFetching, const Function &Target,
+             Value This, llvm::ArrayRef<Argument> Given, Reader Read);
   /// Whether a thread holds and has set the same in both, as far as it matters.
   bool isSameThreadState(const Store &Left, const Store &Right) const;
 
@@ -56,6 +73,7 @@ private:
   World &W;
   std::deque<Visit> All;
   llvm::DenseMap<uint64_t, Visit *> ByShape;
+  std::unordered_map<uint64_t, Expense> ByCode;
   /// The steps of the calls of each function on new shapes.
   llvm::DenseMap<const Function *, llvm::SmallVector<const Visit *, 1>> Shapes;
 };

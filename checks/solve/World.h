@@ -124,6 +124,8 @@ public:
   uint64_t Steps = 0;
   /// Those in calls that were the first of their kind.
   uint64_t FreshSteps = 0;
+  /// Likewise, for first calls on any objects.
+  uint64_t NovelSteps = 0;
   /// When a model last declared an executor.
   uint32_t DeclaredAt = 0;
   UnseenCalls Unseen;
