@@ -1,5 +1,5 @@
-// In a large program calls are stepped over, so more evidence is asked for.
-// RUN: %exits 2 %pooltidy check --verbose %s -- -std=c++20 > %t.out 2> %t.err
+// Costly code around the tasks changes no verdict.
+// RUN: %exits 1 %pooltidy check --verbose %s -- -std=c++20 > %t.out 2> %t.err
 // RUN: cat %t.out %t.err | FileCheck %s --implicit-check-not=warning: --implicit-check-not=remark:
 #include <condition_variable>
 #include <deque>
@@ -89,12 +89,13 @@ int main() {
   FOUR(FOUR(log(false); log(false); Suite().run();))
   Faulty().run();
 
-  // The two numbers may well be one.
+  // An unknown number is no defence, however large the program.
   const int parties = unknown();
   std::latch meeting(parties);
   for (int i = 0; i < parties; ++i)
     sized.post([&] { meeting.arrive_and_wait(); });
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: an unknown number of tasks must meet here
 
   sized.post([&] { descend<40>(meeting); });
-  // CHECK: remark: undecided wait: a wait or a signal lay too many calls below a task
+  // CHECK: 3 of 3 waits checked, 0 undecided
 }
