@@ -9,6 +9,7 @@
 #define POOLTIDY_SURVEY_CLASSES_H
 
 #include "link/Program.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace pooltidy {
 

@@ -1,5 +1,4 @@
-//===- ThreadLocals.h - Which thread-locals can hold a task's data -*- C++
-//-*-===//
+//===- ThreadLocals.h - Thread-locals that can hold task data ---*- C++ -*-===//
 //
 // Most thread-locals that logging and memory allocation use are plainly the
 // thread's own: an identity that is looked up once, a cache with a key, or a
