@@ -23,9 +23,11 @@ virtualFile(StringRef Path, size_t Size,
 }
 
 Snapshot::Snapshot(const Overlay &Unsaved) : Unsaved(Unsaved) {
-  for (const auto &[Path, Text] : Unsaved)
-    if (sys::fs::UniqueID Identity; !sys::fs::getUniqueID(Path, Identity))
-      UnsavedByIdentity[Identity] = &Text;
+  // A structured binding would name a copy of the text in LLVM 19.
+  for (const auto &File : Unsaved)
+    if (sys::fs::UniqueID Identity;
+        !sys::fs::getUniqueID(File.first(), Identity))
+      UnsavedByIdentity[Identity] = &File.second;
     else
       HasNewFiles = true;
 }
