@@ -149,6 +149,12 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
   Site Judged{Where, Site::Wait, Site::Checked};
   if (const Bound *Hit = Known.Starved.CutShort.lookup(&Waited))
     Judged = cutShort(Where, Site::Wait, *Hit);
+  else if (IsUndercounted &&
+           (IsAcquire
+                ? Leases->IsEstablished && Leases->MostHeld != Graph.Make.One
+                : Pool->Threads.Count && !Pool->Rejects &&
+                      findStall(Graph, {Pool}, Waited).Found))
+    Judged = cutShort(Where, Site::Wait, bounds::Repeats);
   else if (IsAcquire && !Leases->IsEstablished)
     Judged = undecided(Where, Site::Wait,
                        "it is not known which pool this takes from, or how "
@@ -177,6 +183,9 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
 
 void SiteLedger::addGap(const Evidence &Known, const Activation &By,
                         const Gap &Missed) {
+  // That is charged to the waits whose verdict rests on a count.
+  if (Missed.Hit == &bounds::Repeats)
+    return;
   const Survey &Map = All.Map;
   const auto *Waits = find_if(
       Missed.Targets, [&](const Function *Each) { return Map.mayWait(*Each); });
@@ -221,6 +230,10 @@ void SiteLedger::add(const Evidence &Known) {
   for (const Queue &Each : Solved.Queues)
     if (const auto Own = channelOf(Each); Own && !is_contained(Queues, *Own))
       Queues.push_back(*Own);
+  IsUndercounted = any_of(Solved.Activations, [](const Activation *Each) {
+    return is_contained(map_range(Each->Gaps, std::mem_fn(&Gap::Hit)),
+                        &bounds::Repeats);
+  });
   for (const Activation *Each : Solved.Activations) {
     if (Each->On)
       addTask(Known, *Each);

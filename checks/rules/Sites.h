@@ -30,6 +30,8 @@ private:
   Universe &All;
   std::map<std::pair<Position, Site::Kind>, Site> Sites;
   std::vector<Channel> Queues;
+  /// Whether the solution in hand left out repeats of threads or tasks.
+  bool IsUndercounted = false;
   /// The calls that were made at all, and those that led to a task.
   llvm::DenseSet<const facts::Instruction *> Made, Submitting;
 };

@@ -28,7 +28,7 @@ inline constexpr Bound CallDepth{200, "calls are nested too deeply to follow"},
     /// For one thread or task. Past it, no function is entered a second time.
     Steps{1'500'000, "there are too many calls to follow them all"},
     /// The steps for repeats of one call that leaves more under way each time.
-    Repeats{20'000, "this call starts too many threads or tasks to count"},
+    Repeats{20'000, "too many threads or tasks are started to count them all"},
     /// The steps past that for the parts of objects, which make no calls.
     Parts{100'000, "an object has too many parts to follow"},
     Activations{12'000, "there are too many threads and tasks to follow"},

@@ -91,7 +91,8 @@ private:
   void recordLongWait(LoopOutcome &Loop, bool HasExit, bool CanExit);
 
   // Memory.cpp and Variables.cpp
-  Targets targets(Value Pointer);
+  /// Leaves out unknown objects if some are known, and says so in \p IsPartial.
+  Targets targets(Value Pointer, bool *IsPartial = nullptr);
   void addTargets(Term Pointer, Term Gate, Targets &Found);
   Cell *onlyTarget(Value Pointer);
   Value gather(const Targets &All, llvm::function_ref<Value(Cell &)> Get);

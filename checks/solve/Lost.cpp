@@ -47,11 +47,15 @@ static Term commonValue(World &W, ArrayRef<Cell *> Cells) {
         (Case->is(Node::Integer) ? Numbers : Addresses).insert(Case);
     });
   };
+  const Type *Of = Cells.front()->Holds;
+  const bool IsPointer = !Of || !Of->is(facts::TypeKind::Scalar);
   for (Cell *Each : Cells) {
     if (Each->Initial || !Each->Log)
       Add(Each->Initial              ? Each->Initial.Known
           : Each->Root->StartsAsZero ? W.Make.Zero
                                      : W.Make.unknown());
+    if (Addresses.size() > 1 || (!IsPointer && (IsOpen || Numbers.size() > 1)))
+      return nullptr;
     if (!Each->Log)
       continue;
     const Traffic &Log = W.trafficOf(*Each);

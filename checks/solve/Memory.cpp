@@ -61,7 +61,7 @@ void Interpreter::addTargets(Term Pointer, Term Gate, Targets &Found) {
   }
 }
 
-Interpreter::Targets Interpreter::targets(Value Pointer) {
+Interpreter::Targets Interpreter::targets(Value Pointer, bool *IsPartial) {
   if (Pointer.Known->is(Node::Address))
     return {{Pointer.Known->cell(), Make.One}};
   if (!F->Code->IsModel)
@@ -72,7 +72,10 @@ Interpreter::Targets Interpreter::targets(Value Pointer) {
   auto IsOpaque = [](Target Each) {
     return Each.Place->Root->Kind == Object::Opaque;
   };
-  if (!all_of(Found, IsOpaque))
+  const size_t Opaque = count_if(Found, IsOpaque);
+  if (IsPartial)
+    *IsPartial = Opaque && Opaque < Found.size();
+  if (Opaque < Found.size())
     erase_if(Found, IsOpaque);
   else if (Found.size() > 1)
     Found.truncate(1);
@@ -149,8 +152,14 @@ Value Interpreter::load(Value Pointer) {
   if (Pointer.Known->is(Node::String) || Pointer.Known->is(Node::Function))
     return Pointer;
   const uint32_t Before = W.Clock;
-  Value Found =
-      gather(targets(Pointer), [&](Cell &Place) { return read(Place); });
+  bool IsPartial = false;
+  const Targets Places = targets(Pointer, &IsPartial);
+  Value Found = gather(Places, [&](Cell &Place) { return read(Place); });
+  // Data in an unknown object need not be what the known ones have.
+  if (const Type *Of = IsPartial ? Places.front().Place->Holds : nullptr;
+      Of && !Of->is(facts::TypeKind::Pointer) && !W.Asked.isCarrier(Of) &&
+      (Found.Known->is(Node::Integer) || Found.Known->is(Node::String)))
+    Found.Known = Make.fresh(Node::Unknown, &site(), {Found.Known});
   // A handle to itself came the way that the object did.
   if (Found.Known == Pointer.Known)
     Found.From = Pointer.From;

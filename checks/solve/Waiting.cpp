@@ -51,10 +51,8 @@ void Interpreter::recordWait(Wait Made) {
 /// thread adds to them is tallied.
 void Interpreter::watchCounters(size_t FirstRead) {
   for (Cell *Counter :
-       drop_begin(CounterReads, std::min(FirstRead, CounterReads.size()))) {
-    W.Learned += Counter->IsCounter && !Counter->IsWatched;
-    Counter->IsWatched |= Counter->IsCounter;
-  }
+       drop_begin(CounterReads, std::min(FirstRead, CounterReads.size())))
+    W.watch(*Counter);
 }
 
 /// Whether tests made earlier under the same lock show that \p Loop would not

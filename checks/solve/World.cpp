@@ -157,12 +157,29 @@ Cell &World::object(const void *Made, const void *Key, Type *Holds,
   Cell *&Slot = Objects.find(mix(mix(0, Made), Key), [&](const Cell &Other) {
     return Other.Root->Identity == std::pair(Made, Key);
   });
-  if (!Slot)
+  if (!Slot) {
     Slot = &makeCell(nullptr,
                      new (Arena) Object{
                          .Kind = Kind, .Made = &Root, .Identity = {Made, Key}},
                      Holds);
+    watchLikeOthers(*Slot);
+  }
   return *Slot;
+}
+
+void World::watch(Cell &Counter) {
+  if (!Counter.IsCounter || std::exchange(Counter.IsWatched, true))
+    return;
+  ++Learned;
+  if (Counter.Root->Kind == Object::Automatic)
+    WatchedLocals.insert({Counter.Root->Identity.second, Counter.Field});
+}
+
+/// A call that is new in this pass need not learn its own counters again.
+void World::watchLikeOthers(Cell &Made) {
+  if (Made.Root->Kind == Object::Automatic &&
+      WatchedLocals.contains({Made.Root->Identity.second, Made.Field}))
+    Made.IsCounter = Made.IsWatched = true;
 }
 
 void World::annotate(Cell &Place, const void *Declared) {
@@ -240,6 +257,7 @@ Cell &World::child(Cell &Parent, const FieldName *Name, Type *Holds) {
   Made.Field = Name;
   Made.IsSummary = Parent.IsSummary || Name == All.AnyElement;
   Parent.Children.push_back(&Made);
+  watchLikeOthers(Made);
   if (Parent.Root->Kind != Object::Opaque &&
       (Made.isNamedField() || Made.isCapture()))
     ByField[fieldOf(Made)].All.push_back(&Made);

@@ -96,6 +96,8 @@ public:
                    const Context &Call, bool IsCertain);
   /// Has the query track the regions that \p Place lies in.
   void track(Cell &Place);
+  /// Has \p Counter, if it is one, read as a symbol from the next pass on.
+  void watch(Cell &Counter);
   /// Whether code that ran, in this pass or the last, made that callable or an
   /// object of that class.
   bool wasMade(llvm::PointerUnion<const Function *, const Type *> What) const {
@@ -164,6 +166,7 @@ public:
 
 private:
   Cell &makeCell(Cell *Parent, Object *Root, Type *Holds);
+  void watchLikeOthers(Cell &Made);
 
   llvm::BumpPtrAllocator Arena;
   std::deque<Cell> Cells;
@@ -182,6 +185,8 @@ private:
   llvm::DenseSet<const Function *> Guessed, ReachedBefore;
   llvm::DenseMap<llvm::PointerUnion<const Function *, const Type *>, unsigned>
       MadeInPass;
+  /// The watched counters among local variables, and their fields.
+  llvm::DenseSet<std::pair<const void *, const FieldName *>> WatchedLocals;
   uint32_t PassBegan = 0, LastPassBegan = 0;
 };
 
