@@ -40,7 +40,8 @@ static void answer(Universe &All, Problem Given, SiteLedger &Sites,
   for (unsigned Round = 0;; ++Round) {
     const Evidence Known(Solving.solve());
     const Verdicts Judged = judge(Known);
-    if (Round < MostRefinements && Solving.refine(doubtsOf(Known, Judged)))
+    if (Round < (Solving.isCostly() ? 1 : MostRefinements) &&
+        Solving.refine(doubtsOf(Known, Judged)))
       continue;
     if (Dump)
       dump(Known.Graph, Known.Resources, Known.Tell, *Dump);

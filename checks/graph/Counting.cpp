@@ -302,6 +302,15 @@ Term TaskGraph::peak(const Cell &Shared, Weigh WeightOf) const {
   return Total;
 }
 
+Term TaskGraph::mostOutstanding(const Executor &Pool) const {
+  Term &Most = Outstanding[&Pool];
+  if (!Most)
+    Most = peakOn(Pool, [&](const Activation &) {
+      return Weight{.Amount = Make.One, .IgnoresGates = true};
+    });
+  return Most;
+}
+
 Term TaskGraph::peakOn(const Executor &Pool, Weigh WeightOf) const {
   Term Total = Make.Zero;
   for (const Executor &Each : Executors) {

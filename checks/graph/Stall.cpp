@@ -18,6 +18,19 @@ static const Path *pathInto(const Wait &Waited) {
   return Entry;
 }
 
+/// Of many releases, one from each line and each kind of thread or task.
+static SmallVector<const Write *, 4>
+distinctReleases(const Wait &Waited, const Condition &Awaited) {
+  constexpr size_t Few = 16;
+  SmallVector<const Write *, 4> Kept;
+  SmallDenseSet<std::tuple<size_t, const void *, const void *>, 8> Seen;
+  for (const Write *Each : Awaited.Releases)
+    if (Awaited.Releases.size() <= Few || Each->By == Waited.By ||
+        Seen.insert({Each->By->Signature, Each->By->On, Each->Site->At}).second)
+      Kept.push_back(Each);
+  return Kept;
+}
+
 namespace {
 
 /// None means that the wait can end. A stall with no chain means that this way
@@ -167,11 +180,8 @@ private:
     Term Whole = Make.add(Room, atStart(Make, Awaited.Read),
                           Awaited.Direction > 0 ? 0 : 1);
     Term Limit = Graph.sizeOf({Whole}).Count;
-    Term Outstanding = Graph.peakOn(Pool, [&](const Activation &) {
-      return Weight{.Amount = Make.One, .IgnoresGates = true};
-    });
     Term Holds = CountsRunning ? Limit : Make.add(Limit, Pool.Threads.Count);
-    return !isAtLeast(Make, Holds, Outstanding) &&
+    return !isAtLeast(Make, Holds, Graph.mostOutstanding(Pool)) &&
            (Full.contains(&Pool) || (CountsRunning && Limit == Make.One));
   }
 
@@ -200,14 +210,14 @@ private:
     const bool Takes = stepAfter(W, Waited, Awaited);
     bool IsResource = false;
     // Room for one is made by any that takes one out.
-    Verdict Found = combine(Awaited.Releases, Awaited.NeedsAll && !Takes,
-                            [&](const Write *Release) {
-                              if (Release->By != Waited.By)
-                                return judgeRelease(Waited, Awaited, *Release);
-                              IsResource |=
-                                  Takes && Release->Time > Waited.Time;
-                              return judgeOwnRelease(Waited, Awaited, *Release);
-                            });
+    Verdict Found =
+        combine(distinctReleases(Waited, Awaited), Awaited.NeedsAll && !Takes,
+                [&](const Write *Release) {
+                  if (Release->By != Waited.By)
+                    return judgeRelease(Waited, Awaited, *Release);
+                  IsResource |= Takes && Release->Time > Waited.Time;
+                  return judgeOwnRelease(Waited, Awaited, *Release);
+                });
     if (hasCause(Found) && Found->Chain.size() == 1)
       Found->NeedsAll = Awaited.NeedsAll;
     return IsResource ? CanEnd : Found;

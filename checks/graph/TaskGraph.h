@@ -89,6 +89,8 @@ public:
   Term peak(const Cell &Shared, Weigh WeightOf) const;
   /// The same for tasks of \p Pool that each take one of its threads.
   Term peakOn(const Executor &Pool, Weigh WeightOf) const;
+  /// The most tasks of \p Pool that are queued or running at one time.
+  Term mostOutstanding(const Executor &Pool) const;
   /// Whether \p First has begun by the time \p Second does.
   bool startsBefore(const Activation &First, const Activation &Second) const;
   /// Whether one loop submits both again and again, for one \p Shared.
@@ -144,6 +146,7 @@ private:
 
   llvm::DenseMap<const Queue *, Executor *> ByQueue;
   llvm::DenseMap<const Activation *, Executor *> ByWorker;
+  mutable llvm::DenseMap<const Executor *, Term> Outstanding;
   bool HasBlindCalls = false;
 };
 

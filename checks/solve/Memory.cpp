@@ -155,9 +155,11 @@ Value Interpreter::load(Value Pointer) {
   bool IsPartial = false;
   const Targets Places = targets(Pointer, &IsPartial);
   Value Found = gather(Places, [&](Cell &Place) { return read(Place); });
-  // Data in an unknown object need not be what the known ones have.
+  // An unknown object's fields are taken to be like those of the known ones,
+  // but a default says nothing of the data that it stands in for.
   if (const Type *Of = IsPartial ? Places.front().Place->Holds : nullptr;
-      Of && !Of->is(facts::TypeKind::Pointer) && !W.Asked.isCarrier(Of) &&
+      Of && !Places.front().Place->isNamedField() &&
+      !Of->is(facts::TypeKind::Pointer) && !W.Asked.isCarrier(Of) &&
       (Found.Known->is(Node::Integer) || Found.Known->is(Node::String)))
     Found.Known = Make.fresh(Node::Unknown, &site(), {Found.Known});
   // A handle to itself came the way that the object did.

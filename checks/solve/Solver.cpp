@@ -9,6 +9,9 @@ namespace pooltidy {
 
 /// How many calls deep a size is traced through functions too costly to enter.
 constexpr unsigned MostSizeRefinements = 3;
+/// Once passes have taken this many steps, only news of a pool is worth
+/// another.
+constexpr uint64_t Costly = 8'000'000;
 
 std::vector<Problem> problemsOf(const Universe &All) {
   const Survey &Map = All.Map;
@@ -62,7 +65,7 @@ void Solver::gatherFacts() {
     const auto Add = [&](uint64_t Fact) { Facts.insert(mix(Own, Fact) >> 1); };
     const auto AddForPool = [&](uint64_t Fact) {
       if (Each->On)
-        PoolFacts.insert(mix(Fact, Each->On) >> 1);
+        PoolFacts.insert(mix(Fact, kindOf(Each->On)) >> 1);
     };
     Add(Each->DidWork);
     AddForPool(Each->DidWork);
@@ -70,7 +73,7 @@ void Solver::gatherFacts() {
       Add(mix(1, Helped.Of));
     for (const ThreadLocalEvent &Touched : Each->ThreadLocals) {
       Add(mix(mix(Touched.What, Touched.Place), Touched.Site->At));
-      AddForPool(mix(Touched.What, Touched.Place));
+      AddForPool(mix(Touched.What, Touched.Site->At));
     }
     for (const Wait &Waited : Each->Waits)
       for (const Condition &Awaited : Waited.Conditions) {
@@ -81,7 +84,7 @@ void Solver::gatherFacts() {
         AddForPool(Test);
         for (const Write *Release : Awaited.Releases) {
           Add(mix(Test, Release->By->Signature));
-          AddForPool(mix(Test, Release->By->On));
+          AddForPool(mix(Test, kindOf(Release->By->On)));
         }
       }
   }
@@ -99,21 +102,22 @@ bool Solver::mayHavePools() const {
          });
 }
 
+bool Solver::isCostly() const { return Effort > Costly; }
+
 World &Solver::solve() {
   // Large programs keep showing loops new cells to change, and more to track,
   // to no effect.
   constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
-  // Once passes have cost this much, only news of a pool is worth another.
-  constexpr uint64_t Costly = 8'000'000;
   const auto Shown = [&](bool OfPools) {
-    return (OfPools ? PoolFacts.size() : Facts.size() + W.LazyStarts.size()) +
-           W.Queues.size() + Submits.size();
+    return Submits.size() +
+           (OfPools ? PoolFacts.size() + Queues.size()
+                    : Facts.size() + W.LazyStarts.size() + W.Queues.size());
   };
   unsigned Fruitless = 0;
   W.IsUnsettled = true;
   for (unsigned Pass = 1; Pass <= bounds::Passes.Most && W.IsUnsettled;
        ++Pass) {
-    const bool IsCostly = Effort > Costly && Pass >= PassesForLoops;
+    const bool IsCostly = isCostly() && W.Pass + 1 >= PassesForLoops;
     const size_t ShownBefore = Shown(IsCostly), Learned = W.Learned,
                  Generation = Asked.generation(), Ran = W.Activations.size();
     W.beginPass();
@@ -128,9 +132,10 @@ World &Solver::solve() {
     // What has only now run has not yet met the writes of the others.
     const bool HasGrown =
         Asked.generation() != Generation || W.Activations.size() > Ran;
-    const bool MayShowMore = Pass < PassesForLoops
-                                 ? Pass == 1 || W.Learned != Learned || HasGrown
-                                 : HasGrown && !IsCostly && Fruitless < 2;
+    const bool MayShowMore =
+        Pass == 1 ||
+        (!IsCostly && (Pass < PassesForLoops ? W.Learned != Learned || HasGrown
+                                             : HasGrown && Fruitless < 2));
     W.IsUnsettled = (!IsFruitless || MayShowMore) &&
                     (Pass < PassesForPools || mayHavePools());
     Fruitless = IsFruitless ? Fruitless + 1 : 0;

@@ -38,6 +38,8 @@ public:
   /// Has the next solution follow what makes \p Doubts unknown. Returns whether
   /// that is anything new.
   bool refine(llvm::ArrayRef<Term> Doubts);
+  /// Whether it has taken long enough to be sparing with more passes.
+  bool isCostly() const;
 
 private:
   void runPass();

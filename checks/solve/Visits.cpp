@@ -91,12 +91,7 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
     return mix(mix(Hash + IsFetching, &Target), Pool) >> 1;
   };
   const Queue *Pool = Caller.threads();
-  const void *KindOfPool =
-      !Pool                 ? nullptr
-      : Pool->Place->Parent ? static_cast<const void *>(Pool->Place->Field)
-      : Pool->Place->Root->Variable ? static_cast<const void *>(Pool)
-                                    : Pool->Place->Holds;
-  Expense &Alike = ByCode[KeyFor(Passed.Code, KindOfPool)];
+  Expense &Alike = ByCode[KeyFor(Passed.Code, kindOf(Pool))];
   if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole, Pool)))
     return {*Known, Alike};
   auto &Earlier = Shapes[&Target];

@@ -372,6 +372,18 @@ void World::beginPass() {
   }
 }
 
+const void *kindOf(const Queue *Work) {
+  if (!Work)
+    return nullptr;
+  for (const Cell *Part = Work->Place; Part->Parent; Part = Part->Parent)
+    if (Part->isNamedField())
+      return Part->Field;
+  const Object &Root = *Work->Place->Root;
+  if (Root.Variable || !Work->Place->Holds)
+    return Root.Variable ? Root.Variable : Root.Identity.second;
+  return Work->Place->Holds;
+}
+
 std::optional<Channel> channelOf(const Queue &Found) {
   std::optional<Channel> Innermost;
   if (!Found.IsModelled && !Found.Consumers.empty())

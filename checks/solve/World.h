@@ -190,6 +190,9 @@ private:
   uint32_t PassBegan = 0, LastPassBegan = 0;
 };
 
+/// The same for the queues of all pools of one class.
+const void *kindOf(const Queue *Work);
+
 /// Whether \p Whole reads the size of a container that threads share.
 inline bool readsSharedSize(const World &In, Term Whole) {
   return readsShared(

@@ -57,6 +57,23 @@ Flow::Node Flow::nodeFor(const void *Owner, uintptr_t Part, const Type *Holds) {
   return Known ? Known : Known = fresh();
 }
 
+/// A unit that only points to a class does not say which instantiation it is,
+/// so with no \p Owner the field is that of them all.
+Flow::Node Flow::fieldOf(const Type *Owner, Field Member) {
+  const size_t Before = Nodes.size();
+  const Node Own = nodeFor(Owner, uintptr_t(Member.Id), Member.Holds);
+  if (Nodes.size() == Before)
+    return Own;
+  auto &Others = ByField[Member.Id];
+  for (const Node Other : Others)
+    if (!Owner || Other == Named.lookup({nullptr, uintptr_t(Member.Id)})) {
+      connect(Own, Other);
+      connect(Other, Own);
+    }
+  Others.push_back(Own);
+  return Own;
+}
+
 Flow::Node Flow::parameterOf(const Function &Code, size_t Position) {
   const ArrayRef<Parameter> All = Code.parameters();
   return Position < All.size() ? nodeFor(&Code, Position + 1, All[Position].Of)
@@ -191,9 +208,9 @@ private:
     case Op::Field: {
       const Field Member = Home.field(Step.Subject);
       const Type *Owner = Home.type(Owners[Step.Subject]);
-      return define(
-          Step, Owner ? Graph.nodeFor(Owner, uintptr_t(Member.Id), Member.Holds)
-                      : nodeOf(Operands[0]));
+      return define(Step, Owner || !Member.Id->Owner.empty()
+                              ? Graph.fieldOf(Owner, Member)
+                              : nodeOf(Operands[0]));
     }
     case Op::New:
       return define(Step, Graph.nodeFor(&Step, 0, Home.type(Step.Subject)));

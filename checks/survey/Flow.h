@@ -62,6 +62,7 @@ private:
   bool mayHoldCallable(const Type *Of);
   Node fresh();
   Node nodeFor(const void *Owner, uintptr_t Part, const Type *Holds);
+  Node fieldOf(const Type *Owner, Field Member);
   Node parameterOf(const Function &Code, size_t Position);
   Node resultOf(const Function &Code);
   void add(Node To, Function &Callable);
@@ -73,6 +74,7 @@ private:
   const ModelledCalls &Models;
   std::deque<NodeFacts> Nodes{1};
   llvm::DenseMap<std::pair<const void *, uintptr_t>, Node> Named;
+  llvm::DenseMap<const FieldName *, llvm::SmallVector<Node, 1>> ByField;
   llvm::DenseMap<const Type *, bool> HoldsCallable;
   llvm::DenseMap<const facts::Instruction *, Node> Arguments;
   llvm::MapVector<const facts::Instruction *, Call> Calls;
