@@ -98,6 +98,7 @@ const facts::Instruction &Interpreter::runTest(const Instruction &Test) {
     // A model's own tests lie between a read and the user's test of it.
     FoundEmpty = F->Code->IsModel ? Empty : nullptr;
     runIf(Test);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): never temporary
     return Test;
   }
 
