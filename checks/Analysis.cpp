@@ -40,7 +40,7 @@ static void answer(Universe &All, Problem Given, SiteLedger &Sites,
   for (unsigned Round = 0;; ++Round) {
     const Evidence Known(Solving.solve());
     const Verdicts Judged = judge(Known);
-    if (Round < (Solving.isCostly() ? 1 : MostRefinements) &&
+    if (Round < MostRefinements && !Solving.isCostly() &&
         Solving.refine(doubtsOf(Known, Judged)))
       continue;
     if (Dump)

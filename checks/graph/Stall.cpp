@@ -44,7 +44,7 @@ public:
       : Graph(Graph), W(Graph.W), Make(Graph.Make), Full(Full) {}
 
   Verdict judge(const Wait &Waited) {
-    if (Waited.What == Wait::Endless ||
+    if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
         isLeftToTasks(W, *Waited.By, Waited.Site))
       return CanEnd;
@@ -203,7 +203,7 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (endsItself(Waited, Awaited))
+    if (endsItself(Waited, Awaited) || isSpinLock(Waited, Awaited.cell()))
       return CanEnd;
     if (Awaited.cell().Log && Awaited.cell().Log->Overflowed)
       return giveUp(bounds::Writes);
@@ -221,6 +221,15 @@ private:
     if (hasCause(Found) && Found->Chain.size() == 1)
       Found->NeedsAll = Awaited.NeedsAll;
     return IsResource ? CanEnd : Found;
+  }
+
+  /// A flag that is set by the test itself is cleared by a holder, which has
+  /// begun.
+  bool isSpinLock(const Wait &Waited, Cell &Flag) const {
+    return Waited.What == Wait::Polls && !Waited.Works && !Flag.IsCounter &&
+           any_of(writesTo(W, Flag), [&](const Write &Each) {
+             return Each.By == Waited.By && Waited.Tested->contains(Each.Site);
+           });
   }
 
   Verdict judgeRelease(const Wait &Waited, const Condition &Awaited,

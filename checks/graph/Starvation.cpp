@@ -39,7 +39,21 @@ bool Starvation::canFill(const Executor &Pool) const {
                         !isInDestructor(Each.Site) && !Each.Of->IsModelled;
                });
       });
-  return Stuck != Make.Zero &&
+  // Work may be queued only if there are threads to spare, and run inline if
+  // not.
+  const bool IsSpared =
+      Stuck->is(Node::Integer) &&
+      any_of(make_second_range(ByTask),
+             [&](const Stall &Each) {
+               return Graph.executorOf(Each.task()) == &Pool;
+             }) &&
+      all_of(make_second_range(ByTask), [&](const Stall &Each) {
+        const Path *Queued = Each.awaited()->Submitted.Assumed;
+        return Graph.executorOf(Each.task()) != &Pool ||
+               simplify(Make, Make.less(Stuck, Pool.Threads.Count), Queued) ==
+                   Make.One;
+      });
+  return Stuck != Make.Zero && !IsSpared &&
          !isAtLeast(Make, Pool.Threads.Count,
                     Make.add(Stuck, Make.integer(!IsHelped)));
 }

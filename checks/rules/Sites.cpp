@@ -69,9 +69,10 @@ void SiteLedger::addTask(const Evidence &Known, const Activation &Task) {
   const Position Where = Known.Tell.submitOf(Task);
   if (Task.Repeats || Task.IsRedundant)
     return;
-  if (Task.CutBy || Known.Graph.W.IsUnsettled)
-    return add(
-        cutShort(Where, Site::Task, Task.CutBy ? *Task.CutBy : bounds::Passes));
+  if (const Bound *Hit = Task.CutBy     ? Task.CutBy
+                         : Task.HadNews ? Known.Graph.W.StoppedBy
+                                        : nullptr)
+    return add(cutShort(Where, Site::Task, *Hit));
   if (!Pool)
     return add(undecided(Where, Site::Task,
                          "no thread was found that runs this task",
@@ -155,6 +156,10 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
                 : Pool->Threads.Count && !Pool->Rejects &&
                       findStall(Graph, {Pool}, Waited).Found))
     Judged = cutShort(Where, Site::Wait, bounds::Repeats);
+  else if (Waited.MayHaveNoLimit && !IsAcquire)
+    Judged = undecided(Where, Site::Wait,
+                       "it waits only if there is a limit, and none is known",
+                       "give the limit with --set");
   else if (IsAcquire && !Leases->IsEstablished)
     Judged = undecided(Where, Site::Wait,
                        "it is not known which pool this takes from, or how "

@@ -64,6 +64,8 @@ struct Wait : Event {
   /// The loop has a wait inside, which is recorded too.
   bool HasInnerWait = false;
   bool HasTimedForm = false;
+  /// It waits only if there is a limit, and none is known.
+  bool MayHaveNoLimit = false;
   llvm::SmallVector<Condition, 1> Conditions = {};
 
   bool isOn(const Cell &Place) const {
@@ -158,6 +160,8 @@ struct Activation {
   Activation *Repeats = nullptr;
   /// Nor if enough tasks from the same line have been harmless.
   bool IsRedundant = false;
+  /// This pass showed something of it that none before had.
+  bool HadNews = false;
   /// The way to its start has a call that may not happen.
   bool IsGuessed = false;
 

@@ -36,7 +36,9 @@ inline constexpr Bound CallDepth{200, "calls are nested too deeply to follow"},
     QuerySteps{20'000'000, "the threads and tasks are too long to follow"},
     Alternatives{256, "a pointer has too many possible targets"},
     Writes{8192, "too many writes can end this wait"},
-    Passes{24, "the analysis of this pool did not settle"},
+    /// For one query: the passes, and the steps after which none is begun.
+    Passes{24, "the analysis of this task did not settle"},
+    Effort{40'000'000, "the analysis of this task did not settle in time"},
     /// The waits that one may hang on, in a row and in all.
     Chain{8, "too long a chain of waits lies behind this one"},
     Search{2000, "too many other waits lie behind this one"};

@@ -46,6 +46,11 @@ static bool isItem(Value This, ArrayRef<Argument> Given) {
          });
 }
 
+static bool isMeetingPlace(Value Passed) {
+  return Passed && Passed.Known->is(Node::Address) &&
+         Passed.Known->cell()->IsMeetingPlace;
+}
+
 bool Interpreter::needs(const Function &Target) const {
   return W.Asked.needs(Target) || (IsInTask && W.Asked.matters(Target));
 }
@@ -60,13 +65,9 @@ bool Interpreter::isWanted(const Function &Target, Value This,
              [&](const Function *Each) { return needs(*Each); }))
     return true;
   // A wait for what this thread has started says how much overlaps.
-  const auto IsMeetingPlace = [](Value Passed) {
-    return Passed && Passed.Known->is(Node::Address) &&
-           Passed.Known->cell()->IsMeetingPlace;
-  };
   if (!Self.Children.empty() && All.Map.mayWait(Target) &&
-      (All.Map.Calls.costOf(Target) < Joins || IsMeetingPlace(This) ||
-       any_of(Given, [&](auto &Each) { return IsMeetingPlace(Each.Given); })))
+      (All.Map.Calls.costOf(Target) < Joins || isMeetingPlace(This) ||
+       any_of(Given, [&](auto &Each) { return isMeetingPlace(Each.Given); })))
     return true;
   // What a thread is started for, or a library is given to call.
   const Type *Class = Target.owner();
@@ -135,8 +136,8 @@ Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
   if (Outermost)
     return Returned;
 
-  Visit Made{effectOf(Target, Before, Start, Returned), ObservedAt > Start,
-             &Self, Before.PerThread};
+  Visit Made{effectOf(Target, Before, Start, Returned),
+             Record.IsObserved || ObservedAt > Start, &Self, Before.PerThread};
   SmallPtrSet<const Cell *, 16> Seen;
   if (Now.IsLive)
     for (Cell *Place : drop_begin(Consulted, First))
@@ -201,6 +202,21 @@ static bool isOverspent(const Visits::Expense &Alike, uint64_t StepsSoFar) {
          (Alike.Calls > 1 || StepsSoFar >= Large);
 }
 
+/// Whether the call makes a pool, works on one, or may take a second lease.
+/// Each of those says something new on each object.
+bool Interpreter::isWorthRepeating(const Function &Target, Value This,
+                                   const Visits::Expense &Alike) const {
+  if (Alike.ChangesHeld)
+    return true;
+  constexpr uint64_t Huge = 5'000'000;
+  if (W.Steps > Huge || (Alike.Calls > 1 && Alike.Steps > StepsForSites))
+    return false;
+  if (Target.is(Callee::Constructor))
+    return Initialising || W.Asked.leadsToSite(Target);
+  return isMeetingPlace(This) || (W.Asked.leadsToSite(Target) &&
+                                  !W.Calls->holdsSame({}, Now.PerThread));
+}
+
 Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
                                 Arguments Given) {
   const bool HasTime = W.Steps < LastStep;
@@ -222,8 +238,12 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
                     [&](Cell &Place) { return ownValue(Place).Known; });
   const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
                          Earlier.StepsRepeated + Earlier.Steps < StepsForSites;
+  // A thread's body, and the making of an object that all threads share.
   const bool IsBody =
-      UserDepth == 0 && Self.Parent && !Entered.contains(&Target);
+      (UserDepth == 0 && Self.Parent && !Entered.contains(&Target)) ||
+      (Initialising && !Initialising->Root->IsStandIn &&
+       W.Asked.wires(Target) &&
+       (Alike.Calls < 2 || Alike.Steps < StepsForSites));
   if (!IsBody && !IsOnWayToItem && !IsPursued && repeats(Earlier)) {
     if (Earlier.Adds == Visit::Waiters && !IsFetching)
       cut(bounds::Repeats, &Target);
@@ -239,7 +259,8 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
       Outer->Entry->Recurs |= Outer->Caller == Earlier.CalledFrom;
     return skip(Target, Result, This, Given);
   }
-  if (!IsBody && !IsOnWayToItem && !IsPursued && isOverspent(Alike, W.Steps)) {
+  if (!IsBody && !IsOnWayToItem && !IsPursued && isOverspent(Alike, W.Steps) &&
+      !isWorthRepeating(Target, This, Alike)) {
     if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
       cut(bounds::Repeats, &Target);
     return skip(Target, Result, This, Given);
@@ -251,7 +272,11 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
     return skip(Target, Result, This, Given);
   }
   const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
+  const Store HeldBefore = Now.PerThread;
   const Value Returned = enterAndRemember(Target, Earlier, Result, This, Given);
+  Alike.ChangesHeld |= Now.IsLive &&
+                       !W.Calls->holdsSame(HeldBefore, Now.PerThread) &&
+                       W.Steps - FirstStep < StepsForSites;
   const uint64_t Stale = W.Steps - FirstStep - (W.NovelSteps - NovelBefore);
   if (Alike.Calls++)
     Alike.StepsRepeated += Stale;

@@ -179,6 +179,8 @@ private:
                          uint32_t Start, Value Returned) const;
   Value enterAndRemember(Function &Callee, Visit &Record, Value Result,
                          Value This, Arguments Given);
+  bool isWorthRepeating(const Function &Target, Value This,
+                        const Visits::Expense &Alike) const;
   bool repeats(const Visit &Earlier);
   Value followOrSkip(Function &Callee, Value Result, Value This,
                      Arguments Given);

@@ -230,6 +230,10 @@ Value Interpreter::runObjectPrimitive(Primitive Used, const Instruction &Step) {
   case Primitive::Destroy:
     destroy(First, nullptr);
     return {};
+  case Primitive::Zero:
+    if (Cell *Place = onlyTarget(First); Place && hasOwnFields(Place->Holds))
+      zero(First, Place->Holds);
+    return {};
   case Primitive::Pack:
     return address(
         pack(First.Known->Number, Second ? Second.Known->Number : UINT8_MAX));

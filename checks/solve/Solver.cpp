@@ -60,12 +60,13 @@ Solver::Solver(Universe &All, Problem Given)
 /// Adds what this pass shows the rules to all that earlier ones have. Lines and
 /// pools name each fact, so there are only so many.
 void Solver::gatherFacts() {
-  for (const Activation *Each : W.Activations) {
+  for (Activation *Each : W.Activations) {
     const uint64_t Own = mix(mix(Each->Signature, Each->Entry), Each->On);
     const auto Add = [&](uint64_t Fact) { Facts.insert(mix(Own, Fact) >> 1); };
     const auto AddForPool = [&](uint64_t Fact) {
       if (Each->On)
-        PoolFacts.insert(mix(Fact, kindOf(Each->On)) >> 1);
+        Each->HadNews |=
+            PoolFacts.insert(mix(Fact, kindOf(Each->On)) >> 1).second;
     };
     Add(Each->DidWork);
     AddForPool(Each->DidWork);
@@ -114,9 +115,14 @@ World &Solver::solve() {
                     : Facts.size() + W.LazyStarts.size() + W.Queues.size());
   };
   unsigned Fruitless = 0;
-  W.IsUnsettled = true;
-  for (unsigned Pass = 1; Pass <= bounds::Passes.Most && W.IsUnsettled;
-       ++Pass) {
+  bool IsUnsettled = true;
+  W.StoppedBy = nullptr;
+  for (unsigned Pass = 1; IsUnsettled; ++Pass) {
+    if (Pass > bounds::Passes.Most || Effort > bounds::Effort.Most) {
+      W.StoppedBy =
+          Pass > bounds::Passes.Most ? &bounds::Passes : &bounds::Effort;
+      break;
+    }
     const bool IsCostly = isCostly() && W.Pass + 1 >= PassesForLoops;
     const size_t ShownBefore = Shown(IsCostly), Learned = W.Learned,
                  Generation = Asked.generation(), Ran = W.Activations.size();
@@ -136,8 +142,8 @@ World &Solver::solve() {
         Pass == 1 ||
         (!IsCostly && (Pass < PassesForLoops ? W.Learned != Learned || HasGrown
                                              : HasGrown && Fruitless < 2));
-    W.IsUnsettled = (!IsFruitless || MayShowMore) &&
-                    (Pass < PassesForPools || mayHavePools());
+    IsUnsettled = (!IsFruitless || MayShowMore) &&
+                  (Pass < PassesForPools || mayHavePools());
     Fruitless = IsFruitless ? Fruitless + 1 : 0;
     if (All.Trace)
       *All.Trace << "pass " << W.Pass << ": " << W.Steps << " steps, "
@@ -166,7 +172,7 @@ void Solver::runPass() {
   else if (!Statics.empty())
     runRoot(*InitialiserOf(Statics.front()), Activation::Statics);
   for (Function *Entry : Entries)
-    if (!W.Entered.contains(Entry) &&
+    if (!W.Entered.lookup(Entry).IsOnOwnObject &&
         (Asked.leadsToSite(*Entry) || Asked.changesTracked(*Entry)))
       runRoot(*Entry, Activation::Caller);
   // What a queue that has only now been recognised runs is not unreached.

@@ -108,6 +108,23 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
   return {*(ByShape[KeyFor(Passed.Whole, Pool)] = &First), Alike};
 }
 
+static bool isOtherTally(World &W, const Cell &Place, Value First,
+                         Value Second) {
+  // Each submit moves the pool's own counts.
+  return Place.IsTally && Place.Parent->IsAwaited &&
+         !Place.Parent->isPartOfExecutor() &&
+         (First ? First.Known : W.Make.Zero) !=
+             (Second ? Second.Known : W.Make.Zero);
+}
+
+bool Visits::holdsSame(const Store &Left, const Store &Right) const {
+  bool IsSame = true;
+  Left.compare(Right, UINT32_MAX, [&](uint32_t Id, Value First, Value Second) {
+    IsSame &= !isOtherTally(W, W.cell(Id), First, Second);
+  });
+  return IsSame;
+}
+
 bool Visits::isSameThreadState(const Store &Left, const Store &Right) const {
   bool IsSame = true;
   Left.compare(Right, UINT32_MAX, [&](uint32_t Id, Value First, Value Second) {
@@ -120,10 +137,7 @@ bool Visits::isSameThreadState(const Store &Left, const Store &Right) const {
       IsSame &= Place.IsCounter || !Place.Root->outermost().passesData() ||
                 First.Known == Second.Known ||
                 (IsVague(First) && IsVague(Second));
-    // Each submit moves the pool's own counts.
-    else if (Place.Parent->IsAwaited && !Place.Parent->isPartOfExecutor())
-      IsSame &= (First ? First.Known : W.Make.Zero) ==
-                (Second ? Second.Known : W.Make.Zero);
+    IsSame &= !isOtherTally(W, Place, First, Second);
   });
   return IsSame;
 }

@@ -53,6 +53,8 @@ public:
   /// on any pool of one kind.
   struct Expense {
     unsigned Calls = 0;
+    /// A call of no great length took a lease, or gave one back.
+    bool ChangesHeld = false;
     /// Of the last call, and of all but the first.
     uint64_t Steps = 0, StepsRepeated = 0;
   };
@@ -64,6 +66,8 @@ public:
 
   Found find(const Activation &Caller, bool IsFetching, const Function &Target,
              Value This, llvm::ArrayRef<Argument> Given, Reader Read);
+  /// Whether a thread has the same leases in both.
+  bool holdsSame(const Store &Left, const Store &Right) const;
   /// Whether a thread holds and has set the same in both, as far as it matters.
   bool isSameThreadState(const Store &Left, const Store &Right) const;
 

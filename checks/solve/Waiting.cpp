@@ -76,6 +76,26 @@ bool Interpreter::isRuledOut(Term Guard, const OpenLoop &Loop) const {
   });
 }
 
+/// Whether \p Fact is that an unknown limit in \p Guards is not 0, which would
+/// mean no limit. A default that is not 0 is believed.
+static bool turnsOnLimit(Term Fact, ArrayRef<Term> Guards) {
+  Term Test = withoutNot(Fact);
+  if (Test == Fact || !(Test->is(Node::IsZero) || Test->is(Node::IsNegative)))
+    return false;
+  Term Limit = (*Test)[0];
+  if (Limit->is(Node::Sum) && Limit->Operands.size() == 1)
+    Limit = (*Limit)[0];
+  Term Default = Limit;
+  while (Default->is(Node::Unknown) && !Default->Operands.empty())
+    Default = (*Default)[0];
+  if (!Limit->is(Node::Unknown) || boundsOf(Default).Low > 0)
+    return false;
+  bool IsCompared = false;
+  for (Term Guard : Guards)
+    forEachSymbol(Guard, [&](Term Part) { IsCompared |= Part == Limit; });
+  return IsCompared;
+}
+
 /// The thread sleeps until another wakes it. What it is waiting for is what the
 /// loop or the function around it has just found to be false.
 void Interpreter::block(bool HasTimedForm) {
@@ -93,10 +113,13 @@ void Interpreter::block(bool HasTimedForm) {
   Made.Began = IsRetried ? Loop->Began : Made.Time;
   Made.Tested = IsRetried ? Loop->Where : nullptr;
   Made.FirstTerm = IsRetried ? Loop->FirstTerm : 0;
-  for (Term Fact :
-       factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since))
+  const auto Facts =
+      factsSince(Now.Assumed, IsRetried ? Loop->Head.Assumed : Since);
+  for (Term Fact : Facts)
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
+  Made.MayHaveNoLimit =
+      any_of(Facts, [&](Term Fact) { return turnsOnLimit(Fact, Made.Guards); });
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
         return isRuledOut(Guard, *Loop);
       })) {

@@ -167,18 +167,28 @@ Cell &World::object(const void *Made, const void *Key, Type *Holds,
   return *Slot;
 }
 
+/// The same for a counter in each call that makes one, in the same way.
+static std::optional<std::pair<const void *, const FieldName *>>
+originOf(const Cell &Counter) {
+  if (Counter.Root->Kind == Object::Automatic)
+    return {{Counter.Root->Identity.second, Counter.Field}};
+  if (Counter.Root->Kind == Object::Heap && Counter.isNamedField())
+    return {{nullptr, Counter.Field}};
+  return std::nullopt;
+}
+
 void World::watch(Cell &Counter) {
   if (!Counter.IsCounter || std::exchange(Counter.IsWatched, true))
     return;
   ++Learned;
-  if (Counter.Root->Kind == Object::Automatic)
-    WatchedLocals.insert({Counter.Root->Identity.second, Counter.Field});
+  if (const auto Origin = originOf(Counter))
+    WatchedOrigins.insert(*Origin);
 }
 
 /// A call that is new in this pass need not learn its own counters again.
 void World::watchLikeOthers(Cell &Made) {
-  if (Made.Root->Kind == Object::Automatic &&
-      WatchedLocals.contains({Made.Root->Identity.second, Made.Field}))
+  if (const auto Origin = originOf(Made);
+      Origin && WatchedOrigins.contains(*Origin))
     Made.IsCounter = Made.IsWatched = true;
 }
 
@@ -216,6 +226,7 @@ void World::noteEntered(const Function &Code, ArrayRef<Argument> Given,
   const auto [Known, IsFirst] = Entered.try_emplace(&Code);
   Entries &How = Known->second;
   How.IsCertain |= IsCertain;
+  How.IsOnOwnObject |= !Call.Receiver || !Call.Receiver->Root->IsStandIn;
   How.IsRepeated |= Call.InnerLoop != nullptr;
   if (IsFirst)
     for (const Argument &Each : Given)

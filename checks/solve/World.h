@@ -120,7 +120,8 @@ public:
   Context Root;
   /// Its roots are entry points, and not a main function.
   const bool IsLibrary;
-  bool IsUnsettled = false;
+  /// The bound that ended the passes while they still showed more, if any did.
+  const Bound *StoppedBy = nullptr;
   unsigned Pass = 0;
   uint32_t Clock = 0;
   uint64_t Steps = 0;
@@ -137,6 +138,8 @@ public:
     /// With no guess on the way; in a loop, or by a thread that stands for
     /// many.
     bool IsCertain = false, IsRepeated = false;
+    /// Not only on objects that stand in for unknown ones.
+    bool IsOnOwnObject = false;
     /// The number that each argument always was, if it was one.
     llvm::SmallVector<Term, 2> Numbers = {};
   };
@@ -185,8 +188,7 @@ private:
   llvm::DenseSet<const Function *> Guessed, ReachedBefore;
   llvm::DenseMap<llvm::PointerUnion<const Function *, const Type *>, unsigned>
       MadeInPass;
-  /// The watched counters among local variables, and their fields.
-  llvm::DenseSet<std::pair<const void *, const FieldName *>> WatchedLocals;
+  llvm::DenseSet<std::pair<const void *, const FieldName *>> WatchedOrigins;
   uint32_t PassBegan = 0, LastPassBegan = 0;
 };
 

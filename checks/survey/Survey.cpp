@@ -167,6 +167,33 @@ void Survey::findChannels() {
 
 /// Threads are joined to what they may reach: other threads, executors, waits
 /// and the writes that end those. What no thread is joined to is one group.
+static void absorb(Group &Whole, const Group &Part) {
+  append_range(Whole.Members, Part.Members);
+  append_range(Whole.Started, Part.Started);
+  Whole.Awaited.insert_range(Part.Awaited);
+}
+
+/// Groups that much of the same code leads to are cheaper to solve together.
+static void mergeOverlapping(std::vector<Group> &Groups,
+                             const CallGraph &Calls) {
+  constexpr unsigned Much = 1'000;
+  std::vector<Group> Kept;
+  std::vector<CallGraph::Set> Leads;
+  for (Group &Each : Groups) {
+    CallGraph::Set Own = Calls.reaching(Each.Members, CallGraph::Makes);
+    const auto Other = find_if(Leads, [&](CallGraph::Set Common) {
+      return (Common &= Own).count() > Much;
+    });
+    if (Other != Leads.end()) {
+      absorb(Kept[Other - Leads.begin()], Each);
+      continue;
+    }
+    Kept.push_back(std::move(Each));
+    Leads.push_back(std::move(Own));
+  }
+  Groups = std::move(Kept);
+}
+
 void Survey::findGroups() {
   std::vector<Group> Parts(2);
   Parts[0].Members = CountUsers;
@@ -205,13 +232,10 @@ void Survey::findGroups() {
     Joined.join(HasThread.find_first(), Loose);
   Joined.compress();
   Groups.resize(Joined.getNumClasses());
-  for (auto [Number, Part] : enumerate(Parts)) {
-    Group &Whole = Groups[Joined[Number]];
-    append_range(Whole.Members, Part.Members);
-    append_range(Whole.Started, Part.Started);
-    Whole.Awaited.insert_range(Part.Awaited);
-  }
+  for (auto [Number, Part] : enumerate(Parts))
+    absorb(Groups[Joined[Number]], Part);
   erase_if(Groups, [](const Group &Each) { return Each.Members.empty(); });
+  mergeOverlapping(Groups, Calls);
   for (Group &Whole : Groups) {
     const auto Reached = Calls.reachedFrom(Whole.Started, CallGraph::Hands);
     for (const WaitSite &Each : Waits)

@@ -82,7 +82,7 @@ models:
   - calls: ["{std::,}{strcat,strncat}"]
     do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
   - calls: ["{std::,}memset"]
-    do: 'if (extent(*arg0) && is_number(*element(*arg0))) *element(*arg0) = arg1'
+    do: 'if (extent(*arg0) && is_number(*element(*arg0))) *element(*arg0) = arg1; else if (certainly(arg1 == 0)) zero(*arg0)'
 
   - calls: [std::pair::(construct)]
     do: if (argc() == 2) { construct(this.first, arg0); construct(this.second, arg1); } else if (argc() == 1) { construct(this.first, arg0.first); construct(this.second, arg0.second); }
