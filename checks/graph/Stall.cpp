@@ -330,7 +330,8 @@ private:
         });
     const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
     // A worker's writes between tasks are made by any worker that is free.
-    if (!Inside || !Point.Site ||
+    // If each submit starts one, the thread that is joined is an earlier one.
+    if (!Inside || !Point.Site || !Employer.Threads.Count ||
         Point.Site->InnerLoop != Worker.Start->InnerLoop)
       return CanEnd;
     return Inside == Open.back() ? because(Stall::Itself, Inside->By) : Stall{};

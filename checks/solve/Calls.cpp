@@ -144,6 +144,8 @@ Value Interpreter::call(Function &Named, Value Result, Value This,
         Receiver->Holds && !Receiver->Holds->has(facts::Type::Abstract);
     if (IsVirtual && !Target->Model &&
         !(IsExact && (Target != &Named || Target->Body)) &&
+        !(Target != &Named && Target->Body &&
+          Receiver->Root->Kind == Object::External) &&
         !(Receiver->Built && Receiver->Root->Kind != Object::External) &&
         !All.Map.Hierarchy.implementations(Named).empty())
       return callUnknownObject(Named, *Receiver, Result, Given);

@@ -21,6 +21,8 @@ constexpr unsigned Joins = 2'048;
 /// with something else held; and to find a way to a site.
 constexpr uint64_t StepsForFlags = 3'000, StepsForObjects = 5'000,
                    StepsForSites = 20'000;
+/// The steps of a pass past which ever fewer calls are repeated.
+constexpr uint64_t Large = 1'000'000, Huge = 5'000'000;
 
 /// What a call only writes can be had later, by tracking it. A result cannot.
 bool Interpreter::isCheap(const Function &Target) const {
@@ -195,7 +197,9 @@ bool Interpreter::repeats(const Visit &Earlier) {
 /// Whether a long function has been run enough on other objects, pools and
 /// threads. Past \p StepsSoFar of a large program, once is enough.
 static bool isOverspent(const Visits::Expense &Alike, uint64_t StepsSoFar) {
-  constexpr uint64_t Large = 1'000'000, ForAnyObjects = 100'000;
+  constexpr uint64_t ForAnyObjects = 100'000;
+  if (StepsSoFar > Huge)
+    return Alike.Steps > Brief;
   return Alike.Steps > StepsForFlags &&
          Alike.StepsRepeated + Alike.Steps >
              (StepsSoFar < Large ? ForAnyObjects : StepsForObjects) &&
@@ -206,9 +210,6 @@ static bool isOverspent(const Visits::Expense &Alike, uint64_t StepsSoFar) {
 /// Each of those says something new on each object.
 bool Interpreter::isWorthRepeating(const Function &Target, Value This,
                                    const Visits::Expense &Alike) const {
-  if (Alike.ChangesHeld)
-    return true;
-  constexpr uint64_t Huge = 5'000'000;
   if (W.Steps > Huge || (Alike.Calls > 1 && Alike.Steps > StepsForSites))
     return false;
   if (Target.is(Callee::Constructor))
@@ -244,7 +245,10 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
       (Initialising && !Initialising->Root->IsStandIn &&
        W.Asked.wires(Target) &&
        (Alike.Calls < 2 || Alike.Steps < StepsForSites));
-  if (!IsBody && !IsOnWayToItem && !IsPursued && repeats(Earlier)) {
+  const bool MayRepeat =
+      IsBody || IsOnWayToItem || IsPursued ||
+      (W.Leasers.contains(&Target) && Earlier.Steps < StepsForSites);
+  if (!MayRepeat && repeats(Earlier)) {
     if (Earlier.Adds == Visit::Waiters && !IsFetching)
       cut(bounds::Repeats, &Target);
     if (Earlier.IsObserved)
@@ -259,7 +263,7 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
       Outer->Entry->Recurs |= Outer->Caller == Earlier.CalledFrom;
     return skip(Target, Result, This, Given);
   }
-  if (!IsBody && !IsOnWayToItem && !IsPursued && isOverspent(Alike, W.Steps) &&
+  if (!MayRepeat && isOverspent(Alike, W.Steps) &&
       !isWorthRepeating(Target, This, Alike)) {
     if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
       cut(bounds::Repeats, &Target);
@@ -267,16 +271,17 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
   }
   // Each function is entered once whatever the budget, so no site goes unseen.
   if (!Entered.insert(&Target).second && !HasTime) {
-    if (needs(Target))
+    // Elsewhere a repeat can hide only a submit, and the survey knows those.
+    if (IsInTask && needs(Target))
       cut(bounds::Steps, &Target);
     return skip(Target, Result, This, Given);
   }
   const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
   const Store HeldBefore = Now.PerThread;
   const Value Returned = enterAndRemember(Target, Earlier, Result, This, Given);
-  Alike.ChangesHeld |= Now.IsLive &&
-                       !W.Calls->holdsSame(HeldBefore, Now.PerThread) &&
-                       W.Steps - FirstStep < StepsForSites;
+  if (Now.IsLive && W.Steps - FirstStep < StepsForObjects &&
+      !W.Calls->holdsSame(HeldBefore, Now.PerThread))
+    W.Leasers.insert(&Target);
   const uint64_t Stale = W.Steps - FirstStep - (W.NovelSteps - NovelBefore);
   if (Alike.Calls++)
     Alike.StepsRepeated += Stale;

@@ -53,8 +53,6 @@ public:
   /// on any pool of one kind.
   struct Expense {
     unsigned Calls = 0;
-    /// A call of no great length took a lease, or gave one back.
-    bool ChangesHeld = false;
     /// Of the last call, and of all but the first.
     uint64_t Steps = 0, StepsRepeated = 0;
   };

@@ -144,6 +144,8 @@ public:
     llvm::SmallVector<Term, 2> Numbers = {};
   };
   llvm::DenseMap<const Function *, Entries> Entered;
+  /// The short functions that have taken a lease, or given one back.
+  llvm::DenseSet<const Function *> Leasers;
   /// The lines that submit tasks, and the last pass that got to each.
   llvm::DenseMap<const facts::Instruction *, unsigned> SubmitsReached;
   /// The virtual and indirect calls that this pass has made, and where.
