@@ -210,6 +210,14 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
     return nullptr;
   if (!IsFill)
     return isRunningValue(Task, *Set) ? nullptr : Set;
+  // What is worked on after it is filled is a generator's state, or the like.
+  if (!Set->Stored->isConstant() &&
+      any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
+             [&](const ThreadLocalEvent &Each) {
+               return Each.Time < Set->Time && !Each.Stored->isConstant() &&
+                      !areExclusive(Each.Assumed, Set->Assumed);
+             }))
+    return nullptr;
   // Only a cache that has no key, and takes one task's data, is wrong for the
   // next.
   const bool HasNoKey = all_of(Tests, testsOnlyPresence);
