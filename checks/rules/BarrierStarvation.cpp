@@ -1,5 +1,6 @@
 //===- BarrierStarvation.cpp - pool-barrier-starvation --------------------===//
 
+#include "rules/Causes.h"
 #include "rules/Rules.h"
 
 using namespace llvm;
@@ -189,6 +190,7 @@ static void report(const Narrator &Tell, const Executor &Pool,
     addNote(Found, Tell.place(Barrier->Built),
             Tell.quoted(*Barrier) + " expects " +
                 Tell.counted(First.Parties, "arrival"));
+  addCauses(Found, Tell, *Pool.Place, Pool.Made, Task, First.Waited->Site);
   Tell.addOrigin(Found, Pool);
   addAdvice(Found, "those that arrive keep their threads, so the rest never "
                    "start; derive the number of parties from the pool's size, "

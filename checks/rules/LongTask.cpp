@@ -1,5 +1,6 @@
 //===- LongTask.cpp - pool-long-task --------------------------------------===//
 
+#include "rules/Causes.h"
 #include "rules/Rules.h"
 
 using namespace llvm;
@@ -79,6 +80,8 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
     addNote(Found, Tell.submitOf(*Starved),
             WouldEndThem ? "the task that would end them waits for a thread"
                          : "this task may never get a thread");
+    addCauses(Found, Tell, *Pool.Place, Pool.Made, *Loops.front()->By,
+              Loops.front()->Site);
     Tell.addOrigin(Found, Pool);
     addAdvice(Found,
               "give each long-running task a thread of its own, or have it "

@@ -306,8 +306,10 @@ std::vector<Site> SiteLedger::finish(ArrayRef<Finding> Findings) && {
     if (!Found.Notes.empty())
       Blame(Found.Notes.front().Where, Site::Task);
   }
-  const auto Judged = make_second_range(Sites);
-  return {Judged.begin(), Judged.end()};
+  std::vector<Site> Judged;
+  for (Site &Each : make_second_range(Sites))
+    Judged.push_back(std::move(Each));
+  return Judged;
 }
 
 std::vector<Term> doubtsOf(const Evidence &Known, const Verdicts &Judged) {
