@@ -243,6 +243,14 @@ private:
           return Theirs.Time > Release.Time && Theirs.isOn(Awaited.cell());
         }))
       return CanEnd;
+    // A count of users has nothing from one that has not begun.
+    if (Release.Step && Other.Children.empty() &&
+        any_of(writesTo(W, Awaited.cell()), [&](const Write &Each) {
+          return Each.By == &Other && Each.Time < Release.Time &&
+                 isStep(Each, -signOf(Release.Step));
+        }))
+      return judgeWaitsBefore(Other,
+                              {Release.Site, Release.Time, Release.Assumed});
     // What an ancestor did before the submit is already in the waiter's view.
     for (const Activation *Child = Waited.By; Child->Parent;
          Child = Child->Parent)

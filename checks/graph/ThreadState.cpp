@@ -126,7 +126,9 @@ ownWrite(const Activation &Task, const Cell &Place) {
        eventsOf(Task, ThreadLocalEvent::Written, &Place))
     if (restores(Place, Each.Stored))
       IsRestored |= Set != nullptr;
-    else if (!Set || !Each.Stored->has(Node::HasInherited))
+    // A line's first write shows best whether it fills a cache.
+    else if (!Set || (!Each.Stored->has(Node::HasInherited) &&
+                      Each.Site->At != Set->Site->At))
       Set = &Each;
   return {Set, IsRestored};
 }

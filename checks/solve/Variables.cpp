@@ -119,6 +119,9 @@ void Interpreter::initialise(Cell &Place, Action Initialiser) {
         .compare(Now.Memory, UINT32_MAX,
                  [&](uint32_t Id, Value Old, Value Set) {
                    Cell &Changed = W.cell(Id);
+                   // Only the thread that happens to run it would see this.
+                   if (Changed.isThreadLocal() && !Place.isThreadLocal())
+                     return;
                    Changed.Initial = Set;
                    Changed.WrittenAt = 0;
                    if (Old && !Old.Known->is(Node::Carried))
