@@ -244,13 +244,16 @@ private:
         }))
       return CanEnd;
     // A count of users has nothing from one that has not begun.
-    if (Release.Step && Other.Children.empty() &&
-        any_of(writesTo(W, Awaited.cell()), [&](const Write &Each) {
-          return Each.By == &Other && Each.Time < Release.Time &&
-                 isStep(Each, -signOf(Release.Step));
-        }))
-      return judgeWaitsBefore(Other,
-                              {Release.Site, Release.Time, Release.Assumed});
+    const auto CountsItself = [&](const Write &Each) {
+      return Each.By == &Other && Each.Time < Release.Time &&
+             isStep(Each, -signOf(Release.Step));
+    };
+    if (Release.Step && !stepAfter(W, Waited, Awaited) &&
+        ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
+          !Awaited.cell().Root->Maker) ||
+         (Other.Children.empty() &&
+          any_of(writesTo(W, Awaited.cell()), CountsItself))))
+      return CanEnd;
     // What an ancestor did before the submit is already in the waiter's view.
     for (const Activation *Child = Waited.By; Child->Parent;
          Child = Child->Parent)

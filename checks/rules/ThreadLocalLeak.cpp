@@ -120,6 +120,11 @@ static bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
 /// Whether \p Other ends with another value than \p Reread expects.
 static bool overwrites(const Activation &Other,
                        const ThreadLocalEvent &Reread) {
+  // One that makes it only where there is none would find the waiter's.
+  if (const ThreadLocalEvent *First =
+          firstEvent(Other, ThreadLocalEvent::Written, Reread.Place);
+      First && First->IsOnDemand)
+    return false;
   const ThreadLocalEvent *Left =
       firstEvent(Other, ThreadLocalEvent::Left, Reread.Place);
   if (!Left)
