@@ -33,7 +33,14 @@ static bool endsOnlyAtShutdown(const Wait &Loop) {
     if (!Loop.Site->contains(Each.Site))
       continue;
     for (const Condition &Awaited : Each.Conditions) {
-      if (Awaited.cell().IsCounter && &Each == &Loop && !Loop.HasInnerWait)
+      // A count ends the loop, unless the loop waits for more.
+      if (Awaited.cell().IsCounter && &Each == &Loop &&
+          none_of(Task.Waits, [&](const Wait &Inner) {
+            return &Inner != &Loop && Loop.Site->contains(Inner.Site) &&
+                   any_of(Inner.Conditions, [&](const Condition &Theirs) {
+                     return Theirs.cell().Parent == Awaited.cell().Parent;
+                   });
+          }))
         return false;
       if (Awaited.cell().IsCounter || Awaited.Releases.empty())
         continue;

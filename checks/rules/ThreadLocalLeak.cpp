@@ -120,11 +120,6 @@ static bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
 /// Whether \p Other ends with another value than \p Reread expects.
 static bool overwrites(const Activation &Other,
                        const ThreadLocalEvent &Reread) {
-  // One that makes it only where there is none would find the waiter's.
-  if (const ThreadLocalEvent *First =
-          firstEvent(Other, ThreadLocalEvent::Written, Reread.Place);
-      First && First->IsOnDemand)
-    return false;
   const ThreadLocalEvent *Left =
       firstEvent(Other, ThreadLocalEvent::Left, Reread.Place);
   if (!Left)
@@ -167,6 +162,12 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
        eventsOf(Waiter, ThreadLocalEvent::Reread)) {
     const Cell &Place = *Reread.Place;
     if (Reported.contains(variableOf(Place)) || isPerThread(Known.Graph, Place))
+      continue;
+    // What is made only where there is none, another task would find made.
+    if (any_of(eventsOf(Waiter, ThreadLocalEvent::Written, &Place),
+               [](const ThreadLocalEvent &Each) {
+                 return Each.IsOnDemand && Each.Stored->is(Node::Address);
+               }))
       continue;
     auto [Intruder, Helped] = findIntruder(Known.Graph, Waiter, Reread);
     if (!Intruder)

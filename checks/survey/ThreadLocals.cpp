@@ -36,6 +36,8 @@ private:
   }
 
   Source sourceOf(Operand Given) const {
+    if (Given.What == Operand::Local)
+      return LocalSources.lookup(Given.Value);
     return Given.What == Operand::Register ? Sources.lookup(Given.Value) : None;
   }
 
@@ -53,6 +55,8 @@ private:
       Found = Keyed;
     if (Found && Step.Result)
       Sources[Step.Result] = Found;
+    if (Found && Step.Code == Op::Store && Operands[0].What == Operand::Local)
+      LocalSources[Operands[0].Value] = Found;
     const bool HasInput =
         Code.is(facts::Callee::Method) || !Code.parameters().empty();
     if (Step.Code == Op::If && (Found == Keyed || (Found && !HasInput)))
@@ -81,7 +85,7 @@ private:
 
   const Function &Code;
   const Global &Variable;
-  SmallDenseMap<facts::Index, Source> Sources;
+  SmallDenseMap<facts::Index, Source> Sources, LocalSources;
   /// Up to here, the code runs only because a cache was found wanting.
   const Instruction *RefillEnd = nullptr;
 };
