@@ -18,6 +18,18 @@ static const Path *pathInto(const Wait &Waited) {
   return Entry;
 }
 
+/// Whether the loop works, never pauses, and ends by a container's size alone.
+static bool walksContainer(const World &Solved, const Wait &Loop) {
+  return Loop.What == Wait::Polls && Loop.Works &&
+         all_of(Loop.Conditions,
+                [&](const Condition &Each) {
+                  return Each.cell().Field == Solved.All.Size;
+                }) &&
+         none_of(Loop.By->Pauses, [&](const Event &Each) {
+           return Loop.Site->contains(Each.Site);
+         });
+}
+
 /// Of many releases, one from each line and each kind of thread or task.
 static SmallVector<const Write *, 4>
 distinctReleases(const Wait &Waited, const Condition &Awaited) {
@@ -47,6 +59,8 @@ public:
     if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
         isLeftToTasks(W, *Waited.By, Waited.Site))
+      return CanEnd;
+    if (walksContainer(W, Waited))
       return CanEnd;
     if (Open.size() > bounds::Chain.Most)
       return giveUp(bounds::Chain);
