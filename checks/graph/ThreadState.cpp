@@ -208,18 +208,15 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                              Set->Stored->cell()->Root->Kind == Object::Heap;
   if (!IsLazyStorage && (IsRestored || isUndoneElsewhere(Graph, Task, *Set)))
     return Set;
-  if (isSelfUpdate(Graph, Place, Left->Stored))
+  // What is seeded with no task's data and then adjusted is a generator's
+  // state.
+  const bool IsStirred = Set->Site->At->Code == facts::Op::Update &&
+                         !Set->Stored->isConstant() &&
+                         !differsByTask(Graph, Task, *Set);
+  if (IsStirred || isSelfUpdate(Graph, Place, Left->Stored))
     return nullptr;
   if (!IsFill)
     return isRunningValue(Task, *Set) ? nullptr : Set;
-  // What is worked on after it is filled is a generator's state, or the like.
-  if (!Set->Stored->isConstant() &&
-      any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
-             [&](const ThreadLocalEvent &Each) {
-               return Each.Time < Set->Time && !Each.Stored->isConstant() &&
-                      !areExclusive(Each.Assumed, Set->Assumed);
-             }))
-    return nullptr;
   // Only a cache that has no key, and takes one task's data, is wrong for the
   // next.
   const bool HasNoKey = all_of(Tests, testsOnlyPresence);

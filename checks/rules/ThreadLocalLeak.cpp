@@ -163,12 +163,6 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
     const Cell &Place = *Reread.Place;
     if (Reported.contains(variableOf(Place)) || isPerThread(Known.Graph, Place))
       continue;
-    // What is made only where there is none, another task would find made.
-    if (any_of(eventsOf(Waiter, ThreadLocalEvent::Written, &Place),
-               [](const ThreadLocalEvent &Each) {
-                 return Each.IsOnDemand && Each.Stored->is(Node::Address);
-               }))
-      continue;
     auto [Intruder, Helped] = findIntruder(Known.Graph, Waiter, Reread);
     if (!Intruder)
       continue;
