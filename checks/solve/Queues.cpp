@@ -122,7 +122,8 @@ bool Interpreter::isQueuedWork(Value Callee, bool IsClosure) {
       Source.WrittenAt < Mark->Time)
     ruleOutAsQueue(Source);
   if (Source.Field != All.Elements && Loop && !Source.Work &&
-      !Source.IsAwaited && isDeepInTurn(*F, Loop->In, *Mark->Site))
+      !Source.IsAwaited &&
+      (Source.Root->Key || isDeepInTurn(*F, Loop->In, *Mark->Site)))
     return false;
   const bool IsConsumed =
       Source.Field == All.Elements
