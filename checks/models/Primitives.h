@@ -49,6 +49,8 @@ enum Option : unsigned {
   Sleeps = 1 << 8,       ///< A pause that waits for nothing in particular.
   Tries = 1 << 9,        ///< A lock that was taken without waiting.
   Renews = 1 << 10,      ///< Its threads end whenever it has been drained.
+  Shared = 1 << 11,      ///< A reader's lock.
+  Recursive = 1 << 12,   ///< A lock that its holder may take again.
   Persists = 1 << 15,    ///< A per-thread value that is meant to outlive tasks.
 };
 
@@ -66,6 +68,8 @@ inline unsigned optionNamed(llvm::StringRef Word) {
       .Case("isolated", Isolated)
       .Case("sleep", Sleeps)
       .Case("tried", Tries)
+      .Case("shared", Shared)
+      .Case("recursive", Recursive)
       .Case("untimed", HasTimedForm)
       .Default(0);
 }

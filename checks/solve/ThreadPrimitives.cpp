@@ -37,6 +37,8 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
   switch (Used) {
   case Primitive::Lock:
   case Primitive::Unlock:
+    if (OptionsAt(1) & models::Shared)
+      return {};
     Now.Locks = std::max(0, Now.Locks + (Used == Primitive::Lock ? 1 : -1));
     Now.LockedAt = Make.count();
     if (Cell *Mutex = onlyTarget(First)) {
@@ -53,6 +55,7 @@ Value Interpreter::runThreadPrimitive(Primitive Used, const Instruction &Step) {
     block(OptionsAt(0) & models::HasTimedForm);
     return {};
   case Primitive::Signal:
+  case Primitive::Suspend:
     return {};
   case Primitive::ThisThread:
     return address(Worker ? *Worker->By->Handle

@@ -110,7 +110,7 @@ models:
       if (certainly(coroutine.body)) {
         let &inner = invoke(*coroutine.body);
         if (certainly(inner.body)) invoke(*inner.body);
-      } else if (current_executor()) { help(*current_executor()); pause(); }
+      } else { suspend(); if (current_executor()) { help(*current_executor()); pause(); } }
   - calls: ["{boost::,}asio::{awaitable,deferred_async_operation}::(await)"]
     do: asio_resume(this)
   - calls: ["{boost::,}asio::this_coro::executor_t::(await)"]

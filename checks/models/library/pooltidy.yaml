@@ -126,9 +126,9 @@ models:
       if (!certainly(has_moved)) { this = made; return; }
       this = pooltidy_stand_in(pool); this->follows = 1
   - calls: ["pooltidy::thread_pool::(await)"]
-    do: 'if (within("pooltidy::future::(lazy)")) { pooltidy_place()->pool = &this; pooltidy_place()->has_moved = 1; }'
+    do: 'suspend(); if (within("pooltidy::future::(lazy)")) { pooltidy_place()->pool = &this; pooltidy_place()->has_moved = 1; }'
   - calls: ["pooltidy::future::(await)"]
-    do: pause(); return *this->value
+    do: suspend(); pause(); return *this->value
 
   - calls: ["pooltidy::task_group::(construct)"]
     do: this.pool = &arg0; this.pending = 0
