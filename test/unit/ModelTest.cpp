@@ -30,7 +30,7 @@ TEST(Models, EachKindOfMistakeIsNamed) {
       {"sumbit(this)", "unknown function 'sumbit'"},
       {"executor(this, 1, \"sorted\")", "unknown option 'sorted'"},
       {"executor(this)", "wrong number of arguments for 'executor'"},
-      {"unlock(this, this)", "wrong number of arguments for 'unlock'"},
+      {"unlock()", "wrong number of arguments for 'unlock'"},
       {"lock(this, this)", "'lock' takes a string there"},
       {"await()", "wrong number of arguments for 'await(state)'"},
       {"await(this, 1)", "wrong number of arguments for 'await(state)'"},
