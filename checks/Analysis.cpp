@@ -1,9 +1,10 @@
 //===- Analysis.cpp - From facts to findings ------------------------------===//
 
 #include "Analysis.h"
-#include "graph/Dump.h"
+#include "explain/Dump.h"
+#include "explain/Sites.h"
 #include "link/Merge.h"
-#include "rules/Sites.h"
+#include "rules/Rules.h"
 #include "solve/Footprint.h"
 #include "solve/Solver.h"
 #include "llvm/Support/thread.h"
@@ -34,9 +35,9 @@ static Verdicts judge(const Evidence &Known) {
 
 /// Solves \p Given again for as long as a finding rests on a value that
 /// following more code could tell.
-static void answer(Universe &All, Problem Given, SiteLedger &Sites,
+static void answer(Session &Shared, Problem Given, SiteLedger &Sites,
                    Report &Into, raw_ostream *Dump) {
-  Solver Solving(All, Given);
+  Solver Solving(Shared, Given);
   for (unsigned Round = 0;; ++Round) {
     const Evidence Known(Solving.solve());
     const Verdicts Judged = judge(Known);
@@ -68,18 +69,22 @@ static void tidy(Report &Result) {
   sort(Result.Uses);
 }
 
-static Report solveAndJudge(Universe &All, Dumps To) {
-  All.Trace = To.Calls;
+static Report solveAndJudge(const Universe &All, Dumps To, Footprint *Read) {
+  Session Shared(All, To.Calls);
   Report Result;
   SiteLedger Sites(All);
   // The solver's stack follows the program's calls.
   constexpr unsigned StackSize = 256 << 20;
   thread(std::optional(StackSize), [&] {
     for (const Problem Each : problemsOf(All))
-      answer(All, Each, Sites, Result, To.Tasks);
+      answer(Shared, Each, Sites, Result, To.Tasks);
   }).join();
   tidy(Result);
-  Result.Sites = std::move(Sites).finish(Result.Findings);
+  Result.Sites = Sites.finish(Result.Findings);
+  if (Read)
+    *Read = footprintOf(Result, All, [&](const Function &Code) {
+      return Shared.Bench.Layouts.has(Code) || Sites.hasRead(Code);
+    });
   return Result;
 }
 
@@ -89,20 +94,18 @@ Expected<Report> analyse(ArrayRef<Input> Inputs, const AnalysisOptions &Options,
       Program::link(Inputs, Options.Models);
   if (!Whole)
     return Whole.takeError();
-  Universe All(**Whole, Options);
+  const Universe All(**Whole, Options);
   if (To.Survey) {
     dump(All.Map, *To.Survey);
     return Report{};
   }
   if (!Last)
-    return solveAndJudge(All, To);
+    return solveAndJudge(All, To, nullptr);
   if (std::optional<Report> Same = replay(*Last, All)) {
     Same->IsReplayed = true;
     return Last->Result = std::move(*Same);
   }
-  Last->Result = solveAndJudge(All, To);
-  Last->Read = footprintOf(Last->Result, All);
-  return Last->Result;
+  return Last->Result = solveAndJudge(All, To, &Last->Read);
 }
 
 } // namespace pooltidy

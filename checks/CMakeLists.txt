@@ -13,16 +13,27 @@ add_custom_command(OUTPUT ${embedded_models}
   DEPENDS ${model_files} ${pooltidy_SOURCE_DIR}/cmake/Embed.cmake
   VERBATIM)
 
-file(GLOB stage_sources CONFIGURE_DEPENDS
-  link/*.cpp models/*.cpp survey/*.cpp solve/*.cpp graph/*.cpp rules/*.cpp)
-add_library(pooltidyAnalysis STATIC
-  Analysis.cpp ${stage_sources} ${embedded_models})
-target_include_directories(pooltidyAnalysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+include(${pooltidy_SOURCE_DIR}/cmake/Layers.cmake)
 # A field that an initialiser leaves out is meant to take its default, and
 # libstdc++ 12 calls a deprecated function of its own in stable_sort.
-target_compile_options(pooltidyAnalysis PRIVATE
-  -Wno-missing-field-initializers -Wno-deprecated-declarations)
-target_link_libraries(pooltidyAnalysis PUBLIC pooltidyFacts)
+add_compile_options(-Wno-missing-field-initializers -Wno-deprecated-declarations)
+pooltidy_layers(
+  models:
+  link:models
+  survey:link
+  symbolic:link
+  interpret:symbolic,survey
+  solution:symbolic,survey
+  threads:interpret,solution
+  solve:threads
+  graph:solution
+  explain:graph
+  rules:explain)
+target_sources(pooltidy-models PRIVATE ${embedded_models})
+target_include_directories(pooltidy-models PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(pooltidyAnalysis STATIC Analysis.cpp)
+target_link_libraries(pooltidyAnalysis PUBLIC pooltidy-solve pooltidy-rules)
 
 add_subdirectory(settings)
 add_subdirectory(store)

@@ -6,23 +6,21 @@ using namespace llvm;
 
 namespace pooltidy {
 
-Term addedBetween(World &Solved, Cell &Counted, const Store &Before,
+Term addedBetween(const Solution &Solved, Cell &Counted, const Store &Before,
                   const Store &After) {
-  auto TallyIn = [&](const Store &In) {
-    const Value Found = In.get(Solved.tallyOf(Counted).Id);
-    return Found ? Found.Known : Solved.Make.Zero;
-  };
-  return Solved.Make.subtract(TallyIn(After), TallyIn(Before));
+  return Solved.Make.subtract(Solved.tallyIn(After, Counted),
+                              Solved.tallyIn(Before, Counted));
 }
 
-SmallVector<const Cell *, 2> mutexesHeldAt(World &Solved, const Wait &Waited) {
+SmallVector<const Cell *, 2> mutexesHeldAt(const Solution &Solved,
+                                           const Wait &Waited) {
   const Activation &By = *Waited.By;
   SmallVector<const Cell *, 2> Held;
   By.PerThreadOnEntry.compare(
       Waited.PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value) {
         Cell *Mutex =
             Solved.cell(Id).IsTally ? Solved.cell(Id).Parent : nullptr;
-        if (!Mutex || !Mutex->IsMutex || Mutex->Root->Maker == &By)
+        if (!Mutex || !roleOf(*Mutex).IsMutex || Mutex->Root->Maker == &By)
           return;
         Term Taken =
             addedBetween(Solved, *Mutex, By.PerThreadOnEntry, Waited.PerThread);
@@ -101,7 +99,7 @@ Term Account::mostHeld(const Wait &Waited) const {
        Loop && By.Start->contains(Loop); Loop = Loop->Parent->InnerLoop) {
     Term Step = Make.Zero;
     for (const ResourcePool::Count Each : Pool.Counts)
-      if (Term Added = Loop->Facts->Steps.lookup(&Graph.W.tallyOf(*Each.Place)))
+      if (Term Added = Loop->Facts->Steps.lookup(roleOf(*Each.Place).Tally))
         Step = Make.add(Step, Added, -Each.Direction);
     if (Step->is(Node::Integer) && Step->Number > 0) {
       Term EarlierTurns =
@@ -123,7 +121,7 @@ bool Account::givesAllBack() const {
     return false;
   const bool Releases =
       any_of(Pool.Counts, [&](const ResourcePool::Count &Each) {
-        return any_of(writesTo(Graph.W, *Each.Place), [&](const Write &Step) {
+        return any_of(Graph.W.writesTo(*Each.Place), [&](const Write &Step) {
           return Step.By == &By && isStep(Step, Each.Direction) &&
                  Step.Time > Own.front()->Time;
         });

@@ -59,12 +59,12 @@ private:
 };
 
 /// What a thread added to \p Counted between two of its states.
-Term addedBetween(World &Solved, Cell &Counted, const Store &Before,
+Term addedBetween(const Solution &Solved, Cell &Counted, const Store &Before,
                   const Store &After);
 
 /// The mutexes that other threads can want, and that a thread keeps as it
 /// waits.
-llvm::SmallVector<const Cell *, 2> mutexesHeldAt(World &Solved,
+llvm::SmallVector<const Cell *, 2> mutexesHeldAt(const Solution &Solved,
                                                  const Wait &Waited);
 
 } // namespace pooltidy

@@ -8,12 +8,12 @@ using namespace llvm;
 namespace pooltidy {
 
 /// The last write to \p Place on the way to \p Waited, through its submitters.
-static const Write *lastWriteBefore(const World &Solved, Cell &Place,
+static const Write *lastWriteBefore(const Solution &Solved, Cell &Place,
                                     const Wait &Waited) {
   const Event *Reached = &Waited;
   for (const Activation *By = Waited.By; By;
        Reached = &By->Submitted, By = By->Parent)
-    for (const Write &Each : reverse(writesTo(Solved, Place)))
+    for (const Write &Each : reverse(Solved.writesTo(Place)))
       if (Each.By == By && Each.Time < Reached->Time &&
           !areExclusive(Each.Assumed, Reached->Assumed))
         return &Each;
@@ -47,7 +47,8 @@ std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
   };
   const auto Held = mutexesHeldAt(Graph.W, Waited);
   // Those that queue for a mutex keep their threads too.
-  if (any_of(Held, std::mem_fn(&Cell::IsQueuedFor)))
+  if (any_of(Held,
+             [](const Cell *Mutex) { return roleOf(*Mutex).IsQueuedFor; }))
     return std::nullopt;
   if (!Held.empty() && IsCommon(*Held.front()))
     return Admission{Held.front(), Graph.Make.One};
@@ -62,7 +63,7 @@ std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
         return;
       Cell &Tested = *Read->cell();
       if (Waited.isOn(Tested) || Pool.contains(&Tested) || &Tested == &Shared ||
-          Tested.Field == Graph.W.All.Size || !IsCommon(Tested))
+          Tested.Field == Graph.W.Size || !IsCommon(Tested))
         return;
       if (const Write *Claim = lastWriteBefore(Graph.W, Tested, Waited))
         if (Term Most = admittedBy(Graph, Fact, Read, *Claim))
@@ -115,7 +116,7 @@ Term gateBefore(const TaskGraph &Graph, const Activation &Child,
     if (Term Window = windowAt(Graph, Before, Child, Loop))
       return Window;
     for (const Condition &Each : Before.Conditions)
-      if (Each.cell().IsCounter && Each.cell().Field != Graph.W.All.Size &&
+      if (Each.cell().IsCounter && Each.cell().Field != Graph.W.Size &&
           Each.Direction && any_of(Each.Releases, IsByChild))
         return Graph.headroomOf(Each, Each.Direction);
   }

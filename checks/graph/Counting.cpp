@@ -27,7 +27,7 @@ static Term roomIn(Terms &Make, const Context &Loop, Term Fact) {
 Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   auto CanComeBack = [&](Cell &Tested) {
     return Tested.IsCounter ||
-           any_of(writesTo(W, Tested), [&](const Write &Each) {
+           any_of(W.writesTo(Tested), [&](const Write &Each) {
              return Each.By->Parent && !Each.By->Start->contains(&Loop) &&
                     Each.Stored == Make.Zero;
            });
@@ -37,7 +37,7 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
     Term Own = Make.ownView(Fact);
     if (Term Room = roomIn(Make, Loop, Own);
-        Room && Loop.Facts->Trips && !readsSharedSize(W, Fact))
+        Room && Loop.Facts->Trips && !W.readsSharedSize(Fact))
       return Make.min(Loop.Facts->Trips, Room);
     const bool IsDenied = Own->is(Node::Not);
     Term Test = withoutNot(Own);
@@ -50,7 +50,7 @@ Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
              Linear(Loop.Facts->Trips).coefficient(Part.first);
     });
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
-        Form.Parts[0].first->Subject == &Loop &&
+        Form.Parts[0].first->context() == &Loop &&
         (!IsDenied || (Form.Constant == 0 && Make.onEntry(Own) == Make.One)))
       return Make.One;
   }
@@ -220,8 +220,9 @@ private:
   /// The peak of a task that was not run, because it repeats an ancestor.
   Term peakOfCut(const Activation &Cut) {
     const bool HasOwnShared = Cut.Repeats->Start->contains(Shared.Root->Made);
-    return !HasOwnShared && growsWithoutBound(Cut) ? anyNumber(Make, &Shared)
-                                                   : Make.Zero;
+    return !HasOwnShared && growsWithoutBound(Cut)
+               ? anyNumber(Make, Shared.Root->Top)
+               : Make.Zero;
   }
 
   /// What each child of \p Task adds, and for how long.

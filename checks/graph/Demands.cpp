@@ -44,7 +44,7 @@ static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
 }
 
 /// A mutex that others share, held from the first acquire to the nested one.
-static const Cell *mutexAround(World &Solved, const Demand &Made) {
+static const Cell *mutexAround(const Solution &Solved, const Demand &Made) {
   const auto Later = mutexesHeldAt(Solved, *Made.Nested);
   for (const Cell *Mutex : mutexesHeldAt(Solved, *Made.First))
     if (is_contained(Later, Mutex))
@@ -53,7 +53,7 @@ static const Cell *mutexAround(World &Solved, const Demand &Made) {
 }
 
 /// Whether the acquire \p Waited takes one, and is not repeated to take more.
-static bool takesOne(const World &Solved, const ResourcePool &Pool,
+static bool takesOne(const Solution &Solved, const ResourcePool &Pool,
                      const Wait &Waited) {
   const Context *Loop = Waited.Site->InnerLoop;
   return Loop && any_of(Waited.Conditions, [&](const Condition &Each) {

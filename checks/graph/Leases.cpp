@@ -3,7 +3,6 @@
 #include "graph/Leases.h"
 #include "graph/Demands.h"
 #include "graph/Operations.h"
-#include "solve/Solver.h"
 
 using namespace llvm;
 
@@ -44,7 +43,7 @@ public:
 private:
   void addIfAcquire(const Wait &Waited) {
     if (Waited.HasInnerWait || submitAfter(W, Waited) ||
-        isLeftToTasks(W, *Waited.By, Waited.Site))
+        W.isLeftToTasks(*Waited.By, Waited.Site))
       return;
     ResourcePool *Pool = nullptr;
     SmallVector<ResourcePool::Count, 2> Counts;
@@ -92,7 +91,7 @@ private:
   /// The object whose own code waits on \p Count.
   Cell *ownerOf(Cell &Count, const Wait &Waited) const {
     Cell *Owner = Count.Parent ? Count.Parent : &Count;
-    if (!Count.isNamedField() && Count.Field != W.All.Size && Count.Field)
+    if (!Count.isNamedField() && Count.Field != W.Size && Count.Field)
       return Owner;
     for (const Context *Site = Waited.Site;
          Site && Site->What != Context::Start; Site = Site->Parent)
@@ -103,7 +102,7 @@ private:
   }
 
   bool isReleased(const ResourcePool::Count &Each) const {
-    return any_of(writesTo(W, *Each.Place), [&](const Write &Step) {
+    return any_of(W.writesTo(*Each.Place), [&](const Write &Step) {
       return isStep(Step, Each.Direction);
     });
   }
@@ -112,7 +111,7 @@ private:
     // A count of what is lent says it all; a list of spares then adds nothing.
     const auto *Lent =
         find_if(Pool.Counts, [&](const ResourcePool::Count &Each) {
-          return Each.Place->Field != W.All.Size && isReleased(Each);
+          return Each.Place->Field != W.Size && isReleased(Each);
         });
     if (Lent != Pool.Counts.end())
       Pool.Counts = {ResourcePool::Count(*Lent)};
@@ -156,7 +155,7 @@ private:
   }
 
   const TaskGraph &Graph;
-  World &W;
+  const Solution &W;
   Terms &Make;
   std::deque<ResourcePool> Pools;
   DenseMap<const Cell *, ResourcePool *> PoolOf;

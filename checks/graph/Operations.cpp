@@ -31,10 +31,10 @@ static const Context *operationOn(const Cell &Count, const Context *Site) {
   return Found;
 }
 
-const Write *stepAfter(const World &Solved, const Wait &Waited,
+const Write *stepAfter(const Solution &Solved, const Wait &Waited,
                        const Condition &Awaited) {
   const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);
-  for (const Write &Each : writesTo(Solved, Awaited.cell()))
+  for (const Write &Each : Solved.writesTo(Awaited.cell()))
     if (Each.By == Waited.By && Each.Step && Each.Time > Waited.Began &&
         (!Operation || Operation->contains(Each.Site)) &&
         signOf(Each.Step) != Awaited.Direction)
@@ -49,7 +49,7 @@ bool endsItself(const Wait &Waited, const Condition &Awaited) {
          });
 }
 
-const Activation *submitAfter(const World &Solved, const Wait &Waited) {
+const Activation *submitAfter(const Solution &Solved, const Wait &Waited) {
   const auto Next = find_if(Waited.By->Children, [&](const Activation *Child) {
     return Child->On && Child->Submitted.Time > Waited.Time;
   });

@@ -14,11 +14,11 @@ namespace pooltidy {
 
 /// The step that \p Waited's own thread makes to the awaited count once it has
 /// got through, as in taking what it waited for.
-const Write *stepAfter(const World &Solved, const Wait &Waited,
+const Write *stepAfter(const Solution &Solved, const Wait &Waited,
                        const Condition &Awaited);
 
 /// The task that \p Waited is making room for, if it is part of a submit.
-const Activation *submitAfter(const World &Solved, const Wait &Waited);
+const Activation *submitAfter(const Solution &Solved, const Wait &Waited);
 
 /// Whether \p Site is inside a destructor.
 bool isInDestructor(const Context *Site);

@@ -7,7 +7,7 @@
 #ifndef POOLTIDY_GRAPH_QUERIES_H
 #define POOLTIDY_GRAPH_QUERIES_H
 
-#include "solve/World.h"
+#include "solution/Solution.h"
 
 namespace pooltidy {
 
@@ -29,8 +29,8 @@ inline bool exceeds(Terms &Make, Term Left, Term Right) {
 }
 
 /// A count with no bound, the same one for each \p Cause.
-inline Term anyNumber(Terms &Make, const void *Cause) {
-  return Make.unknownOf(Cause, Terms::Unbounded);
+inline Term anyNumber(Terms &Make, Topic Cause) {
+  return Make.unknownOf(Cause, Node::Unbounded);
 }
 
 /// For an inequality, the x that makes it "x < 0".
@@ -49,31 +49,24 @@ inline bool canBe(Term Whole, llvm::function_ref<bool(Term)> Matches) {
   return Found;
 }
 
-/// The writes of the last pass to \p Place.
-inline llvm::ArrayRef<Write> writesTo(const World &Solved, Cell &Place) {
-  if (!Place.Log)
-    return {};
-  return Solved.trafficOf(Place).Now;
-}
-
 /// Whether \p Change raises a count, for \p Direction 1, or lowers it, for -1.
 inline bool isStep(const Write &Change, int Direction) {
   return Change.Step && signOf(Change.Step) == Direction;
 }
 
-inline bool isSteppedBy(const World &Solved, Cell &Count, const Activation &By,
-                        int Direction) {
-  return llvm::any_of(writesTo(Solved, Count), [&](const Write &Each) {
+inline bool isSteppedBy(const Solution &Solved, Cell &Count,
+                        const Activation &By, int Direction) {
+  return llvm::any_of(Solved.writesTo(Count), [&](const Write &Each) {
     return Each.By == &By && isStep(Each, Direction);
   });
 }
 
 /// Whether \p Fact tests a flag that \p Setter writes.
-inline bool testsFlagOf(const World &Solved, Term Fact,
+inline bool testsFlagOf(const Solution &Solved, Term Fact,
                         const Activation &Setter) {
   return readsShared(Fact, [&](Cell &Flag) {
     return !Flag.IsCounter &&
-           llvm::any_of(writesTo(Solved, Flag),
+           llvm::any_of(Solved.writesTo(Flag),
                         [&](const Write &Each) { return Each.By == &Setter; });
   });
 }

@@ -4,7 +4,6 @@
 #include "graph/Operations.h"
 #include "graph/Started.h"
 #include "models/Primitives.h"
-#include "solve/Solver.h"
 
 using namespace llvm;
 
@@ -19,11 +18,11 @@ static const Path *pathInto(const Wait &Waited) {
 }
 
 /// Whether the loop works, never pauses, and ends by a container's size alone.
-static bool walksContainer(const World &Solved, const Wait &Loop) {
+static bool walksContainer(const Solution &Solved, const Wait &Loop) {
   return Loop.What == Wait::Polls && Loop.Works &&
          all_of(Loop.Conditions,
                 [&](const Condition &Each) {
-                  return Each.cell().Field == Solved.All.Size;
+                  return Each.cell().Field == Solved.Size;
                 }) &&
          none_of(Loop.By->Pauses, [&](const Event &Each) {
            return Loop.Site->contains(Each.Site);
@@ -35,7 +34,9 @@ static SmallVector<const Write *, 4>
 distinctReleases(const Wait &Waited, const Condition &Awaited) {
   constexpr size_t Few = 16;
   SmallVector<const Write *, 4> Kept;
-  SmallDenseSet<std::tuple<size_t, const void *, const void *>, 8> Seen;
+  SmallDenseSet<std::tuple<size_t, const Queue *, const facts::Instruction *>,
+                8>
+      Seen;
   for (const Write *Each : Awaited.Releases)
     if (Awaited.Releases.size() <= Few || Each->By == Waited.By ||
         Seen.insert({Each->By->Signature, Each->By->On, Each->Site->At}).second)
@@ -58,7 +59,7 @@ public:
   Verdict judge(const Wait &Waited) {
     if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
-        isLeftToTasks(W, *Waited.By, Waited.Site))
+        W.isLeftToTasks(*Waited.By, Waited.Site))
       return CanEnd;
     if (walksContainer(W, Waited))
       return CanEnd;
@@ -161,7 +162,7 @@ private:
     };
     return is_contained(Waited.Guards, Awaited.Test) &&
            Make.ownView(Awaited.Test) == Make.Zero &&
-           none_of(writesTo(W, Awaited.cell()), CanUndo) &&
+           none_of(W.writesTo(Awaited.cell()), CanUndo) &&
            !isRepeatedFor(Waiter, *Awaited.cell().Root) &&
            none_of(Awaited.Releases, IsOwnAndLater);
   }
@@ -186,7 +187,7 @@ private:
                        const Executor &Pool) const {
     // The headroom was measured with the waiter's own item counted in.
     const bool CountsRunning =
-        Awaited.cell().Field != W.All.Size &&
+        Awaited.cell().Field != W.Size &&
         none_of(Awaited.Releases, [&](const Write *Taken) {
           return Taken->By == Waited.By && Taken->Time < Waited.Time &&
                  isStep(*Taken, -1);
@@ -219,7 +220,7 @@ private:
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
     if (endsItself(Waited, Awaited) || isSpinLock(Waited, Awaited.cell()))
       return CanEnd;
-    if (Awaited.cell().Log && Awaited.cell().Log->Overflowed)
+    if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);
     const bool Takes = stepAfter(W, Waited, Awaited);
     bool IsResource = false;
@@ -241,7 +242,7 @@ private:
   /// begun.
   bool isSpinLock(const Wait &Waited, Cell &Flag) const {
     return Waited.What == Wait::Polls && !Waited.Works && !Flag.IsCounter &&
-           any_of(writesTo(W, Flag), [&](const Write &Each) {
+           any_of(W.writesTo(Flag), [&](const Write &Each) {
              return Each.By == Waited.By && Waited.Tested->contains(Each.Site);
            });
   }
@@ -266,7 +267,7 @@ private:
         ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
           !Awaited.cell().Root->Maker) ||
          (Other.Children.empty() &&
-          any_of(writesTo(W, Awaited.cell()), CountsItself))))
+          any_of(W.writesTo(Awaited.cell()), CountsItself))))
       return CanEnd;
     // What an ancestor did before the submit is already in the waiter's view.
     for (const Activation *Child = Waited.By; Child->Parent;
@@ -301,7 +302,7 @@ private:
                        const Write &Own) const {
     const Activation &Waiter = *Waited.By;
     const bool IsRaisedAgain =
-        any_of(writesTo(W, Awaited.cell()), [&](const Write &Each) {
+        any_of(W.writesTo(Awaited.cell()), [&](const Write &Each) {
           return Each.By == &Waiter && Each.Time > Waited.Time &&
                  Each.Time < Own.Time;
         });
@@ -402,7 +403,7 @@ private:
   }
 
   const TaskGraph &Graph;
-  World &W;
+  const Solution &W;
   Terms &Make;
   const ExecutorSet &Full;
   /// The waits being judged, from the first to the one in hand.

@@ -10,9 +10,9 @@ namespace pooltidy {
 /// Whether \p Count goes up and down with the tasks of \p Pool.
 static bool followsWorkers(const TaskGraph &Graph, Cell &Count,
                            const Executor &Pool) {
-  if (!Count.IsCounter || Count.Field == Graph.W.All.Size)
+  if (!Count.IsCounter || Count.Field == Graph.W.Size)
     return false;
-  const ArrayRef<Write> Writes = writesTo(Graph.W, Count);
+  const ArrayRef<Write> Writes = Graph.W.writesTo(Count);
   const bool IsCursor =
       all_of(Writes, [](const Write &Each) { return isStep(Each, 1); });
   return !IsCursor && any_of(Writes, [&](const Write &Each) {

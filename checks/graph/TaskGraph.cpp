@@ -8,12 +8,12 @@ using namespace llvm;
 
 namespace pooltidy {
 
-TaskGraph::TaskGraph(World &Solved) : W(Solved), Make(Solved.Make) {
+TaskGraph::TaskGraph(const Solution &Solved) : W(Solved), Make(Solved.Make) {
   HasBlindCalls = any_of(W.Activations, [&](const Activation *Each) {
     return callsUnseen(*Each);
   });
-  for (Queue &Source : W.Queues)
-    if (Source.Place->Work == &Source &&
+  for (const Queue &Source : W.Queues)
+    if (roleOf(*Source.Place).Work == &Source &&
         (Source.IsModelled ? Source.Threads && Source.DeclaredInPass == W.Pass
                            : !Source.Consumers.empty()))
       add(Source);
@@ -25,7 +25,7 @@ TaskGraph::TaskGraph(World &Solved) : W(Solved), Make(Solved.Make) {
 }
 
 /// Queues that one thread takes from are one executor.
-void TaskGraph::add(Queue &Source) {
+void TaskGraph::add(const Queue &Source) {
   const bool HasThreads = any_of(Source.Consumers, [](const Consumer &Each) {
     return Each.By->What == Activation::Thread;
   });
@@ -73,7 +73,7 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
   }
   if (Starter)
     return Starter;
-  Cell *Container = Items.Field == W.All.Elements ? Items.Parent : &Items;
+  Cell *Container = Items.Field == W.Elements ? Items.Parent : &Items;
   while (Container->Parent &&
          (!Container->isNamedField() || Container->IsSummary))
     Container = Container->Parent;
@@ -120,8 +120,7 @@ void TaskGraph::describe(Executor &Pool) {
   // With a queue for each worker and no stealing, idle workers are no help.
   Pool.Strands |= !Source.IsModelled && !Pool.IsOneOfMany &&
                   Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
-                  Items.Field == W.All.Elements &&
-                  isOneOfMany(Items, Pool.Tasks);
+                  Items.Field == W.Elements && isOneOfMany(Items, Pool.Tasks);
   Term Count = Pool.Threads.Count;
   const bool MayHaveUnseenWorkers =
       isPartial() && !Pool.Threads.Declared &&
@@ -140,7 +139,7 @@ bool TaskGraph::mayHide(const Activation &Task, const Cell &Place,
 
 bool TaskGraph::isExposed(const Cell &Place) const {
   for (const Cell *Outer = &Place; Outer; Outer = Outer->Parent)
-    if (Outer->HasEscaped)
+    if (roleOf(*Outer).HasEscaped)
       return true;
   return Place.Root->Kind == Object::External ||
          (HasBlindCalls && !Place.Root->Maker);

@@ -25,7 +25,7 @@ struct Size {
 
 struct Executor {
   Cell *Place = nullptr;
-  llvm::SmallVector<Queue *, 1> Queues = {};
+  llvm::SmallVector<const Queue *, 1> Queues = {};
   Context *Made = nullptr;
   Size Threads = {};
   /// What the code alone says, where an annotation says otherwise.
@@ -67,7 +67,7 @@ class TaskGraph {
 public:
   using Weigh = llvm::function_ref<Weight(const Activation &)>;
 
-  explicit TaskGraph(World &Solved);
+  explicit TaskGraph(const Solution &Solved);
 
   Executor *executorOf(const Queue *Source) const {
     return ByQueue.lookup(Source);
@@ -132,14 +132,14 @@ public:
   /// Whether the rest of the program could change what is known of \p Place.
   bool isExposed(const Cell &Place) const;
 
-  World &W;
+  const Solution &W;
   Terms &Make;
   std::deque<Executor> Executors;
 
 private:
   class Counter;
 
-  void add(Queue &Source);
+  void add(const Queue &Source);
   void describe(Executor &Pool);
   Cell *ownerOf(Cell &Items, const Activation &Worker) const;
   bool isMadeIn(const Context &Loop, const Cell &Shared) const;

@@ -18,7 +18,7 @@ std::string threadLocalName(const Cell &Place) {
 
 bool isPerThread(const TaskGraph &Graph, const Cell &Place) {
   const Object *Variable = variableOf(Place);
-  return Variable->IsMeantToPersist ||
+  return roleOf(Place.variable()).IsMeantToPersist ||
          (Variable->Variable &&
           Variable->Variable->is(facts::Global::System)) ||
          Graph.declared(Place, "per_thread") ||
@@ -39,7 +39,7 @@ static bool isSelfUpdate(const TaskGraph &Graph, const Cell &Place,
                          Term Stored) {
   return !canBe(Stored, [&](Term Case) {
     const bool Accumulates = Case->is(Node::Appended) || Case->is(Node::List) ||
-                             Place.Field == Graph.W.All.Size;
+                             Place.Field == Graph.W.Size;
     return Accumulates || !Case->has(Node::HasInherited);
   });
 }
@@ -52,8 +52,8 @@ bool variesByInstance(const Activation &Task, Term Stored) {
   if (Stored->is(Node::Address))
     return IsPerInstance(Stored->cell()->Root->Made);
   if (Stored->is(Node::Carried) ||
-      (Stored->is(Node::Unknown) && Stored->Number == 0))
-    return IsPerInstance(static_cast<const Context *>(Stored->Subject));
+      (Stored->is(Node::Unknown) && Stored->is(Node::Fresh)))
+    return IsPerInstance(Stored->context());
   // What it has just made is its own, though a shared list mixes it with
   // others.
   if (Stored->is(Node::Choice) && Task.Start->InnerLoop)
@@ -68,7 +68,7 @@ bool variesByInstance(const Activation &Task, Term Stored) {
 /// Whether \p Known follows from literals alone.
 static bool isFixed(Term Known) {
   if (Known->is(Node::Appended) || Known->is(Node::Derived))
-    return Known->Number && all_of(Known->Operands, isFixed);
+    return !Known->is(Node::Fresh) && all_of(Known->Operands, isFixed);
   return Known->isConstant() && !Known->is(Node::Address);
 }
 
@@ -104,7 +104,7 @@ static SmallVector<Term, 4> inheritedTests(const Activation &Task,
 /// empty, so that it lives only as long as the scopes that fill it.
 static bool isFreedWhenEmpty(const TaskGraph &Graph, const Activation &Task,
                              const Cell &Place) {
-  if (Place.Field != Graph.W.All.Elements && Place.Field != Graph.W.All.Size)
+  if (Place.Field != Graph.W.Elements && Place.Field != Graph.W.Size)
     return false;
   return any_of(eventsOf(Task, ThreadLocalEvent::Written),
                 [&](const ThreadLocalEvent &Each) {

@@ -30,7 +30,7 @@ inline const ThreadLocalEvent *firstEvent(const Activation &Task,
 
 /// The variable that \p Place is part of, or is reached through.
 inline const Object *variableOf(const Cell &Place) {
-  return &Place.Root->outermost();
+  return Place.variable().Root;
 }
 
 /// "context.user"

@@ -40,13 +40,13 @@ static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
     Term Limit = nullptr;
     SmallVector<const Demand *, 4> Members;
   };
-  MapVector<const void *, Group> Groups;
+  MapVector<PointerUnion<const Cell *, const Executor *>, Group> Groups;
   SmallVector<const Demand *, 8> All;
   for (const Demand &Each : Pool.Demands) {
     if (!isAtLeast(Make, Each.Held, Level))
       continue;
     const Executor *On = Graph.executorOf(*Each.By);
-    Group &Its = Groups[Each.Gate ? static_cast<const void *>(Each.Gate) : On];
+    Group &Its = Each.Gate ? Groups[Each.Gate] : Groups[On];
     Term Threads = On ? On->Threads.Count : nullptr;
     Its.Limit = Each.Gate ? Each.Admits : Threads;
     Its.Members.push_back(&Each);

@@ -17,7 +17,7 @@ static Term limitOnSpawning(const TaskGraph &Graph, const Activation &Worker) {
   auto IsCount = [&](Term Atom) {
     return Atom->is(Node::Carried) ||
            (Atom->is(Node::Shared) &&
-            any_of(writesTo(Graph.W, *Atom->cell()), CountsItIn));
+            any_of(Graph.W.writesTo(*Atom->cell()), CountsItIn));
   };
   const auto Facts =
       factsSince(Worker.Submitted.Assumed, Worker.OwnerCall.Assumed);

@@ -46,7 +46,7 @@ std::optional<Numbers> numbersOf(const Declaration &Given) {
   }));
 }
 
-std::optional<Numbers> declaredNumbers(const Universe &All, const void *Subject,
+std::optional<Numbers> declaredNumbers(const Universe &All, Declarable Subject,
                                        StringRef Name) {
   for (const Declaration &Each : All.Annotations.lookup(Subject))
     if (Each.name() == Name)

@@ -7,7 +7,7 @@
 #ifndef POOLTIDY_RULES_DECLARED_H
 #define POOLTIDY_RULES_DECLARED_H
 
-#include "solve/World.h"
+#include "solution/Solution.h"
 
 namespace pooltidy {
 
@@ -20,7 +20,7 @@ std::optional<Numbers> numbersOf(const Declaration &Given);
 std::string mistakeIn(const Declaration &Given);
 
 /// The arguments of the annotation \p Name on \p Subject.
-std::optional<Numbers> declaredNumbers(const Universe &All, const void *Subject,
+std::optional<Numbers> declaredNumbers(const Universe &All, Declarable Subject,
                                        llvm::StringRef Name);
 
 bool isOnVariable(const Declaration &Given);

@@ -1,6 +1,6 @@
 //===- LongTask.cpp - pool-long-task --------------------------------------===//
 
-#include "rules/Causes.h"
+#include "explain/Causes.h"
 #include "rules/Rules.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 //===- NestedWait.cpp - pool-nested-wait ----------------------------------===//
 
-#include "rules/Causes.h"
+#include "explain/Causes.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/EquivalenceClasses.h"

@@ -22,7 +22,7 @@ static std::optional<double> optimumOf(const Declaration &Given) {
 }
 
 static Term threadsOf(const Evidence &Known, const Declaration &Given,
-                      const void *Subject) {
+                      Declarable Subject) {
   for (const Executor &Pool : Known.Graph.Executors)
     if (const auto Its = Known.Graph.declared(*Pool.Place, Given.name());
         Its && Its->Facts == Given.Facts)

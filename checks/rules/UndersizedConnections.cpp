@@ -1,8 +1,8 @@
 //===- UndersizedConnections.cpp - pool-undersized-connections ------------===//
 
+#include "explain/Causes.h"
 #include "graph/Demands.h"
 #include "pooltidy/sizing.h"
-#include "rules/Causes.h"
 #include "rules/Declared.h"
 #include "rules/Rules.h"
 
@@ -200,7 +200,7 @@ static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
 
 /// Judges a declared demand against the declared or the inferred capacity.
 static void checkDeclared(const Evidence &Known, const Declaration &Demanded,
-                          const void *Subject, Verdicts &Out) {
+                          Declarable Subject, Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
   const auto Numbers = numbersOf(Demanded);
   const auto Capacity = declaredNumbers(Known.Graph.W.All, Subject, "capacity");

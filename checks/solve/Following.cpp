@@ -5,13 +5,56 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "solve/Interpreter.h"
+#include "solve/Exploration.h"
 
 using namespace llvm;
 using pooltidy::facts::Callee;
+using pooltidy::facts::Op;
 using pooltidy::facts::Passing;
 
 namespace pooltidy {
+
+/// If the instruction in hand is a wait in a task, has all that can end it
+/// followed from now on.
+void Following::trackAwaited() {
+  if (const WaitSite *Surveyed =
+          T.IsInTask ? All.WaitAt.lookup(F->At) : nullptr)
+    for (const Region Tested : Surveyed->Awaited)
+      W.Asked.track(Tested);
+}
+
+void Following::calls(const Instruction &Step, const Function *Named) {
+  trackAwaited();
+  if (const auto Submit = W.SubmitsReached.find(&Step);
+      Submit != W.SubmitsReached.end() && !isFetching(Now))
+    Submit->second = W.Pass;
+  if (Step.Code == Op::CallPointer || Step.Flags & Instruction::Virtual ||
+      (Named && Named->Model && isCallable(Named->owner()) &&
+       Named->Name.ends_with("operator()")))
+    W.Dispatched.insert({&Step, F->Code});
+}
+
+void Following::reads(Cell &Place, Value &Found) {
+  if ((Found.Known == Make.Zero || Found.Known == Make.One) &&
+      (Place.isNamedField() || Place.Root->Variable))
+    Consulted.push_back(&Place);
+}
+
+void Following::willWrite(Cell &Place, Value &Given, Term Step) {
+  if (Step || !Given.Known->has(Node::HasAddress) ||
+      Given.Known->is(Node::Function))
+    return;
+  const Cell *Only =
+      Given.Known->is(Node::Address) ? Given.Known->cell() : nullptr;
+  if (W.Asked.isCarrier(Only && Only->Holds ? Only->Holds : Place.Holds))
+    WiredAt = W.tick();
+}
+
+void Following::wrote(Cell &Place, Value, Term Step, Term) {
+  if (!Step && (Place.isNamedField() ? W.Asked.isTracked(Place.Field)
+                                     : Place.Root->Variable != nullptr))
+    Consulted.push_back(&Place);
+}
 
 /// A call that takes fewer steps is simply made again.
 constexpr uint64_t Brief = 300;
@@ -25,7 +68,7 @@ constexpr uint64_t StepsForFlags = 3'000, StepsForObjects = 5'000,
 constexpr uint64_t Large = 1'000'000, Huge = 5'000'000;
 
 /// What a call only writes can be had later, by tracking it. A result cannot.
-bool Interpreter::isCheap(const Function &Target) const {
+bool Following::isCheap(const Function &Target) const {
   constexpr unsigned ForResult = 256, ForEffect = 64;
   const auto [Of, How] = Target.result();
   const bool HasResult = Target.is(Callee::Constructor | Callee::Destructor) ||
@@ -41,7 +84,7 @@ bool Interpreter::isCheap(const Function &Target) const {
 /// Whether the call is on the way from a queue to the call of its item.
 static bool isItem(Value This, ArrayRef<Argument> Given) {
   const auto IsQueued = [&](Value Passed) {
-    return Passed.mark() && Passed.mark()->Place->Work;
+    return Passed.mark() && roleOf(*Passed.mark()->Place).Work;
   };
   return IsQueued(This) || any_of(Given, [&](const Argument &Each) {
            return IsQueued(Each.Given);
@@ -50,15 +93,15 @@ static bool isItem(Value This, ArrayRef<Argument> Given) {
 
 static bool isMeetingPlace(Value Passed) {
   return Passed && Passed.Known->is(Node::Address) &&
-         Passed.Known->cell()->IsMeetingPlace;
+         roleOf(*Passed.Known->cell()).IsMeetingPlace;
 }
 
-bool Interpreter::needs(const Function &Target) const {
-  return W.Asked.needs(Target) || (IsInTask && W.Asked.matters(Target));
+bool Following::needs(const Function &Target) const {
+  return W.Asked.needs(Target) || (T.IsInTask && W.Asked.matters(Target));
 }
 
-bool Interpreter::isWanted(const Function &Target, Value This,
-                           Arguments Given) const {
+bool Following::isWanted(const Function &Target, Value This,
+                         Arguments Given) const {
   if (needs(Target) || W.Asked.wires(Target) || All.Map.wrapsPrimitive(Target))
     return true;
   // It may store a callback that matters, or call it.
@@ -73,31 +116,20 @@ bool Interpreter::isWanted(const Function &Target, Value This,
     return true;
   // What a thread is started for, or a library is given to call.
   const Type *Class = Target.owner();
-  if ((UserDepth == 0 && Self.Parent && !Target.takesCallable()) ||
+  if ((E.UserDepth == 0 && Self.Parent && !Target.takesCallable()) ||
       (Class && Class->is(facts::TypeKind::Closure)))
     return true;
   // Stepping over a move would leave two owners of one lease.
   if (Class && Class->member(&facts::Type::MoveConstructor) == &Target &&
       Class->member(&facts::Type::Destructor))
     return true;
-  return (Self.What == Activation::Thread || Now.Phase == State::Fetching) &&
+  return (Self.What == Activation::Thread || isFetching(Now)) &&
          isItem(This, Given);
 }
 
-/// An object can have exponentially many parts, and no call among them.
-bool Interpreter::hasTimeForPart() {
-  if (++W.Steps < LastStep)
-    return true;
-  if (++PartsPastBudget < bounds::Parts.Most)
-    return true;
-  if (PartsPastBudget == bounds::Parts.Most)
-    cut(bounds::Parts, nullptr);
-  return false;
-}
-
 /// What the call that began at \p Start, in the state \p Before, has left.
-Visit::Effect Interpreter::effectOf(const Function &Target, const State &Before,
-                                    uint32_t Start, Value Returned) const {
+Visit::Effect Following::effectOf(const Function &Target, const State &Before,
+                                  uint32_t Start, Value Returned) const {
   bool Submits = false;
   for (const Activation *Child : reverse(Self.Children)) {
     if (Child->Submitted.Time < Start)
@@ -124,8 +156,8 @@ Visit::Effect Interpreter::effectOf(const Function &Target, const State &Before,
              : Visit::Nothing;
 }
 
-Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
-                                    Value Result, Value This, Arguments Given) {
+Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
+                                  Value This, Arguments Given) {
   const State Before{.Memory = Now.Memory, .PerThread = Now.PerThread};
   const uint64_t FirstStep = W.Steps, FreshBefore = W.FreshSteps;
   const bool IsFresh = !Record.By;
@@ -134,19 +166,20 @@ Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
   const Frame *Outermost = Record.CalledFrom;
   if (!Outermost)
     std::tie(Record.CalledFrom, Record.FirstStep) = std::tie(F, FirstStep);
-  const Value Returned = enter(Target, &Target, Result, This, Given);
+  const Value Returned = E.Calls.enter(Target, &Target, Result, This, Given);
   if (Outermost)
     return Returned;
 
   Visit Made{effectOf(Target, Before, Start, Returned),
-             Record.IsObserved || ObservedAt > Start, &Self, Before.PerThread};
+             Record.IsObserved || T.ObservedAt > Start, &Self,
+             Before.PerThread};
   SmallPtrSet<const Cell *, 16> Seen;
   if (Now.IsLive)
     for (Cell *Place : drop_begin(Consulted, First))
       if (Place->Root->Birth < Start && !Place->IsCounter &&
           Seen.insert(Place).second) {
-        Term Was = ownValue(*Place, Before).Known;
-        Term Is = ownValue(*Place).Known;
+        Term Was = E.Memory.ownValue(*Place, Before).Known;
+        Term Is = E.Memory.ownValue(*Place).Known;
         Made.Depends.emplace_back(Place, Was->is(Node::Integer) ? Was : Is);
         if (Was != Is && Is->is(Node::Integer))
           Made.Adds = std::max(Made.Adds, Visit::Objects);
@@ -168,12 +201,12 @@ Value Interpreter::enterAndRemember(Function &Target, Visit &Record,
 }
 
 /// Whether a call would add nothing to \p Earlier, or has been made enough.
-bool Interpreter::repeats(const Visit &Earlier) {
+bool Following::repeats(const Visit &Earlier) {
   if (!Earlier.By || Earlier.Steps < Brief)
     return false;
   const uint64_t Cost = Earlier.StepsRepeated + Earlier.Steps;
   // What else a worker does before an item is not the task's doing.
-  if (Now.Phase == State::Fetching)
+  if (isFetching(Now))
     return Cost > StepsForFlags;
   if (Earlier.By != &Self &&
       (Earlier.IsObserved || Earlier.Adds >= Visit::Task))
@@ -190,7 +223,7 @@ bool Interpreter::repeats(const Visit &Earlier) {
   W.Steps += Earlier.Depends.size() / 4;
   return Cost > StepsForFlags || all_of(Earlier.Depends, [&](auto Each) {
            return !Each.second->isConstant() ||
-                  ownValue(*Each.first).Known == Each.second;
+                  E.Memory.ownValue(*Each.first).Known == Each.second;
          });
 }
 
@@ -208,41 +241,49 @@ static bool isOverspent(const Visits::Expense &Alike, uint64_t StepsSoFar) {
 
 /// Whether the call makes a pool, works on one, or may take a second lease.
 /// Each of those says something new on each object.
-bool Interpreter::isWorthRepeating(const Function &Target, Value This,
-                                   const Visits::Expense &Alike) const {
+bool Following::isWorthRepeating(const Function &Target, Value This,
+                                 const Visits::Expense &Alike) const {
   if (W.Steps > Huge || (Alike.Calls > 1 && Alike.Steps > StepsForSites))
     return false;
   if (Target.is(Callee::Constructor))
-    return Initialising || W.Asked.leadsToSite(Target);
+    return E.Initialising || W.Asked.leadsToSite(Target);
   return isMeetingPlace(This) || (W.Asked.leadsToSite(Target) &&
                                   !W.Calls->holdsSame({}, Now.PerThread));
 }
 
-Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
-                                Arguments Given) {
-  const bool HasTime = W.Steps < LastStep;
+Value Following::followOrSkip(Function &Target, Value Result, Value This,
+                              Arguments Given) {
+  if (any_of(All.Annotations.lookup(&Target), [](const Declaration &Given) {
+        return Given.name() == "long_running";
+      })) {
+    Wait Made{event()};
+    Made.What = Wait::Endless;
+    T.Waiting.recordWait(std::move(Made));
+  }
+  const bool HasTime = W.Steps < E.LastStep;
   if (Target.is(Callee::Constructor) && !needs(Target) &&
       All.Map.Exceptions.contains(Target.owner()))
-    return skip(Target, Result, This, Given);
+    return R.Unseen.skip(Target, Result, This, Given);
   const bool IsCheap = HasTime && isCheap(Target);
   if (!Target.Body || !(IsCheap || isWanted(Target, This, Given)))
-    return skip(Target, Result, This, Given);
+    return R.Unseen.skip(Target, Result, This, Given);
   if (IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target))
-    return enter(Target, &Target, Result, This, Given);
+    return E.Calls.enter(Target, &Target, Result, This, Given);
 
   // A task is one turn of its worker's loop, which has to get as far as it.
-  const bool IsFetching = Now.Phase == State::Fetching;
+  const bool IsFetching = isFetching(Now);
   const bool IsOnWayToItem =
-      IsFetching && (Worker->Way.contains(F->At) || isItem(This, Given));
+      IsFetching && (T.Worker->Way.contains(F->At) || isItem(This, Given));
   const auto [Earlier, Alike] =
-      W.Calls->find(Self, IsFetching, Target, This, Given,
-                    [&](Cell &Place) { return ownValue(Place).Known; });
+      W.Calls->find(Self, IsFetching, Target, This, Given, [&](Cell &Place) {
+        return E.Memory.ownValue(Place).Known;
+      });
   const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
                          Earlier.StepsRepeated + Earlier.Steps < StepsForSites;
   // A thread's body, and the making of an object that all threads share.
   const bool IsBody =
-      (UserDepth == 0 && Self.Parent && !Entered.contains(&Target)) ||
-      (Initialising && !Initialising->Root->IsStandIn &&
+      (E.UserDepth == 0 && Self.Parent && !Entered.contains(&Target)) ||
+      (E.Initialising && !E.Initialising->Root->IsStandIn &&
        W.Asked.wires(Target) &&
        (Alike.Calls < 2 || Alike.Steps < StepsForSites));
   const bool MayRepeat =
@@ -250,31 +291,31 @@ Value Interpreter::followOrSkip(Function &Target, Value Result, Value This,
       (W.Leasers.contains(&Target) && Earlier.Steps < StepsForSites);
   if (!MayRepeat && repeats(Earlier)) {
     if (Earlier.Adds == Visit::Waiters && !IsFetching)
-      cut(bounds::Repeats, &Target);
+      R.Unknowns.cut(bounds::Repeats, &Target);
     if (Earlier.IsObserved)
-      ObservedAt = W.tick();
+      T.ObservedAt = W.tick();
     append_range(Consulted, make_first_range(Earlier.Depends));
-    const Value Unknown = skip(Target, Result, This, Given);
+    const Value Unknown = R.Unseen.skip(Target, Result, This, Given);
     return Earlier.Result ? Value{Earlier.Result} : Unknown;
   }
   // The rest of a long call is still to come, so its recursion can go.
   if (Earlier.CalledFrom && W.Steps - Earlier.FirstStep > StepsForSites) {
     for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
       Outer->Entry->Recurs |= Outer->Caller == Earlier.CalledFrom;
-    return skip(Target, Result, This, Given);
+    return R.Unseen.skip(Target, Result, This, Given);
   }
   if (!MayRepeat && isOverspent(Alike, W.Steps) &&
       !isWorthRepeating(Target, This, Alike)) {
     if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
-      cut(bounds::Repeats, &Target);
-    return skip(Target, Result, This, Given);
+      R.Unknowns.cut(bounds::Repeats, &Target);
+    return R.Unseen.skip(Target, Result, This, Given);
   }
   // Each function is entered once whatever the budget, so no site goes unseen.
   if (!Entered.insert(&Target).second && !HasTime) {
     // Elsewhere a repeat can hide only a submit, and the survey knows those.
-    if (IsInTask && needs(Target))
-      cut(bounds::Steps, &Target);
-    return skip(Target, Result, This, Given);
+    if (T.IsInTask && needs(Target))
+      R.Unknowns.cut(bounds::Steps, &Target);
+    return R.Unseen.skip(Target, Result, This, Given);
   }
   const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
   const Store HeldBefore = Now.PerThread;

@@ -21,7 +21,7 @@ namespace {
 class Walk {
 public:
   /// \p IsEntered is asked once of each function with a body, in a fixed order.
-  Walk(Universe &All, function_ref<bool(const Function &)> IsEntered)
+  Walk(const Universe &All, function_ref<bool(const Function &)> IsEntered)
       : All(All), IsEntered(IsEntered) {
     describe(All.Map);
     for (Module *Home : All.Whole.modules())
@@ -312,7 +312,7 @@ private:
     addPlace(*Variable.Home, Loc);
   }
 
-  Universe &All;
+  const Universe &All;
   function_ref<bool(const Function &)> IsEntered;
   std::vector<uint32_t> Words;
   DenseMap<const void *, uint32_t> Numbers{{nullptr, 0}};
@@ -348,10 +348,11 @@ std::vector<Position *> positionsIn(Report &Result) {
 
 } // namespace
 
-Footprint footprintOf(Report Result, Universe &All) {
+Footprint footprintOf(Report Result, const Universe &All,
+                      function_ref<bool(const Function &)> WasRead) {
   Footprint Read;
   const Walk Described(All, [&](const Function &Code) {
-    Read.Entered.push_back(All.wasEntered(Code));
+    Read.Entered.push_back(WasRead(Code));
     return Read.Entered.back() != 0;
   });
   Read.Digest = Described.digest();
@@ -362,7 +363,7 @@ Footprint footprintOf(Report Result, Universe &All) {
   return Read;
 }
 
-std::optional<Report> replay(const Precedent &Last, Universe &All) {
+std::optional<Report> replay(const Precedent &Last, const Universe &All) {
   if (!Last.Read.Digest)
     return std::nullopt;
   StringRef Answers = Last.Read.Entered;

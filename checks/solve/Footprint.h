@@ -9,15 +9,16 @@
 #ifndef POOLTIDY_SOLVE_FOOTPRINT_H
 #define POOLTIDY_SOLVE_FOOTPRINT_H
 
-#include "solve/World.h"
+#include "solution/Solution.h"
 
 namespace pooltidy {
 
 /// What \p Result rests on, once \p All is solved.
-Footprint footprintOf(Report Result, Universe &All);
+Footprint footprintOf(Report Result, const Universe &All,
+                      llvm::function_ref<bool(const Function &)> WasRead);
 
 /// The report that solving \p All would give, if \p Last shows it.
-std::optional<Report> replay(const Precedent &Last, Universe &All);
+std::optional<Report> replay(const Precedent &Last, const Universe &All);
 
 } // namespace pooltidy
 

@@ -1,30 +1,15 @@
 //===- Havoc.cpp - What code that was not entered may have changed --------===//
+//
+// A call that is not entered changes nothing at once. It is remembered, and a
+// later read asks the survey whether that call may write the cell's region.
+//
+//===----------------------------------------------------------------------===//
 
-#include "solve/Havoc.h"
-#include "solve/World.h"
+#include "solve/Exploration.h"
 
 using namespace llvm;
 
 namespace pooltidy {
-
-void forEachRegion(Cell &Place, function_ref<void(Region, Cell &)> Visit) {
-  bool IsNamed = false;
-  for (Cell *Part = &Place; Part;) {
-    const bool IsField = Part->isNamedField() && !Part->isKeyedSlot();
-    if (IsField)
-      Visit(Part->Field, *Part);
-    else if (!Part->Parent && Part->Root->Variable)
-      Visit(Part->Root->Variable, *Part);
-    if (Part->IsPointedTo && Part->Holds)
-      Visit(Part->Holds, *Part);
-    IsNamed |= IsField;
-    // An element's fields have regions of their own.
-    Part = Part->Parent ? Part->Parent
-           : IsNamed || Part->Root->Kind == Object::ThreadLocal
-               ? nullptr
-               : Part->Root->Container;
-  }
-}
 
 void UnseenCalls::add(const Function &Skipped, const Activation *By) {
   const auto [Entry, IsNew] =
@@ -50,17 +35,22 @@ bool UnseenCalls::mayChange(Region Place, const Activation &Reader) {
   return Only && *Only != &Reader;
 }
 
-Havoc::Havoc(World &Here, const Activation &Self)
-    : W(Here), Self(Self), Began(Here.tick()), SynchronisedAt(Began) {}
-
-void Havoc::add(const Function &Skipped, bool Recurs) {
-  if (const CallGraph::Vertex Callee = W.All.Map.Calls[Skipped]) {
-    Skips.push_back({Callee, W.tick()});
-    W.Unseen.add(Skipped, Recurs ? nullptr : &Self);
-  }
+void Havoc::noteUnseen(ArrayRef<Function *> Skipped) {
+  for (const Function *Each : Skipped)
+    if (const CallGraph::Vertex Callee = All.Map.Calls[*Each]) {
+      Skips.push_back({Callee, W.tick()});
+      // In a loop it may precede what comes before it.
+      W.Unseen.add(*Each, E.OpenLoops.empty() ? &Self : nullptr);
+    }
+  if (!Skipped.empty() && F->At)
+    W.SkippedAt[F->At] = Skipped.front();
 }
 
-void Havoc::synchronise() { SynchronisedAt = W.tick(); }
+void Havoc::wrote(Cell &Place, Value, Term Step, Term) {
+  if (!Step && Place.isNamedField() && Place.Root->Kind == Object::Opaque &&
+      !isFetching(Now))
+    W.Unseen.addWrite(Place.Field);
+}
 
 uint32_t Havoc::lastChange(Region Within, const Object &Root) {
   const CallGraph::Set *Changers = W.All.Map.Writes.changersOf(Within);
@@ -76,18 +66,18 @@ uint32_t Havoc::lastChange(Region Within, const Object &Root) {
   // A library's callers may call any of its setters between their calls.
   const bool IsCallers = W.IsLibrary && !Root.Maker;
   return IsCallers || W.Unseen.mayChange(Within, Self)
-             ? std::max(Own.Time, SynchronisedAt)
+             ? std::max(Own.Time, T.SynchronisedAt)
              : Own.Time;
 }
 
-Value Havoc::refresh(Cell &Place, Value Own, const Path *Assumed) {
+void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
-  if (Root.Kind == Object::Opaque || Place.Work || Place.IsWatched ||
-      Place.Field == W.All.Owners)
-    return Own;
+  if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
+      roleOf(Place).IsWatched || Place.Field == W.Owners)
+    return;
   const bool IsOwnWrite =
-      Place.WrittenAt > Began &&
-      commonPrefix(Place.WrittenOn, Assumed) == Place.WrittenOn;
+      Place.WrittenAt > E.Began &&
+      commonPrefix(Place.WrittenOn, Now.Assumed) == Place.WrittenOn;
   const uint32_t Since = IsOwnWrite   ? Place.WrittenAt
                          : Root.Maker ? Root.Birth
                                       : 0;
@@ -107,14 +97,13 @@ Value Havoc::refresh(Cell &Place, Value Own, const Path *Assumed) {
       ChangedAt = std::max(ChangedAt, Time);
   });
   if (ChangedAt == Since)
-    return Own;
-  Terms &Make = W.Make;
-  if (Place.Field == W.All.Elements)
-    return {Make.list(
-                {Own.Known, Make.repeat(Make.unknownOf(&Place, Terms::Repeats),
-                                        Make.overwritten(Place, ChangedAt))}),
-            Own.From};
-  return {Make.overwritten(Place, ChangedAt, Own.Known), Own.From};
+    return;
+  Own.Known =
+      Place.Field == W.Elements
+          ? Make.list(
+                {Own.Known, Make.repeat(Make.unknownOf(&Place, Node::Repeats),
+                                        Make.overwritten(Place, ChangedAt))})
+          : Make.overwritten(Place, ChangedAt, Own.Known);
 }
 
 } // namespace pooltidy

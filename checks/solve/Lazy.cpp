@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "solve/Interpreter.h"
+#include "solve/Exploration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -27,97 +27,110 @@ static bool encloses(const facts::Instruction &Outer,
   return &Outer <= Inner && Inner < &Outer + Outer.Size;
 }
 
-/// What a read of \p Place gives, which has no value on this path.
-Value Interpreter::foundEmpty(Cell &Place, Value Own) {
-  if (Place.MadeInPass == W.Pass && Place.Initial)
-    return Place.Initial;
+void Lazy::reads(Cell &Place, Value &Own) {
+  if (Own.Known != Make.Zero || Place.IsCounter || Place.Field == W.Size ||
+      Place.Field == W.Elements)
+    return;
+  if (roleOf(Place).MadeInPass == W.Pass && Place.Initial) {
+    Own = Place.Initial;
+    return;
+  }
   const Object &Root = *Place.Root;
   if (Root.Maker != &Self && Root.Kind != Object::Opaque &&
       (Self.Parent || Self.Start->InnerLoop || Self.From != Activation::Main) &&
-      !Initialising)
+      !E.Initialising)
     FoundEmpty = &Place;
-  return Own;
 }
 
 /// Notes that the code after a test fills what the test found empty.
-void Interpreter::noteFilled(Cell &Place, Term Stored) {
+void Lazy::wrote(Cell &Place, Value Given, Term Step, Term) {
+  Term Stored = Given.Known;
+  if (Step || !Stored->isConstant() || Place.Root->Maker == &Self)
+    return;
   const bool IsObject =
       Stored->is(Node::Address) && Stored->cell()->Root->Kind == Object::Heap &&
       hasOwnFields(Stored->cell()->Holds) == !isCallable(Stored->cell()->Holds);
   if (!IsObject && Stored != Make.One)
     return;
-  for (Frame *Outer = F; Outer; Outer = Outer->Caller)
-    for (Frame::Absence &Each : Outer->Absences) {
-      const ArrayRef<Instruction> Test(Each.Test, Each.Test->Size);
-      const bool ReturnsIfSet =
-          encloses(parentOf(*Each.Test), Outer->At) &&
-          any_of(Test, [](auto &Step) { return Step.Code == Op::Return; });
-      if (Each.Place == &Place &&
-          (encloses(*Each.Test, Outer->At) || ReturnsIfSet)) {
-        Each.Filled = Stored;
-        Each.IsInArm = encloses(*Each.Test, Outer->At);
-      }
-    }
-}
-
-/// As a call ends: keeps the tests that led to a pool, or to its threads.
-void Interpreter::learnLazyStarts() {
-  for (const Frame::Absence &Each : F->Absences) {
-    if (!Each.Filled || !Now.IsLive || ownValue(*Each.Place).Known == Make.Zero)
+  for (Absence &Each : Absences) {
+    if (Each.Place != &Place)
       continue;
-    const bool StartsThread = any_of(Self.Children, [&](const auto *Child) {
-      return Child->What == Activation::Thread &&
-             !(Child->Options & (models::AsTask | models::Inherits)) &&
-             Child->Submitted.Time > Each.Time;
-    });
-    const bool MakesCarrier = Each.Filled->is(Node::Address) &&
-                              Each.Filled->cell()->Root->Birth > Each.Time &&
-                              W.Asked.isCarrier(Each.Filled->cell()->Holds) &&
-                              !Each.Place->Root->Maker &&
-                              !Each.Place->Root->Container;
-    const bool IsOnceFlag =
-        F->Code->IsModel && LastShared > Each.Time && !Each.Place->Root->Maker;
-    if ((StartsThread && !Each.Place->Root->Made->InnerLoop) || MakesCarrier ||
-        IsOnceFlag || W.DeclaredAt > Each.Time) {
-      W.Learned +=
-          W.LazyStarts.insert({{Each.Test, Each.Place}, Each.IsInArm}).second;
-      W.track(*Each.Place);
+    const ArrayRef<Instruction> Test(Each.Test, Each.Test->Size);
+    const bool ReturnsIfSet =
+        encloses(parentOf(*Each.Test), Each.In->At) &&
+        any_of(Test, [](auto &Step) { return Step.Code == Op::Return; });
+    if (encloses(*Each.Test, Each.In->At) || ReturnsIfSet) {
+      Each.Filled = Stored;
+      Each.IsInArm = encloses(*Each.Test, Each.In->At);
     }
   }
 }
 
-/// Runs \p Test, and gives the last instruction that it ran with it.
-const facts::Instruction &Interpreter::runTest(const Instruction &Test) {
+void Lazy::returns() {
+  size_t First = Absences.size();
+  while (First && Absences[First - 1].In == F)
+    --First;
+  for (const Absence &Each : drop_begin(Absences, First))
+    if (Each.Filled && Now.IsLive &&
+        E.Memory.ownValue(*Each.Place).Known != Make.Zero)
+      learnFrom(Each);
+  Absences.resize(First);
+}
+
+/// Keeps a test that led to a pool, or to its threads.
+void Lazy::learnFrom(const Absence &Each) {
+  const bool StartsThread = any_of(Self.Children, [&](const auto *Child) {
+    return Child->What == Activation::Thread &&
+           !(Child->Options & (models::AsTask | models::Inherits)) &&
+           Child->Submitted.Time > Each.Time;
+  });
+  const bool MakesCarrier = Each.Filled->is(Node::Address) &&
+                            Each.Filled->cell()->Root->Birth > Each.Time &&
+                            W.Asked.isCarrier(Each.Filled->cell()->Holds) &&
+                            !Each.Place->Root->Maker &&
+                            !Each.Place->Root->Container;
+  const bool IsOnceFlag = F->Code->IsModel &&
+                          T.Sharing.LastShared > Each.Time &&
+                          !Each.Place->Root->Maker;
+  if ((StartsThread && !Each.Place->Root->Made->InnerLoop) || MakesCarrier ||
+      IsOnceFlag || W.DeclaredAt > Each.Time) {
+    W.Learned +=
+        W.LazyStarts.insert({{Each.Test, Each.Place}, Each.IsInArm}).second;
+    W.track(*Each.Place);
+  }
+}
+
+const Instruction *Lazy::runTest(const Instruction &Test) {
   Cell *Empty = std::exchange(FoundEmpty, nullptr);
-  const auto *Lazy =
+  const auto *Known =
       Empty ? W.LazyStarts.find({&Test, Empty}) : W.LazyStarts.end();
-  if (Lazy == W.LazyStarts.end() || Empty->MadeInPass == W.Pass) {
+  if (Known == W.LazyStarts.end() || roleOf(*Empty).MadeInPass == W.Pass) {
     if (Empty &&
         (!F->Code->IsModel || !Empty->Holds || !Empty->Holds->element()))
-      F->Absences.push_back({&Test, Empty, W.tick()});
+      Absences.push_back({F, &Test, Empty, W.tick()});
     // A model's own tests lie between a read and the user's test of it.
     FoundEmpty = F->Code->IsModel ? Empty : nullptr;
-    runIf(Test);
-    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): never temporary
-    return Test;
+    E.Statements.runIf(Test);
+    return &Test;
   }
 
   const Instruction *Last = &Test;
   const Store Before = Now.Memory;
   const size_t FirstJump = F->Jumps.size();
   {
-    const SaveAndRestore Whose(Initialising, Empty);
-    const SaveAndRestore Outside(F->Where, &contextOfStatic(*Empty));
-    const SaveAndRestore NoLoops(Loops, {});
-    runIf(Test);
+    const SaveAndRestore Whose(E.Initialising, Empty);
+    const SaveAndRestore Outside(F->Where,
+                                 &E.Variables.contextOfStatic(*Empty));
+    const SaveAndRestore NoLoops(E.OpenLoops, {});
+    E.Statements.runIf(Test);
     const Instruction &Block = parentOf(Test);
-    while (!Lazy->second && encloses(Block, Last + Last->Size)) {
+    while (!Known->second && encloses(Block, Last + Last->Size)) {
       Last += Last->Size;
       if (Now.IsLive || Last->Code == Op::Label)
-        execute(*Last);
+        E.Statements.execute(*Last);
     }
   }
-  Empty->MadeInPass = W.Pass;
+  W.learn(*Empty).MadeInPass = W.Pass;
   const auto Keep = [&](const State &After) {
     if (After.IsLive)
       Before.compare(After.Memory, UINT32_MAX,
@@ -130,7 +143,7 @@ const facts::Instruction &Interpreter::runTest(const Instruction &Test) {
     if (Exit.What != Jump::Throw)
       Keep(Exit.Carried);
   Keep(Now);
-  return *Last;
+  return Last;
 }
 
 } // namespace pooltidy

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "solve/Interpreter.h"
+#include "solve/Exploration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -14,22 +14,22 @@ using pooltidy::facts::Callee;
 
 namespace pooltidy {
 
-const Frame &Interpreter::userFrame() const {
+const Frame &Lost::userFrame() const {
   const Frame *Written = F;
   while (Written->Code->IsModel && Written->Caller)
     Written = Written->Caller;
   return *Written;
 }
 
-void Interpreter::addGap(Gap::Cause Why, const Function *Named,
-                         ArrayRef<Function *> Targets) {
-  trace("loses " + (Named ? Named->Name : "a callable"), {});
+void Lost::addGap(Gap::Cause Why, const Function *Named,
+                  ArrayRef<Function *> Targets) {
+  E.trace("loses " + (Named ? Named->Name : "a callable"), {});
   Self.Gaps.push_back(
       {event(), Why, Named, SmallVector<Function *, 1>(Targets)});
 }
 
-void Interpreter::cut(const Bound &Hit, Function *Target) {
-  if (Target && !(W.Asked.matters(*Target) && needs(*Target)))
+void Lost::cut(const Bound &Hit, Function *Target) {
+  if (Target && !(W.Asked.matters(*Target) && R.Choices.needs(*Target)))
     return;
   addGap(Gap::CutShort, Target, ArrayRef(&Target, Target != nullptr));
   Self.Gaps.back().Hit = &Hit;
@@ -37,7 +37,7 @@ void Interpreter::cut(const Bound &Hit, Function *Target) {
 
 /// The one number, or the one address besides null, that any of \p Cells is
 /// ever given.
-static Term commonValue(World &W, ArrayRef<Cell *> Cells) {
+static Term commonValue(Search &W, ArrayRef<Cell *> Cells) {
   SmallPtrSet<Term, 4> Numbers, Addresses;
   bool IsOpen = false;
   const auto Add = [&](Term Stored) {
@@ -50,13 +50,13 @@ static Term commonValue(World &W, ArrayRef<Cell *> Cells) {
   const Type *Of = Cells.front()->Holds;
   const bool IsPointer = !Of || !Of->is(facts::TypeKind::Scalar);
   for (Cell *Each : Cells) {
-    if (Each->Initial || !Each->Log)
+    if (Each->Initial || !roleOf(*Each).Log)
       Add(Each->Initial              ? Each->Initial.Known
           : Each->Root->StartsAsZero ? W.Make.Zero
                                      : W.Make.unknown());
     if (Addresses.size() > 1 || (!IsPointer && (IsOpen || Numbers.size() > 1)))
       return nullptr;
-    if (!Each->Log)
+    if (!roleOf(*Each).Log)
       continue;
     const Traffic &Log = W.trafficOf(*Each);
     for (const Write &Change : concat<const Write>(Log.Now, Log.Before))
@@ -67,88 +67,82 @@ static Term commonValue(World &W, ArrayRef<Cell *> Cells) {
   return Numbers.size() == 1 && !IsOpen ? *Numbers.begin() : nullptr;
 }
 
-/// Where the field \p Lost of an unknown object is, if all that have the field
+/// Where the field \p Part of an unknown object is, if all that have the field
 /// are one object or agree on it.
-Term Interpreter::findElsewhere(Cell &Lost) {
-  const bool IsNamed = Lost.isNamedField();
-  if (All.Options.Partial || (!IsNamed && !Lost.isCapture()))
-    return Make.address(&Lost);
-  const bool IsCarrier = W.Asked.isCarrier(Lost.Holds);
+Term Lost::findElsewhere(Cell &Part) {
+  const bool IsNamed = Part.isNamedField();
+  if (All.Options.Partial || (!IsNamed && !Part.isCapture()))
+    return Make.address(&Part);
+  const bool IsCarrier = W.Asked.isCarrier(Part.Holds);
   if (IsNamed && IsCarrier)
-    W.Asked.trackFromStart(Lost.Field);
-  const bool IsTracked = IsNamed && W.Asked.isTracked(Lost.Field);
-  const bool IsSwitch = Lost.Holds && Lost.Holds->isScalar() &&
-                        (!IsNamed || !All.Map.Writes.changersOf(Lost.Field));
+    W.Asked.trackFromStart(Part.Field);
+  const bool IsTracked = IsNamed && W.Asked.isTracked(Part.Field);
+  const bool IsSwitch = Part.Holds && Part.Holds->isScalar() &&
+                        (!IsNamed || !All.Map.Writes.changersOf(Part.Field));
   if (!IsCarrier && !IsTracked && !IsSwitch)
-    return Make.address(&Lost);
-  const ArrayRef<Cell *> Peers = W.peersOf(Lost);
+    return Make.address(&Part);
+  const ArrayRef<Cell *> Peers = W.peersOf(Part);
   // Only objects that lead to a site are sure to be made in view.
   if (Peers.empty() ||
       !(IsCarrier || IsTracked || W.Asked.isCarrier(Peers[0]->Parent->Holds)))
-    return Make.address(&Lost);
+    return Make.address(&Part);
   W.Steps += Peers.size() / 4;
   if (Peers.size() == 1 && (IsCarrier || IsTracked))
     return Make.address(Peers.front());
-  if (Now.Memory.get(Lost.Id))
-    return Make.address(&Lost);
+  if (Now.Memory.get(Part.Id))
+    return Make.address(&Part);
   if (Term Common =
-          hasOwnFields(Lost.Holds) ? nullptr : commonValue(W, Peers)) {
-    setOwnValue(Lost, {Common}, Now);
-    return Make.address(&Lost);
+          hasOwnFields(Part.Holds) ? nullptr : commonValue(W, Peers)) {
+    E.Memory.setOwnValue(Part, {Common}, Now);
+    return Make.address(&Part);
   }
   // Outside a task, to call each object's callback claims nothing about a pool.
-  if (Self.On || !isCallable(Lost.Holds))
-    return Make.address(&Lost);
+  if (Self.On || !isCallable(Part.Holds))
+    return Make.address(&Part);
   return Make.choice(to_vector<4>(
       map_range(Peers, [&](Cell *Each) { return Make.address(Each); })));
 }
 
-Cell &Interpreter::standIn(const void *For, Type *Class, Object::Storage Kind) {
-  Cell &Made =
-      W.object(For, Class ? static_cast<const void *>(Class) : &W, Class, Kind);
-  Made.Root->IsStandIn = true;
-  return Made;
-}
-
 /// Makes a call that may or may not happen here. In a task it gets a thread of
 /// its own, so that its sites are reached and its waits are not the task's.
-void Interpreter::guess(const Invocation &Made) {
+void Lost::guess(const Invocation &Made) {
   if (!W.claimGuess(*Made.Target))
     return;
-  trace("guesses " + Made.Target->Name, Made.This);
-  const SaveAndRestore Guessing(IsGuessing, true);
+  E.trace("guesses " + Made.Target->Name, Made.This);
+  const SaveAndRestore Guessing(T.IsGuessing, true);
   if (Self.On)
-    return startCallback(Made, Callbacks::Once);
-  branch(Make.truth(unknown()), [&] { run(Made); }, [] {});
+    return T.Starting.startCallback(Made, Starts::Callbacks::Once);
+  E.Branches.branch(
+      Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
 }
 
 /// A library's caller may pass any implementation that the library ships.
-Value Interpreter::callShipped(Function &Virtual, Cell &Receiver,
-                               ArrayRef<Implementation> Left, Value Result,
-                               Arguments Given) {
+Value Lost::callShipped(Function &Virtual, Cell &Receiver,
+                        ArrayRef<Implementation> Left, Value Result,
+                        Arguments Given) {
   if (Left.empty())
-    return skip(Virtual, Result, address(Receiver), Given);
+    return R.Unseen.skip(Virtual, Result, address(Receiver), Given);
   const auto [Class, Method] = Left.front();
-  Cell &Passed = standIn(&Receiver, Class, Object::External);
+  Cell &Passed = W.standIn(&Receiver, Class, Object::External);
   Term IsThis = simplify(
-      Make, Make.truth(Make.symbol(Node::External, &Passed, Terms::Chosen)),
+      Make, Make.truth(Make.symbol(Node::External, &Passed, Node::Chosen)),
       Now.Assumed);
   Value Picked, Other;
-  branch(
+  E.Branches.branch(
       IsThis,
       [&] {
         constructExternal(Passed, Class, false);
-        Picked = call(*Method, Result, address(Passed), Given);
+        Picked = E.Calls.call(*Method, Result, address(Passed), Given);
       },
       [&] {
         Other =
             callShipped(Virtual, Receiver, Left.drop_front(), Result, Given);
       });
-  return join(IsThis, Picked, Other);
+  return E.Branches.join(IsThis, Picked, Other);
 }
 
-Value Interpreter::callUnknownObject(Function &Virtual, Cell &Receiver,
-                                     Value Result, Arguments Given) {
+Value Lost::callUnknownObject(Function &Virtual, Cell &Receiver, Value Result,
+                              Arguments Given) {
   const bool IsCallers = W.IsLibrary && Receiver.Root->Kind == Object::External;
   SmallVector<Implementation, 4> Possible, Wanted;
   SmallVector<Function *, 4> Methods, Mattering;
@@ -165,17 +159,18 @@ Value Interpreter::callUnknownObject(Function &Virtual, Cell &Receiver,
       continue;
     Possible.push_back(Each);
     Methods.push_back(Each.Method);
-    if (Matters && needs(*Each.Method)) {
+    if (Matters && R.Choices.needs(*Each.Method)) {
       Wanted.push_back(Each);
       Mattering.push_back(Each.Method);
     }
   }
   if (!All.Options.Partial && Possible.size() == 1 &&
       !Virtual.is(Callee::System) && !IsCallers)
-    return call(*Methods.front(), Result,
-                address(standIn(&Receiver, Possible[0].Class, Object::Opaque)),
-                Given);
-  noteUnseen(Methods);
+    return E.Calls.call(
+        *Methods.front(), Result,
+        address(W.standIn(&Receiver, Possible[0].Class, Object::Opaque)),
+        Given);
+  R.Unseen.noteUnseen(Methods);
   if (!All.Options.Partial && IsCallers) {
     // What a decorator passes the call on to is tried without the decorator.
     for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
@@ -188,12 +183,12 @@ Value Interpreter::callUnknownObject(Function &Virtual, Cell &Receiver,
   for (const auto [Class, Method] : Wanted)
     if (!All.Options.Partial && W.wasMade(Class))
       guess({.Target = Method,
-             .This = address(standIn(&Receiver, Class, Object::Opaque)),
+             .This = address(W.standIn(&Receiver, Class, Object::Opaque)),
              .Given = to_vector<4>(Given)});
-  return skip(Virtual, Result, address(Receiver), Given);
+  return R.Unseen.skip(Virtual, Result, address(Receiver), Given);
 }
 
-Value Interpreter::callUnknownCallable(Value Callable, Arguments Given) {
+Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
   const Frame &Caller = userFrame();
   if (!Caller.At || Caller.Code->IsModel || Callable.Known == Make.Zero ||
       !Now.IsLive)
@@ -207,29 +202,43 @@ Value Interpreter::callUnknownCallable(Value Callable, Arguments Given) {
     const bool Matters = W.Asked.matters(*Each);
     if (!Matters || W.IsLibrary || W.wasMade(Each))
       Possible.push_back(Each);
-    if (Matters && needs(*Each) && is_contained(Possible, Each))
+    if (Matters && R.Choices.needs(*Each) && is_contained(Possible, Each))
       Mattering.push_back(Each);
   }
   const auto InvocationOf = [&](Function *Target) {
     Invocation Made{.Target = Target};
     if (Target->is(Callee::Method))
-      Made.This = address(standIn(&site(), Target->owner(), Object::Opaque));
+      Made.This = address(W.standIn(&site(), Target->owner(), Object::Opaque));
     // What was bound to a function takes the place of its first arguments.
     if (Target->parameters().size() == Given.size())
       Made.Given.assign(Given.begin(), Given.end());
     return Made;
   };
   const bool IsCallers = Callable.Known->has(Node::HasExternal);
-  if (!All.Options.Partial && Self.On && Now.Phase == State::Running &&
+  if (!All.Options.Partial && Self.On && !isFetching(Now) &&
       Possible.size() == 1 && !IsCallers)
-    return run(InvocationOf(Possible.front()));
-  noteUnseen(Possible);
+    return E.Callables.run(InvocationOf(Possible.front()));
+  R.Unseen.noteUnseen(Possible);
   if (!Mattering.empty())
     addGap(Gap::UnknownCallable, nullptr, Mattering);
   for (Function *Each : Mattering)
     if (!All.Options.Partial && W.wasMade(Each))
       guess(InvocationOf(Each));
   return {unknown()};
+}
+
+/// An object from outside the program was still made by a constructor of ours.
+void Lost::constructExternal(Cell &Place, Type *Class, bool Always) {
+  Function *Constructor =
+      Class ? All.Map.Hierarchy.constructorOf(*Class) : nullptr;
+  if (!Constructor || Place.Parent || Place.Root->Variable ||
+      (!Always && !W.Asked.isCarrier(Class)))
+    return;
+  E.Variables.initialise(Place, [&] {
+    W.setType(Place, Class);
+    E.Calls.call(*Constructor, {}, address(Place),
+                 E.Calls.unknownArguments(*Constructor, Object::External));
+  });
 }
 
 } // namespace pooltidy

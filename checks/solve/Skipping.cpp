@@ -1,6 +1,6 @@
 //===- Skipping.cpp - The effects of a call that is not entered -----------===//
 
-#include "solve/Interpreter.h"
+#include "solve/Exploration.h"
 
 using namespace llvm;
 using pooltidy::facts::Callee;
@@ -10,7 +10,7 @@ namespace pooltidy {
 
 /// Makes what \p To holds unknown. A number remembers what it was, which is how
 /// a default survives the reading of a configuration file.
-void Interpreter::forget(Target To, const Function &By, bool IsExternal) {
+void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
   Cell &Place = *To.Place;
   ++W.Steps;
   const bool IsLibrarys = By.is(Callee::Sealed);
@@ -23,23 +23,23 @@ void Interpreter::forget(Target To, const Function &By, bool IsExternal) {
         W.child(Place, Each.Id, Each.Holds);
   } else if (Place.Extent) {
     if (Place.Root->StartsAsZero || Place.isThreadLocal())
-      arrayItems(Place);
-  } else if (Place.Field == All.Elements) {
+      E.Containers.arrayItems(Place);
+  } else if (Place.Field == W.Elements) {
     // A buffer's contents are the library's to write, but not its length.
-    for (Term Item : itemsOf(ownValue(Place).Known))
+    for (Term Item : itemsOf(E.Memory.ownValue(Place).Known))
       if (Term Element = elementOf(Item); Element->is(Node::Address))
         if (const Type *Of = Element->cell()->Holds;
             Of && Of->is(facts::TypeKind::Scalar))
           forget({Element->cell(), To.Gate}, By, IsExternal);
-    if (!IsLibrarys && !Place.Work && !Place.isThreadLocal())
-      setOwnValue(
+    if (!IsLibrarys && !roleOf(Place).Work && !Place.isThreadLocal())
+      E.Memory.setOwnValue(
           Place,
-          {Make.list({ownValue(Place).Known,
-                      Make.repeat(Make.unknownOf(&Place, Terms::Repeats),
-                                  unknown())})},
+          {Make.list(
+              {E.Memory.ownValue(Place).Known,
+               Make.repeat(Make.unknownOf(&Place, Node::Repeats), unknown())})},
           Now);
     return;
-  } else if (const Value Old = ownValue(Place);
+  } else if (const Value Old = E.Memory.ownValue(Place);
              !Old.Known->has(Node::HasAddress) ||
              (!Place.Parent && !IsLibrarys && Place.Holds &&
               Place.Holds->isScalar() && !isCallable(Place.Holds))) {
@@ -47,57 +47,51 @@ void Interpreter::forget(Target To, const Function &By, bool IsExternal) {
                             : IsExternal          ? Node::External
                                                   : Node::Unknown;
     const ArrayRef<Term> Was(&Old.Known, !Old.Known->has(Node::HasAddress));
-    write(To, {Make.fresh(What, &site(&Place), Was), Old.From}, nullptr);
+    E.Memory.write(To, {Make.fresh(What, &site(&Place), Was), Old.From},
+                   nullptr);
   }
   for (Cell *Part : to_vector<8>(Place.Children))
-    if (Part->isNamedField() || Place.Extent || Part->Field == All.Size ||
-        Part->Field == All.Elements || (!By.Body && !IsLibrarys))
+    if (Part->isNamedField() || Place.Extent || Part->Field == W.Size ||
+        Part->Field == W.Elements || (!By.Body && !IsLibrarys))
       forget({Part, To.Gate}, By, IsExternal);
 }
 
 /// A closure that is called out of view writes what it captured by reference.
-void Interpreter::forgetCaptured(Cell &Closure, const Function &By) {
+void Havoc::forgetCaptured(Cell &Closure, const Function &By) {
   if (!Closure.Holds || !Closure.Holds->is(facts::TypeKind::Closure))
     return;
   for (Cell *Capture : to_vector<8>(Closure.Children))
-    if (Term Held = ownValue(*Capture).Known;
+    if (Term Held = E.Memory.ownValue(*Capture).Known;
         Held->is(Node::Address) &&
         Held->cell()->Root->Kind == Object::Automatic)
       forget({Held->cell(), Make.One}, By, /*IsExternal=*/false);
 }
 
-void Interpreter::escape(Cell &Place, unsigned Depth) {
+void Havoc::escape(Cell &Place, unsigned Depth) {
   ++W.Steps;
-  Place.HasEscaped = true;
+  W.learn(Place).HasEscaped = true;
   for (Cell *Part : to_vector<8>(Place.Children))
     escape(*Part, Depth);
   if (const Value Held = Now.Memory.get(Place.Id);
       Held && Depth && Held.Known->has(Node::HasAddress))
-    for (const Target Each : targets(Held))
+    for (const Referent Each : E.Memory.targets(Held))
       if (!Each.Place->contains(&Place))
         escape(*Each.Place, Depth - 1);
 }
 
-void Interpreter::noteUnseen(ArrayRef<Function *> Skipped) {
-  for (const Function *Each : Skipped)
-    Unseen.add(*Each, !Loops.empty());
-  if (!Skipped.empty() && F->At)
-    W.SkippedAt[F->At] = Skipped.front();
-}
-
 /// Code with no source may call the callables and the virtual methods of what
 /// it is handed, later and repeatedly.
-void Interpreter::callBack(Function &Library, Arguments Given) {
-  const Frame &Caller = userFrame();
+void Havoc::callBack(Function &Library, Arguments Given) {
+  const Frame &Caller = R.Unknowns.userFrame();
   SmallVector<Function *, 2> Handed =
       Caller.At ? All.Map.Calls.targetsOf(*Caller.Code, *Caller.At)
                 : SmallVector<Function *, 2>();
   erase(Handed, &Library);
   // Most that the standard library is given, it calls at once or never.
   if (Library.is(Callee::Sealed)) {
-    if (none_of(Handed, [&](auto *Each) { return needs(*Each); }))
+    if (none_of(Handed, [&](auto *Each) { return R.Choices.needs(*Each); }))
       return noteUnseen(Handed);
-    addGap(Gap::NoModel, &Library, Handed);
+    R.Unknowns.addGap(Gap::NoModel, &Library, Handed);
   }
   // A C callback gets back the untyped pointer that came with it.
   SmallVector<Argument, 1> Context;
@@ -111,39 +105,40 @@ void Interpreter::callBack(Function &Library, Arguments Given) {
         !HandedOver.insert(Each.Given.Known).second)
       continue;
     if (isCallable(Each.Of)) {
-      startCallback(
-          {.Callable = placeOf(Each, &Each),
+      T.Starting.startCallback(
+          {.Callable = E.Callables.placeOf(Each, &Each),
            .Context = Context.size() == 1 ? Context[0].Given : Value{}});
       continue;
     }
     const Value Pointer = Each.Of && Each.Of->has(facts::Type::Sealed)
-                              ? ownValueAt(Each.Given)
+                              ? E.Memory.ownValueAt(Each.Given)
                               : Each.Given;
     Cell *Object =
         Pointer.Known->is(Node::Address) ? Pointer.Known->cell() : nullptr;
     for (Function *Method : Handed)
       if (Object && Object->Holds && Method->is(Callee::Virtual) &&
-          W.Asked.needs(*Method) && dispatch(*Method, *Object) == Method)
-        startCallback({.Target = Method, .This = Pointer});
+          W.Asked.needs(*Method) &&
+          E.Calls.dispatch(*Method, *Object) == Method)
+        T.Starting.startCallback({.Target = Method, .This = Pointer});
   }
 }
 
-Value Interpreter::skip(Function &Target, Value Result, Value This,
-                        Arguments Given) {
-  trace("skips " + Target.Name, This);
+Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
+  E.trace("skips " + Target.Name, This);
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
   // The rest of the program may define it, and then it could do anything.
   const bool IsElsewhere =
       IsMissing && (Target.IsAmbiguous ||
                     (All.Options.Partial && !Target.is(Callee::System)));
   if (IsElsewhere)
-    addGap(Target.IsAmbiguous ? Gap::Ambiguous : Gap::Elsewhere, &Target, {});
+    R.Unknowns.addGap(Target.IsAmbiguous ? Gap::Ambiguous : Gap::Elsewhere,
+                      &Target, {});
   else if (Target.Body)
     noteUnseen(&Target);
   else if (!Given.empty() && !Target.is(Callee::Virtual))
     callBack(Target, Given);
   if (!Target.is(Callee::Sealed))
-    Now.WorkedAt = W.tick();
+    Now.Stamps[WorkedAt] = W.tick();
 
   SmallVector<Argument, 4> Passed(Given);
   if (This)
@@ -152,14 +147,14 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
                                                : Passing::Reference});
   for (const Argument &Each : Passed) {
     if (Each.How == Passing::Value)
-      use(Each.Given);
+      E.use(Each.Given);
     if (Each.How == Passing::Value && !Each.Given.Known->has(Node::HasAddress))
       continue;
     const bool MayWrite =
         Each.How == Passing::Reference || Each.How == Passing::Value;
-    for (const auto Place : targets(Each.Given)) {
+    for (const auto Place : E.Memory.targets(Each.Given)) {
       if (!MayWrite)
-        useObject(*Place.Place);
+        E.Tell.usesObject(*Place.Place);
       else if (!Target.is(Callee::Destructor))
         forget(Place, Target, IsElsewhere);
       if (!IsMissing)
@@ -178,10 +173,11 @@ Value Interpreter::skip(Function &Target, Value Result, Value This,
       Make.fresh(IsElsewhere ? Node::External : Node::Unknown, &site())};
   if (!Result || Returns.How != Passing::Object)
     return Unknown;
-  if (Cell *Place = onlyTarget(Result); Place && !Place->Parent && IsElsewhere)
+  if (Cell *Place = E.Memory.onlyTarget(Result);
+      Place && !Place->Parent && IsElsewhere)
     Place->Root->Kind = Object::External;
-  store(Result, Unknown);
-  if (Cell *Place = onlyTarget(Result); Place && Target.Body)
+  E.Memory.store(Result, Unknown);
+  if (Cell *Place = E.Memory.onlyTarget(Result); Place && Target.Body)
     W.ResultsOf[Place->Root] = &Target;
   return Result;
 }

@@ -1,7 +1,7 @@
 //===- Solver.cpp - Runs one query to a fixed point -----------------------===//
 
 #include "solve/Solver.h"
-#include "solve/Interpreter.h"
+#include "solve/Exploration.h"
 
 using namespace llvm;
 
@@ -39,9 +39,10 @@ std::vector<Problem> problemsOf(const Universe &All) {
   return Found;
 }
 
-Solver::Solver(Universe &All, Problem Given)
-    : All(All), Main(Given.Main), Asked(All.Map, *Given.Sites, All.Declared),
-      W(All, Asked, /*IsLibrary=*/!Main) {
+Solver::Solver(Session &Shared, Problem Given)
+    : All(Shared.All), Main(Given.Main),
+      Asked(All.Map, *Given.Sites, All.Declared),
+      W(Shared, Asked, /*IsLibrary=*/!Main) {
   if (Main)
     return;
   // Callers go first, since an entry point that another has called needs no
@@ -79,7 +80,7 @@ void Solver::gatherFacts() {
     for (const Wait &Waited : Each->Waits)
       for (const Condition &Awaited : Waited.Conditions) {
         const uint64_t Test =
-            mix(mix(Awaited.cell().IsWatched, Waited.Site->At),
+            mix(mix(roleOf(Awaited.cell()).IsWatched, Waited.Site->At),
                 Awaited.cell().Field);
         Add(Test);
         AddForPool(Test);
@@ -105,7 +106,7 @@ bool Solver::mayHavePools() const {
 
 bool Solver::isCostly() const { return Effort > Costly; }
 
-World &Solver::solve() {
+const Solution &Solver::solve() {
   // Large programs keep showing loops new cells to change, and more to track,
   // to no effect.
   constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
@@ -145,12 +146,12 @@ World &Solver::solve() {
     IsUnsettled = (!IsFruitless || MayShowMore) &&
                   (Pass < PassesForPools || mayHavePools());
     Fruitless = IsFruitless ? Fruitless + 1 : 0;
-    if (All.Trace)
-      *All.Trace << "pass " << W.Pass << ": " << W.Steps << " steps, "
-                 << W.Activations.size() << " activations, " << Facts.size()
-                 << " facts, " << Asked.generation() << " tracked\n";
+    if (raw_ostream *Trace = W.Shared.Bench.Trace)
+      *Trace << "pass " << W.Pass << ": " << W.Steps << " steps, "
+             << W.Activations.size() << " activations, " << Facts.size()
+             << " facts, " << Asked.generation() << " tracked\n";
   }
-  All.Run.insert_range(make_first_range(W.Entered));
+  W.Shared.Run.insert_range(make_first_range(W.Entered));
   return W;
 }
 
@@ -192,7 +193,7 @@ bool Solver::runFurtherRoots() {
   const auto AddIfMade = [&](Function *Each) {
     if ((W.wasMade(Each) ||
          (Each->is(facts::Callee::Virtual) && W.wasMade(Each->owner()))) &&
-        (Main || !All.Run.contains(Each) || W.WasRoot.contains(Each)))
+        (Main || !W.Shared.Run.contains(Each) || W.WasRoot.contains(Each)))
       Unreached.insert(Each);
   };
   for_each(All.Map.Callbacks, AddIfMade);
@@ -286,7 +287,7 @@ void Solver::runRoot(Function &Entry, Activation::Origin From) {
   Context *Around = &W.Root;
   if (From == Activation::Caller && !All.Options.Partial) {
     Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
-    Around->Facts->Trips = W.Make.unknownOf(Around, Terms::Callers);
+    Around->Facts->Trips = W.Make.unknownOf(Around, Node::Callers);
   }
   Activation &Root = W.activation(
       W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
@@ -297,7 +298,7 @@ void Solver::runRoot(Function &Entry, Activation::Origin From) {
     return;
   }
   const uint64_t Before = W.Steps;
-  Interpreter(W, Root).runRoot(
+  Exploration(W, Root).runRoot(
       W.Activations.size() == 1 ? ArrayRef(Statics) : ArrayRef<Global *>());
   Root.HasRun = true;
   Root.Steps = W.Steps - Before;
@@ -354,7 +355,7 @@ bool Solver::runStarted(Activation &Next) {
     return false;
   }
   const uint64_t Before = W.Steps;
-  Interpreter(W, Next).runStarted(Worker);
+  Exploration(W, Next, Worker).runStarted();
   Earlier.Steps += W.Steps - Before;
   ++Earlier.Count;
   Earlier.AreHarmless &=
@@ -363,7 +364,7 @@ bool Solver::runStarted(Activation &Next) {
                 return Each.What != Wait::Polls || !Each.Works;
               }) &&
       none_of(Next.ThreadLocals, [](const ThreadLocalEvent &Each) {
-        return Each.Place->Root->outermost().passesData();
+        return roleOf(Each.Place->variable()).passesData();
       });
   Next.HasRun = true;
   Next.Steps = W.Steps - Before;
@@ -380,12 +381,11 @@ void Solver::explain(Term Doubt, SmallPtrSetImpl<Term> &Seen) {
   if (!Doubt->is(Node::Unknown) || !Doubt->Subject)
     return;
   const Function *Skipped = nullptr;
-  if (Doubt->Number == 0) {
-    Skipped =
-        W.SkippedAt.lookup(static_cast<const Context *>(Doubt->Subject)->At);
-  } else if (Doubt->Number >= Terms::Overwritten) {
+  if (Doubt->is(Node::Fresh)) {
+    Skipped = W.SkippedAt.lookup(Doubt->context()->At);
+  } else if (Doubt->is(Node::Overwritten)) {
     W.track(*Doubt->cell());
-  } else if (Doubt->Number == Terms::Contents) {
+  } else if (Doubt->is(Node::Contents)) {
     Cell &Place = *Doubt->cell();
     if (Place.Root->Kind == Object::Opaque && Place.isNamedField())
       Asked.trackFromStart(Place.Field);
@@ -429,7 +429,7 @@ void Solver::trackAwaited() {
 void Solver::refineSizes() {
   std::vector<Term> Sizes;
   for (const Queue &Each : W.Queues) {
-    if (!Each.IsModelled && Each.Place->Work == &Each)
+    if (!Each.IsModelled && roleOf(*Each.Place).Work == &Each)
       W.track(*Each.Place);
     Sizes.push_back(Each.Threads.Known);
     for (const Consumer &Worker : Each.Consumers)

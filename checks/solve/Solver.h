@@ -9,7 +9,7 @@
 #ifndef POOLTIDY_SOLVE_SOLVER_H
 #define POOLTIDY_SOLVE_SOLVER_H
 
-#include "solve/World.h"
+#include "solve/Search.h"
 
 namespace pooltidy {
 
@@ -32,9 +32,9 @@ public:
     bool AreHarmless = true;
   };
 
-  Solver(Universe &All, Problem Given);
+  Solver(Session &Shared, Problem Given);
 
-  World &solve();
+  const Solution &solve();
   /// Has the next solution follow what makes \p Doubts unknown. Returns whether
   /// that is anything new.
   bool refine(llvm::ArrayRef<Term> Doubts);
@@ -55,10 +55,10 @@ private:
   void gatherFacts();
   bool mayHavePools() const;
 
-  Universe &All;
+  const Universe &All;
   Function *const Main;
   Query Asked;
-  World W;
+  Search W;
   std::vector<Function *> Entries;
   std::vector<Global *> Statics;
   std::vector<Channel> Queues;
@@ -72,14 +72,6 @@ private:
   uint64_t Effort = 0;
   unsigned SizeRefinements = 0;
 };
-
-/// Works out what each wait of this pass depends on, and so which tasks are
-/// over when it ends.
-void resolveWaits(World &Solved);
-
-/// Whether \p Done is the part of a worker's loop that its tasks stand for.
-bool isLeftToTasks(const World &Solved, const Activation &By,
-                   const Context *Done);
 
 } // namespace pooltidy
 

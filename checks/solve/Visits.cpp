@@ -1,7 +1,7 @@
 //===- Visits.cpp - Calls that would only repeat an earlier one -----------===//
 
 #include "solve/Visits.h"
-#include "solve/World.h"
+#include "solve/Search.h"
 
 using namespace llvm;
 
@@ -21,7 +21,7 @@ constexpr uint64_t Dispatcher = 1'000;
 /// the code that they can run.
 class Visits::Shape {
 public:
-  Shape(World &Here, Reader Read) : W(Here), Read(Read) {}
+  Shape(Search &Here, Reader Read) : W(Here), Read(Read) {}
 
   void addArgument(Term Given) {
     const bool IsChoice =
@@ -35,8 +35,8 @@ public:
   uint64_t Whole = 0, Pools = 0, Code = 0;
 
 private:
-  void addOnce(const void *Part, uint64_t *Also) {
-    if (!Seen.insert(Part).second)
+  void addOnce(Key Part, uint64_t *Also) {
+    if (!Seen.insert(Part.hash()).second)
       return;
     Whole += mix(1, Part);
     if (Also)
@@ -50,7 +50,8 @@ private:
       forEachAlternative(elementOf(Item), [&](Term Case) {
         if (Case->is(Node::Function))
           addOnce(Case, &Code);
-        else if (Case->is(Node::Address) && Depth && Seen.insert(Case).second)
+        else if (Case->is(Node::Address) && Depth &&
+                 Seen.insert(Key(Case).hash()).second)
           add(*Case->cell(), Depth - 1);
       });
   }
@@ -58,8 +59,8 @@ private:
   /// An object that threads meet at is known by its identity.
   void add(Cell &Place, unsigned Depth) {
     ++W.Steps;
-    if (Place.IsMeetingPlace)
-      return addOnce(&Place, Place.HoldsPool ? &Pools : nullptr);
+    if (roleOf(Place).IsMeetingPlace)
+      return addOnce(&Place, roleOf(Place).HoldsPool ? &Pools : nullptr);
     const Type *Of = Place.Holds;
     if (Of && !W.Asked.isCarrier(Of))
       return;
@@ -68,13 +69,13 @@ private:
     if (!hasOwnFields(Of))
       add(Read(Place), Depth);
     for (Cell *Part : Place.Children)
-      if (Part->Holds || Part->Field == W.All.Elements)
+      if (Part->Holds || Part->Field == W.Elements)
         add(*Part, Depth);
   }
 
-  World &W;
+  Search &W;
   Reader Read;
-  SmallPtrSet<const void *, 32> Seen;
+  SmallDenseSet<uint64_t, 32> Seen;
 };
 
 Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
@@ -87,7 +88,7 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
     Passed.addArgument(Each.Given.Known);
 
   // The highest keys are DenseMap's own.
-  const auto KeyFor = [&](uint64_t Hash, const void *Pool) {
+  const auto KeyFor = [&](uint64_t Hash, Key Pool) {
     return mix(mix(Hash + IsFetching, &Target), Pool) >> 1;
   };
   const Queue *Pool = Caller.threads();
@@ -108,11 +109,11 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
   return {*(ByShape[KeyFor(Passed.Whole, Pool)] = &First), Alike};
 }
 
-static bool isOtherTally(World &W, const Cell &Place, Value First,
+static bool isOtherTally(Search &W, const Cell &Place, Value First,
                          Value Second) {
   // Each submit moves the pool's own counts.
-  return Place.IsTally && Place.Parent->IsAwaited &&
-         !Place.Parent->isPartOfExecutor() &&
+  return Place.IsTally && roleOf(*Place.Parent).IsAwaited &&
+         !isPartOfExecutor(*Place.Parent) &&
          (First ? First.Known : W.Make.Zero) !=
              (Second ? Second.Known : W.Make.Zero);
 }
@@ -134,7 +135,7 @@ bool Visits::isSameThreadState(const Store &Left, const Store &Right) const {
              !Held.Known->is(Node::Inherited);
     };
     if (!Place.IsTally)
-      IsSame &= Place.IsCounter || !Place.Root->outermost().passesData() ||
+      IsSame &= Place.IsCounter || !roleOf(Place.variable()).passesData() ||
                 First.Known == Second.Known ||
                 (IsVague(First) && IsVague(Second));
     IsSame &= !isOtherTally(W, Place, First, Second);

@@ -9,13 +9,12 @@
 #ifndef POOLTIDY_SOLVE_VISITS_H
 #define POOLTIDY_SOLVE_VISITS_H
 
-#include "solve/State.h"
+#include "symbolic/State.h"
 #include <unordered_map>
 
 namespace pooltidy {
 
-class World;
-struct Frame;
+class Search;
 
 /// What came of the calls of one function on arguments of one shape.
 struct Visit {
@@ -47,7 +46,7 @@ class Visits {
 public:
   using Reader = llvm::function_ref<Term(Cell &)>;
 
-  explicit Visits(World &Here) : W(Here) {}
+  explicit Visits(Search &Here) : W(Here) {}
 
   /// What one function has cost on any objects, given the same code to run and
   /// on any pool of one kind.
@@ -72,7 +71,7 @@ public:
 private:
   class Shape;
 
-  World &W;
+  Search &W;
   std::deque<Visit> All;
   llvm::DenseMap<uint64_t, Visit *> ByShape;
   std::unordered_map<uint64_t, Expense> ByCode;

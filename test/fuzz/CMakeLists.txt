@@ -14,10 +14,8 @@ target_link_options(StoredFuzzer PRIVATE -fsanitize=fuzzer,address)
 target_link_libraries(StoredFuzzer PRIVATE pooltidyAnalysis pooltidyStore LLVM)
 
 if(POOLTIDY_FUZZ_ANALYSIS)
-  get_target_property(sources pooltidyAnalysis SOURCES)
-  list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/checks/ REGEX "^[^/]")
-  target_sources(StoredFuzzer PRIVATE ${sources})
+  get_property(sources GLOBAL PROPERTY POOLTIDY_LAYER_SOURCES)
+  target_sources(StoredFuzzer PRIVATE ${sources} ${PROJECT_SOURCE_DIR}/checks/Analysis.cpp)
   target_include_directories(StoredFuzzer PRIVATE ${PROJECT_BINARY_DIR}/checks)
   target_compile_options(StoredFuzzer PRIVATE -gline-tables-only -UNDEBUG
     -D_GLIBCXX_ASSERTIONS $<TARGET_PROPERTY:pooltidyAnalysis,COMPILE_OPTIONS>)

@@ -1,6 +1,6 @@
 //===- CellStoreTest.cpp - The solver's store against std::map ------------===//
 
-#include "solve/Store.h"
+#include "symbolic/Store.h"
 #include "gtest/gtest.h"
 #include <map>
 #include <random>

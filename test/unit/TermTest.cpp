@@ -1,7 +1,7 @@
 //===- TermTest.cpp - Symbolic arithmetic, paths and the prover -----------===//
 
-#include "solve/Term.h"
-#include "solve/Path.h"
+#include "symbolic/Term.h"
+#include "symbolic/Path.h"
 #include "gtest/gtest.h"
 #include <algorithm>
 #include <array>

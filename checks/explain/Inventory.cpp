@@ -1,0 +1,84 @@
+//===- Inventory.cpp - The pools of a program, for people to read ---------===//
+
+#include "explain/Evidence.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+static std::string spellSize(const Narrator &Tell, Term Count) {
+  if (!Count)
+    return "unlimited";
+  const std::string Text = Tell.spell(Count);
+  return Text == "n" ? "unknown" : Text;
+}
+
+/// The same pool can be reached from several programs or entry points.
+static int addOnce(Report &Into, Pool Added) {
+  const auto Found = find_if(Into.Pools, [&](const Pool &Other) {
+    return std::tie(Other.What, Other.Name, Other.Made, Other.Size) ==
+           std::tie(Added.What, Added.Name, Added.Made, Added.Size);
+  });
+  const int Index = int(Found - Into.Pools.begin());
+  if (Found == Into.Pools.end())
+    Into.Pools.push_back(std::move(Added));
+  return Index;
+}
+
+static Pool entryFor(const Narrator &Tell, Pool::Kind What, const Cell &Place,
+                     const Context *Made, const Size &Given) {
+  return {.What = What,
+          .Name = Tell.name(Place),
+          .Made = Tell.place(Made),
+          .Size = spellSize(Tell, Given.Count),
+          .SizeOrigin = Tell.origin(Given, Made)};
+}
+
+void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
+  const TaskGraph &Graph = Known.Graph;
+  const Narrator &Tell = Known.Tell;
+  DenseMap<const Cell *, int> Numbers;
+  for (const Executor &Each : Graph.Executors) {
+    const int Number = Numbers[Each.Place] =
+        addOnce(Into, entryFor(Tell, Pool::Executor, *Each.Place, Each.Made,
+                               Each.Threads));
+    for (const Activation *Task : Each.Tasks)
+      if (const Position Where = Tell.submitOf(*Task);
+          Task->DidWork && !is_contained(Into.Pools[Number].Tasks, Where))
+        Into.Pools[Number].Tasks.push_back(Where);
+  }
+  auto Use = [&](const Activation &By, const Cell &On, PoolUse::Kind What) {
+    const Executor *From = Graph.executorOf(By);
+    const bool IsFaulty =
+        What != PoolUse::Submits &&
+        any_of(Judged.Faulty, [&](const Verdicts::Edge &Each) {
+          return Each.From == &By && Each.To == &On;
+        });
+    Into.Uses.push_back({From ? Numbers[From->Place] : PoolUse::Outside,
+                         Numbers[&On], What, IsFaulty});
+  };
+  for (const ResourcePool &Each : Known.Resources) {
+    Pool Entry =
+        entryFor(Tell, Pool::Resources, *Each.Place, Each.Made, Each.Capacity);
+    Entry.Holders = spellSize(Tell, Each.Holders);
+    Entry.MostHeld = spellSize(Tell, Each.MostHeld);
+    Entry.Needed = spellSize(Tell, Each.Needed);
+    Numbers[Each.Place] = addOnce(Into, std::move(Entry));
+    for (const Demand &Held : Each.Demands)
+      Use(*Held.By, *Each.Place, PoolUse::Holds);
+  }
+  for (const Verdicts::Edge &Each : Judged.Faulty)
+    if (Each.To && Numbers.contains(Each.To) &&
+        Into.Pools[Numbers[Each.To]].What == Pool::Executor)
+      Use(*Each.From, *Each.To, PoolUse::Waits);
+  for (const Activation *Each : Graph.W.Activations) {
+    const Executor *On = Graph.executorOf(*Each);
+    if (!On || !Each->DidWork)
+      continue;
+    Use(*Each->Parent, *On->Place, PoolUse::Submits);
+    if (Each->JoinSite && !isInDestructor(Each->JoinSite))
+      Use(*Each->Parent, *On->Place, PoolUse::Waits);
+  }
+}
+
+} // namespace pooltidy

@@ -1,0 +1,245 @@
+//===- Containers.cpp - Arrays and containers -----------------------------===//
+//
+// A container is a count and a list of the objects that were put in it, each
+// with how many it stands for. An array's elements are cells of its own: one
+// each for a few, or one for all.
+//
+//===----------------------------------------------------------------------===//
+
+#include "interpret/Evaluator.h"
+
+using namespace llvm;
+
+namespace pooltidy::interpret {
+
+constexpr int64_t MostListed = 8, MostUnlisted = 4;
+
+SmallVector<Term, 4> Containers::arrayItems(Cell &Array) {
+  Type *Holds = Array.ElementType;
+  int64_t Single = count_if(Array.Children, [](const Cell *Child) {
+    return isDigit(Child->Field->Name.front());
+  });
+  // A few objects are told apart; slots for pointers and closures never are.
+  if (Array.Extent->is(Node::Integer) && Array.Extent->Number <= MostUnlisted &&
+      Holds && !Holds->isScalar() && !isCallable(Holds) &&
+      none_of(Holds->fields(),
+              [&](Field Each) { return isCallable(Each.Holds); }))
+    Single = Array.Extent->Number;
+  SmallVector<Term, 4> Items;
+  for (unsigned Position = 0; Position < Single; ++Position)
+    Items.push_back(Make.address(&W.child(Array, Position, Holds)));
+  if (Term Rest = Make.subtract(Array.Extent, Make.integer(Single));
+      Rest != Make.Zero)
+    Items.push_back(
+        Make.repeat(Rest, Make.address(&W.child(Array, W.AnyElement, Holds))));
+  return Items;
+}
+
+Value Containers::listElement(const Instruction &Step) {
+  const Value Array = E.Statements.operand(Step, 0);
+  const int64_t Position = E.Statements.operand(Step, 1).Known->Number;
+  return E.Memory.gather(E.Memory.targets(Array), [&](Cell &Whole) {
+    return address(Position < MostListed
+                       ? W.child(Whole, unsigned(Position), Whole.ElementType)
+                       : W.child(Whole, W.AnyElement, Whole.ElementType));
+  });
+}
+
+Value Containers::items(Cell &Container, const Trail *From) {
+  if (Container.Extent)
+    return {Make.list(arrayItems(Container)), From};
+  Value Found = E.Memory.load(address(W.child(Container, W.Elements), From));
+  Found.Known = here(Found.Known);
+  for (Cell *Slot : to_vector<4>(Container.Children))
+    if (Slot->isKeyedSlot())
+      Found.Known = Make.list(
+          {Found.Known, Make.repeat(Make.truth(E.Memory.read(*Slot).Known),
+                                    Make.address(Slot))});
+  return Found;
+}
+
+/// The element at \p Position, or any that it could be.
+Value Containers::element(Value Container, Value Position, bool FromBack) {
+  return E.Memory.gather(
+      E.Memory.targets(Container), [&](Cell &Whole) -> Value {
+        const Value Found = items(Whole, Container.From);
+        SmallVector<Term, 4> Items = itemsOf(Found.Known);
+        if (FromBack)
+          std::ranges::reverse(Items);
+        const bool IsSettled =
+            Whole.Extent ||
+            !E.Memory.read(W.child(Whole, W.Size))
+                 .Known->has(Node::HasShared | Node::HasCarried);
+        Term Wanted = Position ? here(Position.Known) : nullptr;
+        if (IsSettled && Wanted && Wanted->is(Node::Integer) &&
+            Wanted->Number >= 0) {
+          const size_t Single =
+              find_if(Items,
+                      [](Term Item) { return !Item->is(Node::Address); }) -
+              Items.begin();
+          if (size_t(Wanted->Number) < Single)
+            return {Items[Wanted->Number], Found.From};
+          Items.erase(Items.begin(), Items.begin() + Single);
+        }
+        if (Wanted && Wanted->isSymbol())
+          E.Tell.picks(Whole, Found, Wanted);
+        if (Items.empty())
+          return {unknown()};
+        return {Make.choice(to_vector<4>(map_range(Items, elementOf))),
+                Found.From};
+      });
+}
+
+Value Containers::offset(Value Pointer, Value Distance) {
+  if (!Pointer.Known->has(Node::HasAddress))
+    return Distance.Known == Make.Zero
+               ? Pointer
+               : Value{Make.fresh(Node::Derived, &site(),
+                                  {Pointer.Known, Distance.Known})};
+  return E.Memory.gather(E.Memory.targets(Pointer), [&](Cell &Place) -> Value {
+    const Value Here = address(Place, Pointer.From);
+    if (Place.Extent)
+      return element(Here, Distance);
+    if (Distance.Known == Make.Zero)
+      return Here;
+    const Value Near = Place.Parent && Place.Parent->Extent
+                           ? element(address(*Place.Parent, Pointer.From), {})
+                           : Here;
+    return {Make.fresh(Node::Unknown, nullptr, {Near.Known}), Near.From};
+  });
+}
+
+void Containers::forEach(Value Container, function_ref<void(Value)> Body) {
+  constexpr size_t MostApart = 8;
+  const Instruction *At = F->At;
+  if (const Type *Of = E.Memory.typeAt(Container))
+    if (Function *View = W.Whole.findModel(Of->Name, "(range)"))
+      Container = E.Calls.runModel(*View, Container);
+  auto Run = [&](Value Count, Value Element) {
+    F->At = At;
+    if (Now.IsLive)
+      E.Loops.repeat(Count,
+                     Element.Known->is(Node::Address) ? Element.Known : nullptr,
+                     [&] { Body(Element); });
+  };
+  Cell *Whole = E.Memory.onlyTarget(Container);
+  if (!Whole)
+    return Run({unknown()}, element(Container, {}));
+  const Value Found = items(*Whole, Container.From);
+  const SmallVector<Term, 4> Items = itemsOf(Found.Known);
+  if (!F->Code->IsModel)
+    E.use(Found);
+  const bool IsQueued = E.Ask.isHandedOver(Found);
+  if (Items.size() > MostApart || (IsQueued && Items.size() > 1) ||
+      (Items.size() > 2 && W.Steps > E.LastStep / 2 + W.Steps / 2))
+    return Run(
+        Whole->Extent ? Value{Whole->Extent}
+                      : E.Memory.read(W.child(*Whole, W.Size)),
+        {Make.choice(to_vector<8>(map_range(Items, elementOf))), Found.From});
+  for (Term Item : Items) {
+    Value Count{Item->is(Node::Repeat) ? (*Item)[0] : Make.One};
+    if (!F->Code->IsModel)
+      E.use(Count);
+    Count.Known = Make.settle(Count.Known);
+    if (Make.settle(Item) == Make.Zero)
+      continue;
+    if (!Item->is(Node::Address) && Items.size() == 1 && !Whole->Extent &&
+        !Whole->isThreadLocal())
+      // What only others have added is there some number of times.
+      if (const Value Size = E.Memory.read(W.child(*Whole, W.Size));
+          Make.ownView(Size.Known) != Make.Zero || Size.Known == Make.Zero)
+        Count = Size;
+    Run({Make.ownView(Count.Known), Count.From}, {elementOf(Item), Found.From});
+  }
+}
+
+void Containers::insert(Cell &Container, Value Element, Cell::End At) {
+  Cell &Elements = W.child(Container, W.Elements);
+  Cell *Added = E.Memory.onlyTarget(Element);
+  if (!Added || !Now.IsLive)
+    return;
+  if (!Container.leadsTo(Added->Root, &Object::Container))
+    Added->Root->Container = &Container;
+  Elements.Ends |= At;
+  E.Tell.willInsert(Elements, *Added);
+  const Value Old = E.Memory.ownValue(Elements);
+  Term Item = Make.address(Added);
+  const Value Grown{At == Cell::PushedFront ? Make.list({Item, Old.Known})
+                                            : Make.list({Old.Known, Item}),
+                    Old.mark() ? Old.From : nullptr};
+  E.Memory.write(W.child(Container, W.Size), {Make.Zero}, Make.One);
+  if (Elements.isThreadLocal() && !E.Initialising)
+    return E.Memory.writeThreadLocal(Elements, Grown);
+  E.Memory.setOwnValue(Elements, Grown, Now);
+  E.Tell.inserted(Elements, *Added);
+}
+
+/// Makes the contents \p Count value-initialised elements.
+void Containers::fill(Cell &Container, Value Count) {
+  Cell &Slots = E.Variables.allocate(&site(&Container), nullptr, Object::Heap);
+  Slots.Extent = Count.Known;
+  Slots.ElementType = Container.Holds ? Container.Holds->element() : nullptr;
+  Slots.Root->StartsAsZero = !Slots.ElementType ||
+                             Slots.ElementType->isScalar() ||
+                             Slots.ElementType->has(facts::Type::Sealed);
+  Slots.Root->Container = &Container;
+  const Value Filled{Make.list(arrayItems(Slots))};
+  if (Function *Default =
+          Slots.ElementType
+              ? E.Bench.Hierarchy.defaultConstructorOf(*Slots.ElementType)
+              : nullptr)
+    forEach(address(Slots),
+            [&](Value Element) { E.Calls.call(*Default, {}, Element, {}); });
+  else if (Slots.ElementType)
+    // An implicit constructor that only the library calls is not in the facts.
+    for (const Field Each : Slots.ElementType->fields())
+      if (Each.Default >= 0)
+        forEach(address(Slots), [&](Value Element) {
+          E.Memory.store(E.Memory.field(Element, Each.Id, Each.Holds),
+                         {Make.integer(Each.Default)});
+        });
+  E.Memory.write(W.child(Container, W.Elements), Filled);
+  E.Memory.write(W.child(Container, W.Size), Count);
+}
+
+void Containers::remove(Cell &Container, Cell::End At) {
+  Cell &Elements = W.child(Container, W.Elements);
+  Cell &Size = W.child(Container, W.Size);
+  const Value Found = E.Memory.read(Elements);
+  E.Tell.removes(Elements, Found, At);
+  const Value Own = E.Memory.ownValue(Elements);
+  SmallVector<Term, 4> Items = itemsOf(here(Own.Known));
+  const bool IsSettled =
+      !E.Memory.read(Size).Known->has(Node::HasShared | Node::HasCarried);
+  E.Memory.write(Size, {Make.Zero}, Make.integer(-1));
+  if (Items.empty() || (At == Cell::Emptied && Items.size() > 1))
+    return;
+  auto *Removed = At == Cell::PoppedBack ? &Items.back() : &Items.front();
+  // Taking what earlier tasks left is what a free list is for.
+  if ((*Removed)->is(Node::Inherited))
+    E.Tell.recycles(Container);
+  if (!Found.mark() && (IsSettled || Items.size() == 1))
+    E.Objects.destroy({elementOf(*Removed)}, nullptr);
+  if (!IsSettled || !(*Removed)->is(Node::Address))
+    return;
+  Items.erase(Removed);
+  if (Elements.isThreadLocal())
+    E.Memory.writeThreadLocal(Elements, {Make.list(Items)});
+  else
+    E.Memory.setOwnValue(Elements, {Make.list(Items), Own.From}, Now);
+}
+
+void Containers::clear(Cell &Container) {
+  W.child(Container, W.Elements);
+  W.child(Container, W.Size);
+  auto Zero = [&](auto &Again, Cell &Place) -> void {
+    E.Memory.write(Place, {Make.Zero});
+    for (Cell *Part : to_vector<4>(Place.Children))
+      Again(Again, *Part);
+  };
+  for (Cell *Part : to_vector<4>(Container.Children))
+    if (!Part->isNamedField() || Part->isKeyedSlot())
+      Zero(Zero, *Part);
+}
+
+} // namespace pooltidy::interpret

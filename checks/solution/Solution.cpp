@@ -1,0 +1,67 @@
+//===- Solution.cpp - What one query came to ------------------------------===//
+
+#include "solution/Solution.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+bool Solution::isLeftToTasks(const Activation &By, const Context *Done) const {
+  if (By.What != Activation::Task)
+    for (const Queue &Each : Queues)
+      for (const Consumer &Worker : Each.Consumers)
+        if (Worker.By == &By && Worker.Scope != By.Start &&
+            Worker.Scope->contains(Done))
+          return true;
+  return any_of(By.Helps, [&](const Help &Each) {
+    return Each.Scope && Each.Scope->contains(Done);
+  });
+}
+
+void forEachRegion(Cell &Place, function_ref<void(Region, Cell &)> Visit) {
+  bool IsNamed = false;
+  for (Cell *Part = &Place; Part;) {
+    const bool IsField = Part->isNamedField() && !Part->isKeyedSlot();
+    if (IsField)
+      Visit(Part->Field, *Part);
+    else if (!Part->Parent && Part->Root->Variable)
+      Visit(Part->Root->Variable, *Part);
+    if (Part->IsPointedTo && Part->Holds)
+      Visit(Part->Holds, *Part);
+    IsNamed |= IsField;
+    // An element's fields have regions of their own.
+    Part = Part->Parent ? Part->Parent
+           : IsNamed || Part->Root->Kind == Object::ThreadLocal
+               ? nullptr
+               : Part->Root->Container;
+  }
+}
+
+Key kindOf(const Queue *Work) {
+  if (!Work)
+    return {};
+  for (const Cell *Part = Work->Place; Part->Parent; Part = Part->Parent)
+    if (Part->isNamedField())
+      return Part->Field;
+  const Object &Root = *Work->Place->Root;
+  if (Root.Variable || !Work->Place->Holds)
+    return Root.Variable ? Key(Root.Variable) : Root.Identity.second;
+  return Work->Place->Holds;
+}
+
+std::optional<Channel> channelOf(const Queue &Found) {
+  std::optional<Channel> Innermost;
+  if (!Found.IsModelled && !Found.Consumers.empty())
+    forEachRegion(*Found.Place, [&](Region Within, Cell &Part) {
+      if (!Innermost)
+        Innermost = {Within, innermost(Part.Holds), /*IsQueue=*/true};
+    });
+  return Innermost;
+}
+
+bool isRepeatedFor(const Activation &Of, const Object &Shared) {
+  const Context *Loop = Of.Start->InnerLoop;
+  return Loop && !Loop->contains(Shared.Made);
+}
+
+} // namespace pooltidy

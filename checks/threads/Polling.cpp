@@ -1,0 +1,83 @@
+//===- Polling.cpp - Loops that are waits ---------------------------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Whether it changes things until a count runs out, and never gives way. Such
+/// loops are everywhere, and another thread may move the count too.
+bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
+  const LoopNotes &Did = notesOn(Turn);
+  const bool TestsCount = any_of(Guards, [](Term Guard) {
+    return readsShared(Guard, std::mem_fn(&Cell::IsCounter));
+  });
+  const bool IsBusy = Turn.Back.Stamps[WorkedAt] > Turn.Began ||
+                      any_of(Turn.Changes, std::mem_fn(&Loop::Change::moves));
+  // An index that moves along an array reads another element each time.
+  const bool Scans = any_of(Guards, [](Term Guard) {
+    return readsShared(Guard, [](const Cell &Read) {
+      return Read.Parent && Read.Parent->Extent;
+    });
+  });
+  return (TestsCount || Scans) && IsBusy && !Did.Pauses && !Did.Blocks &&
+         !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
+}
+
+/// Records a loop that nothing, or only another thread, can end.
+void Waits::recordLongWait(const Loop &Turn) {
+  const LoopNotes &Did = notesOn(Turn);
+  const auto Record = [&](Wait &Made) {
+    if (!isFetching(Turn.Back))
+      recordWait(std::move(Made));
+  };
+
+  Wait Made{{Turn.Where, W.tick(), Turn.Head.Assumed}};
+  Made.Began = Turn.Began;
+  Made.FirstTerm = Turn.FirstTerm;
+  Made.Works = Turn.Back.Stamps[WorkedAt] > Turn.Began;
+  Made.HasInnerWait = Did.HasInnerWait || Did.Blocks;
+  Made.PerThread = Turn.Head.PerThread;
+  if (Turn.IsCounted || (Did.Blocks && !Made.Works))
+    return;
+  if (!Turn.HasExit) {
+    Made.What = Wait::Endless;
+    if (!Turn.CanExit || ((Did.Sleeps || (Did.Pauses && Made.Works)) &&
+                          !Did.Blocks && Self.Gaps.empty() && !W.IsLibrary))
+      Record(Made);
+    return;
+  }
+  Made.What = Wait::Polls;
+  // It may give up a lock while it sleeps.
+  if (Did.Pauses && !Made.Works)
+    Made.PerThread = Did.PausedWith;
+  // A loop that only moves a pointer along is a walk, not a wait.
+  if (!Did.Pauses && !Made.HasInnerWait &&
+      any_of(Turn.Changes, [](const Loop::Change &Each) {
+        return Each.moves() &&
+               (Each.Back.Known->Traits | Each.Head.Known->Traits) &
+                   Node::HasAddress;
+      }))
+    return;
+  for (Term Fact : factsSince(Turn.Back.Assumed, Turn.Head.Assumed)) {
+    // A test of what the last iteration read is a test of that read.
+    Fact = Turn.advance(Make, Fact, [](Term Back) { return Back; });
+    bool GivesUp = false;
+    forEachSymbol(Fact, [&](Term Symbol) {
+      GivesUp |= !Symbol->is(Node::Shared) && !Turn.isInvariant(Symbol) &&
+                 (Turn.isCarried(Symbol) || !Did.HasInnerWait);
+    });
+    if (GivesUp)
+      return;
+    if (Fact->has(Node::HasShared))
+      Made.Guards.push_back(Fact);
+  }
+  if (Made.Guards.empty() || worksThrough(Turn, Made.Guards))
+    return;
+  if (!Made.Works)
+    watchCounters(Turn);
+  Record(Made);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,155 @@
+//===- Primitives.cpp - Locks, threads and executors in models ------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+using pooltidy::models::Primitive;
+
+namespace pooltidy {
+
+/// The executor that a model declared at \p Place. One from outside the program
+/// is taken on trust; about any other, nothing is known.
+Queue *ThreadPrimitives::executorAt(Cell &Place) {
+  if (!roleOf(Place).Work && Place.Root->Kind == Object::External) {
+    W.queueAt(Place).IsModelled = true;
+    roleOf(Place).Work->Threads = {
+        Make.symbol(Node::External, &Place, Node::Threads)};
+  }
+  if (!roleOf(Place).Work || !roleOf(Place).Work->IsModelled)
+    return nullptr;
+  roleOf(Place).Work->DeclaredInPass = W.Pass;
+  return roleOf(Place).Work;
+}
+
+Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
+  const Value First =
+      Step.Operands.Size > 0 ? E.Statements.operand(Step, 0) : Value{};
+  auto OptionsAt = [&](unsigned Position) {
+    return Position < Step.Operands.Size
+               ? unsigned(E.Statements.operand(Step, Position).Known->Number)
+               : 0;
+  };
+  auto IsOn = [&](const Queue *Executor) {
+    return Executor && (Self.On == Executor || Self.threads() == Executor);
+  };
+  switch (Used) {
+  case Primitive::Lock:
+  case Primitive::Unlock:
+    if (OptionsAt(1) & models::Shared)
+      return {};
+    setLocksHeld(Now, Used == Primitive::Lock
+                          ? locksHeld(Now) + 1
+                          : std::max(locksHeld(Now), 1U) - 1);
+    Now.Stamps[LockedAt] = Make.count();
+    if (Cell *Mutex = E.Memory.onlyTarget(First)) {
+      W.learn(*Mutex).IsMutex = true;
+      W.learn(*Mutex).IsQueuedFor |=
+          Used == Primitive::Lock && !(OptionsAt(1) & models::Tries);
+      T.Waiting.count(*Mutex, Make.integer(Used == Primitive::Lock ? -1 : 1));
+    }
+    return {};
+  case Primitive::Pause:
+    T.Waiting.pause(OptionsAt(0) & models::Sleeps);
+    return {};
+  case Primitive::Block:
+    T.Waiting.block(OptionsAt(0) & models::HasTimedForm);
+    return {};
+  case Primitive::Signal:
+  case Primitive::Suspend:
+    return {};
+  case Primitive::ThisThread:
+    return address(T.Worker ? *T.Worker->By->Handle
+                   : Self.On && !(Self.Options & models::Inherits)
+                       ? W.child(*Self.threads()->Place, W.AnyElement)
+                       : *Self.Handle);
+  case Primitive::JustSubmitted:
+    return {Make.integer(any_of(Self.Children, [&](const Activation *Child) {
+      const uint32_t Since = Child->Submitted.Time;
+      auto IsLater = [&](const Event &Each) { return Each.Time > Since; };
+      return Child->On && Child->On->Place == E.Memory.onlyTarget(First) &&
+             none_of(Self.Waits, IsLater) && none_of(Self.Pauses, IsLater) &&
+             !Self.isBlindBetween(Since, Activation::Never);
+    }))};
+  case Primitive::Spawn:
+    return T.Starting.startBlock(Activation::Thread, OptionsAt(0), nullptr,
+                                 nullptr);
+  case Primitive::Callback:
+    T.Starting.startCallback({.Callable = First}, Starts::Callbacks::AtOnce);
+    return {};
+  case Primitive::CurrentExecutor:
+    return Self.On && Self.On->IsModelled ? address(*Self.On->Place)
+                                          : Value{Make.Zero};
+  case Primitive::Steal:
+    for (const Referent Each : E.Memory.targets(First))
+      for (Activation *Task : W.Activations)
+        if (Task->Handle == Each.Place && Task->On)
+          T.Waiting.help(*Task->On, Task, true);
+    return {};
+  default:
+    break;
+  }
+
+  return E.Memory.fork(First, [&](Cell &Place, Value Pointer) -> Value {
+    if (Used == Primitive::PerThread) {
+      Cell &Slot =
+          W.object(&Place, Key::PerThread, nullptr, Object::ThreadLocal);
+      Slot.Root->StartsAsZero = true;
+      Slot.Root->Name = Place.name();
+      Slot.Root->Container = &Place;
+      W.learn(Slot).IsClearedByPool = OptionsAt(1) & models::Clears;
+      W.learn(Slot).IsMeantToPersist |= (OptionsAt(1) & models::Persists) != 0;
+      return address(Slot);
+    }
+    if (Used == Primitive::Resources) {
+      Place.IsCounter = W.learn(Place).IsWatched = true;
+      W.Capacities[&Place] = E.Memory.ownValue(Place);
+      return {};
+    }
+    if (Used == Primitive::Executor) {
+      Queue &Declared = W.queueAt(Place);
+      Declared.IsModelled = true;
+      Declared.Threads = E.Statements.operand(Step, 1);
+      Declared.Sized = &site();
+      Declared.DeclaredInPass = W.Pass;
+      W.DeclaredAt = W.tick();
+      Declared.Options =
+          Step.Operands.Size > 2 ? OptionsAt(2) : Declared.Options;
+      return {};
+    }
+    Queue *Executor = executorAt(Place);
+    if (Used == Primitive::OnWorker)
+      return {Executor ? Make.integer(IsOn(Executor)) : Make.truth(unknown())};
+    if (!Executor)
+      return {unknown()};
+    switch (Used) {
+    case Primitive::RunsOn:
+      if (Cell *Host = E.Memory.onlyTarget(E.Statements.operand(Step, 1));
+          Host && Host != &Place)
+        Executor->Host = executorAt(*Host);
+      return {};
+    case Primitive::Submit:
+      return T.Starting.startBlock(Activation::Task, OptionsAt(1), Executor,
+                                   Pointer.From);
+    case Primitive::Help:
+      T.Waiting.help(*Executor, nullptr, OptionsAt(1) & models::Isolated);
+      return {};
+    case Primitive::Threads:
+      return Executor->Threads;
+    case Primitive::Serve:
+      if (!IsOn(Executor) && !Self.isOnlyReplaying(Place))
+        Executor->Consumers.push_back(
+            {event(), &Self, &site(), {{}, nullptr, Now}, true});
+      [[fallthrough]];
+    default: {
+      Wait Made{event()};
+      Made.What = Wait::Drains;
+      Made.Drained = Executor;
+      Made.Route = Pointer.From;
+      T.Waiting.recordWait(std::move(Made));
+      return {};
+    }
+    }
+  });
+}
+
+} // namespace pooltidy

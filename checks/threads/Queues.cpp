@@ -1,0 +1,308 @@
+//===- Queues.cpp - Home-made executors -----------------------------------===//
+//
+// An executor is recognised by what it does: some thread takes an item that
+// others left in a place, and calls it. From the next pass on, each store to
+// that place starts a task. The task is one turn of the worker's own loop with
+// that item, so whatever the pool does around a task is seen too.
+//
+//===----------------------------------------------------------------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+using pooltidy::facts::Op;
+
+namespace pooltidy {
+
+void Queues::enqueue(Cell &Place, Value Item) {
+  Queue &Work = *roleOf(Place).Work;
+  if (Work.IsModelled || isFetching(Now) ||
+      !Item.Known->has(Node::HasAddress) ||
+      (Item.mark() && Item.mark()->What == Trail::Taken &&
+       Item.mark()->Place == &Place))
+    return;
+  Activation &Started = T.Starting.start(Activation::Task, &Place);
+  if (Started.On)
+    return;
+  Started.On = &Work;
+  Started.Route = T.Starting.routeTo(Started.OwnerCall);
+  Started.Pins.emplace_back(
+      &Place,
+      Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
+  Work.Tasks.push_back(&Started);
+  Filling = &Started;
+}
+
+/// Whether others left in \p Place what this thread has found there.
+bool Queues::isForeign(Cell &Place, Term Found) {
+  if (Place.Field == W.Elements)
+    return any_of(map_range(itemsOf(Found), elementOf), [&](Term Element) {
+      return Element->is(Node::Address) &&
+             (Element->cell()->Root->Maker != &Self || locksHeld(Now));
+    });
+  if (Self.What != Activation::Thread || Place.Field == W.Owners)
+    return false;
+  Term Others = T.Sharing.othersWrites(Place).Values;
+  return Others && Others->has(Node::HasAddress) &&
+         (locksHeld(Now) || any_of(E.OpenLoops, [&](const Loop *Each) {
+            return T.Waiting.notesOn(*Each).HasInnerWait;
+          }));
+}
+
+/// Marks what was read from \p Place as work, if a worker may be taking it.
+void Queues::reads(Cell &Place, Value &Found) {
+  if (roleOf(Place).Work ? roleOf(Place).Work->IsModelled
+                         : roleOf(Place).HoldsNoWork || Found.mark() ||
+                               !isForeign(Place, Found.Known))
+    return;
+  Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
+  // The items are run elsewhere, so a few are enough to stand for them here.
+  constexpr size_t Sample = 3;
+  if (roleOf(Place).Work && Found.Known->is(Node::List))
+    Found.Known = Make.list(Found.Known->Operands.take_front(Sample));
+  if (!roleOf(Place).Work || !roleOf(Place).Work->HoldsData ||
+      Self.What != Activation::Thread)
+    return;
+  for (const Loop *Turn : E.OpenLoops)
+    if (Turn->Code == roleOf(Place).Work->WorkerLoop) {
+      // The rest of this turn is left to the tasks.
+      addConsumer(*roleOf(Place).Work, Turn, site());
+      Now = {};
+    }
+}
+
+/// A thread that has joined a queue itself is waiting its turn, not serving it.
+bool Queues::hasAddedTo(Cell &Elements) const {
+  return roleOf(Elements).Log &&
+         any_of(W.trafficOf(Elements).Now, [&](const Write &Each) {
+           return Each.By == &Self && Each.Stored->is(Node::Address) &&
+                  Each.Time < Now.Stamps[TookAt];
+         });
+}
+
+/// Whether new items go on coming while this thread runs. If so, one that it
+/// puts back is work for later, and not a lease.
+bool Queues::isStillFed(Cell &Elements) const {
+  return Self.What == Activation::Thread && roleOf(Elements).Log &&
+         any_of(W.trafficOf(Elements).Now, [&](const Write &Each) {
+           return Each.By == Self.Parent && Each.Time > Self.Submitted.Time &&
+                  Each.Stored->is(Node::Address) &&
+                  !Each.By->TookFrom.contains(&Elements) &&
+                  !(Self.OwnerCall.Site &&
+                    Self.OwnerCall.Site->contains(Each.Site));
+         });
+}
+
+/// A worker takes an item and runs it in its loop, or in a helper. What is
+/// \p Read and called much further down is an entry in a table, or a hook.
+static bool isDeepInTurn(const Frame &Calling, const Frame *Looping,
+                         const Context &Read) {
+  constexpr unsigned MostHelpers = 2;
+  unsigned Helpers = 0;
+  for (const Frame *Outer = &Calling; Outer && Outer != Looping;
+       Outer = Outer->Caller)
+    Helpers += !Outer->Code->IsModel && Outer->Entry->contains(&Read);
+  return Helpers > MostHelpers;
+}
+
+/// Whether calling \p Callee means running some item of a work queue, which the
+/// tasks of that queue account for.
+bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
+  const Trail *Mark = Callee.mark();
+  if (!Mark)
+    return false;
+  if (Mark->What == Trail::Pinned) {
+    Self.DidWork |= Callee.Known != Make.Zero;
+    Now.Stamps[HasBegun] = true;
+    return false;
+  }
+  Cell &Source = *Mark->Place;
+  if (Self.isOnlyReplaying(Source))
+    return roleOf(Source).Work;
+  const Loop *Turn = nullptr;
+  for (const Loop *Open : E.OpenLoops)
+    if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site) &&
+        !(Turn && Self.What == Activation::Thread))
+      Turn = Open;
+  const bool CanBeWorker =
+      Self.Start->contains(Mark->Site) &&
+      (Self.What == Activation::Thread ||
+       (Turn &&
+        (Self.What == Activation::Root ||
+         // A task that works through a queue of its own is a strand.
+         (Self.On && !isFetching(Now) && Source.Field == W.Elements &&
+          (!roleOf(Source).Work ||
+           (roleOf(Source).Work->Host && roleOf(Source).Work != Self.On))))));
+  // A hook may come earlier in the turn than the item, as a log line does.
+  if (Source.Field != W.Elements && Turn &&
+      W.ServeContainers.contains(Turn->Where) && !roleOf(Source).IsAwaited &&
+      Source.WrittenAt < Mark->Time)
+    ruleOutAsQueue(Source);
+  if (Source.Field != W.Elements && Turn && !roleOf(Source).Work &&
+      !roleOf(Source).IsAwaited &&
+      (Source.Root->Key || isDeepInTurn(*F, Turn->In, *Mark->Site)))
+    return false;
+  const bool IsConsumed =
+      Source.Field == W.Elements
+          ? (IsClosure && !Source.IsKeyed
+                 ? (Source.Ends & Cell::Consumed) != 0
+                 : tookFrom() == &Source && Now.Stamps[TookAt] >= Mark->Time &&
+                       !hasAddedTo(Source))
+          // What a worker calls around an item from elsewhere is a hook.
+          : Turn && !(tookFrom() && Now.Stamps[TookAt] > Turn->Began);
+  if (!roleOf(Source).Work &&
+      (!CanBeWorker || !IsConsumed || roleOf(Source).HoldsNoWork))
+    return false;
+  Queue &Work = W.queueAt(Source);
+  if (Work.HoldsData || !Self.Start->contains(Mark->Site))
+    return false;
+  E.trace("runs an item of", address(Source));
+  Work.HoldsClosures |= IsClosure && Turn;
+  Work.IsStolenFrom |=
+      Turn && (DealtAt > Turn->Began || Mark->Site->InnerLoop != Turn->Where);
+  if (CanBeWorker)
+    addConsumer(Work, Turn, *Mark->Site);
+  if (CanBeWorker && Self.On)
+    Work.Host = Self.threads();
+  if (!isFetching(Now)) {
+    T.Waiting.help(Work, nullptr, false);
+    Self.Helps.back().Scope = Turn ? Turn->Where : nullptr;
+  }
+  return true;
+}
+
+void Queues::ruleOutAsQueue(Cell &Place) {
+  W.Learned += !std::exchange(W.learn(Place).HoldsNoWork, true);
+  W.learn(Place).Work = nullptr;
+}
+
+/// A thread's loop that waits for a container to fill, and takes from it, is a
+/// worker even if it never calls what it takes.
+void Queues::turns(const Loop &Open) {
+  Cell *Source = tookFrom();
+  if (!Source || Now.Stamps[TookAt] < Open.Began ||
+      Open.Code->Code != Op::Loop || Self.What != Activation::Thread ||
+      roleOf(*Source).Work || roleOf(*Source).HoldsNoWork ||
+      hasAddedTo(*Source))
+    return;
+  const Cell &Size = W.child(*Source->Parent, W.Size);
+  bool WaitsForIt = T.Waiting.notesOn(Open).Pauses &&
+                    Size.ReadAt > Open.Began &&
+                    Source->Ends & (Cell::PoppedFront | Cell::PoppedBack);
+  for (const Wait &Each : Self.Waits)
+    for (Term Guard : Each.Guards)
+      forEachSymbol(Guard, [&](Term Read) {
+        WaitsForIt |=
+            Each.Time > Open.Began && Each.What == Wait::Blocks &&
+            Read->is(Node::Shared) &&
+            (Read->cell() == &Size || (Read->cell()->Root == Size.Root &&
+                                       !Read->cell()->isNamedField()));
+      });
+  if (!WaitsForIt)
+    return;
+  W.queueAt(*Source).HoldsData = true;
+  roleOf(*Source).Work->WorkerLoop = Open.Code;
+}
+
+void Queues::addConsumer(Queue &From, const Loop *Turn, const Context &Taken) {
+  Context *Scope = Turn ? Turn->Where : Self.Start;
+  if (any_of(From.Consumers,
+             [&](const Consumer &Known) { return Known.Scope == Scope; }))
+    return;
+  Consumer &Added = From.Consumers.emplace_back(
+      Consumer{event(), &Self, Scope, Self.Body, !E.OpenLoops.empty()});
+  for (const Context *Line : {&Taken, static_cast<const Context *>(Added.Site)})
+    for (; Line && Line != Scope; Line = Line->Parent)
+      Added.Way.insert(Line->At);
+  if (!Turn)
+    return;
+  if (From.Place->Field == W.Elements)
+    W.ServeContainers.insert(Scope);
+  Added.Resume = {*Turn->In, Turn->Code, Turn->Head};
+  interpret::forgetLocals(Added.Resume.In, *Scope);
+}
+
+/// Whether \p Item, or a pointer that it wraps, was taken from \p Elements.
+bool Queues::cameFrom(const Cell &Elements, const Cell &Item) const {
+  const auto WasTaken = [&](const Cell *Part) {
+    const Trail *Mark = Now.Memory.get(Part->Id).mark();
+    return Mark && Mark->What == Trail::Taken && Mark->Place == &Elements;
+  };
+  return WasTaken(&Item) || any_of(Item.Children, WasTaken) ||
+         (Item.Children.size() == 1 && cameFrom(Elements, *Item.Children[0]));
+}
+
+void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
+  const Trail *Mark = Taken.mark();
+  Self.TookFrom.insert(&Elements);
+  if (!Mark || Mark->Place != &Elements)
+    return;
+  if (Self.What != Activation::Task || !roleOf(Elements).Work ||
+      roleOf(Elements).Work->Host) {
+    W.Learned += !(Elements.Ends & At);
+    Elements.Ends |= At;
+  }
+  Removals[Now.Stamps[TookAt] = W.tick()] = &Elements;
+}
+
+/// What a queued item points to is part of the item, unless it is a queue.
+void Queues::loadsThrough(Value Pointer, Value &Found, uint32_t Since) {
+  const Trail *Outer = Pointer.mark(), *Inner = Found.mark();
+  if (!Outer || Outer == Inner || (Inner && Inner->What == Trail::Pinned) ||
+      (Outer->What == Trail::Pinned && !isFetching(Now)))
+    return;
+  const bool IsQueue =
+      Inner && Inner->Time > Since &&
+      (roleOf(*Inner->Place).Work || Inner->Place->Field == W.Elements ||
+       (Outer->Place->Field == W.Elements &&
+        !(Outer->Place->Ends & Cell::Consumed)));
+  if (!IsQueue)
+    Found.From = W.marked(Found.From, Outer);
+}
+
+Value Queues::pinnedAt(Cell &Place) {
+  if (isFetching(Now) || (Self.On && Self.On->HoldsData && !tookFrom()))
+    for (const auto &[Pinned, Item] : Self.Pins)
+      if (Pinned == &Place) {
+        Self.DidWork |= Self.On->HoldsData;
+        Now.Stamps[HasBegun] |= Self.On->HoldsData;
+        return Item;
+      }
+  return {};
+}
+
+void Queues::wrote(Cell &Place, Value Given, Term, Term) {
+  if (Filling && Filling->Submitted.Site->Parent == F->Where && Place.Parent &&
+      Place.Parent == Filling->On->Place->Parent && Place.IsSummary)
+    Filling->Pins.emplace_back(&Place, Given);
+  else if (roleOf(Place).Work)
+    enqueue(Place, Given);
+}
+
+void Queues::willInsert(Cell &Elements, Cell &Added) {
+  const Queue *Work = roleOf(Elements).Work;
+  if (cameFrom(Elements, Added) && !(Work && Work->HoldsClosures) &&
+      !isStillFed(Elements))
+    ruleOutAsQueue(Elements);
+}
+
+void Queues::inserted(Cell &Elements, Cell &Added) {
+  if (roleOf(Elements).Work && !cameFrom(Elements, Added))
+    enqueue(Elements, {Make.list({Make.address(&Added)})});
+}
+
+void Queues::picks(Cell &Container, Value Items, Term Position) {
+  if (Position->is(Node::Remainder))
+    DealtAt = W.tick();
+  // A cursor that moves along a shared container consumes it as well.
+  if (Position->is(Node::Shared) && Position->cell()->IsCounter &&
+      Position->cell()->Parent == Container.Parent &&
+      Self.What != Activation::Root && !Container.Extent &&
+      any_of(itemsOf(Items.Known), [](Term Item) {
+        return elementOf(Item)->is(Node::Address) &&
+               !elementOf(Item)->cell()->Parent;
+      }))
+    removes(W.child(Container, W.Elements), Items, Cell::PoppedFront);
+}
+
+} // namespace pooltidy

@@ -1,0 +1,48 @@
+//===- Queues.h - Home-made executors ---------------------------*- C++ -*-===//
+
+#ifndef POOLTIDY_THREADS_QUEUES_H
+#define POOLTIDY_THREADS_QUEUES_H
+
+#include "threads/Watcher.h"
+
+namespace pooltidy {
+
+class Queues final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void reads(Cell &Place, Value &Found) override;
+  void loadsThrough(Value Pointer, Value &Found, uint32_t Began) override;
+  void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
+  void willInsert(Cell &Elements, Cell &Added) override;
+  void inserted(Cell &Elements, Cell &Added) override;
+  void removes(Cell &Elements, Value Taken, Cell::End At) override;
+  void picks(Cell &Container, Value Items, Term Position) override;
+  void turns(const Loop &Open) override;
+
+  /// The item that this task stands for, if the worker reads it from \p Place.
+  Value pinnedAt(Cell &Place);
+  bool isQueuedWork(Value Callee, bool IsClosure);
+
+  /// When an element was last chosen in turn, as by a counter modulo a size.
+  uint32_t DealtAt = 0;
+
+private:
+  void enqueue(Cell &Place, Value Item);
+  bool isForeign(Cell &Place, Term Found);
+  bool cameFrom(const Cell &Elements, const Cell &Item) const;
+  bool hasAddedTo(Cell &Elements) const;
+  bool isStillFed(Cell &Elements) const;
+  void ruleOutAsQueue(Cell &Place);
+  void addConsumer(Queue &From, const Loop *Turn, const Context &Taken);
+  /// The shared container that this path last took an element from.
+  Cell *tookFrom() const { return Removals.lookup(Now.Stamps[TookAt]); }
+
+  llvm::SmallDenseMap<uint32_t, Cell *> Removals;
+  /// The item that was queued last, while its fields may still be written.
+  Activation *Filling = nullptr;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_THREADS_QUEUES_H

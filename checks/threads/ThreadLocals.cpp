@@ -1,0 +1,237 @@
+//===- ThreadLocals.cpp - What a thread carries from task to task ---------===//
+//
+// A thread-local that a task has not written reads as an Inherited symbol.
+// Saving and restoring the symbol is harmless; a task uses it when it decides a
+// branch, or leaves the task.
+//
+//===----------------------------------------------------------------------===//
+
+#include "threads/Thread.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+void ThreadLocals::note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
+                        Context *Source) {
+  if (!isFetching(Now))
+    Self.ThreadLocals.push_back({event(), What, &Place, Stored, Source,
+                                 Now.Stamps[HelpedAt], nullptr,
+                                 lacking() == &Place});
+}
+
+void ThreadLocals::inherits(Cell &Place, Value &Start) {
+  // One value stands for a buffer of numbers, so writing any part renews it.
+  // Other arrays are written and read by index, which is not followed.
+  for (const Cell *Outer = Place.Parent; Outer; Outer = Outer->Parent)
+    if (Outer->Extent && !(Outer == Place.Parent && Place.IsSummary &&
+                           Outer->Children.size() == 1 && Place.Holds &&
+                           Place.Holds->is(facts::TypeKind::Scalar))) {
+      Start = {Make.unknownOf(&Place, Node::Contents)};
+      return;
+    }
+  if (Term Owner =
+          Self.On ? Self.threads()->Identities.lookup(&Place) : nullptr) {
+    Start = {Owner};
+    return;
+  }
+  const bool IsStale = Self.On && Self.threads()->Dirty.contains(&Place) &&
+                       !(Self.Options & models::Inherits);
+  Term Found = Make.symbol(Node::Inherited, &Place,
+                           IsStale ? Node::Stale : Node::Untouched,
+                           {Start.Known}, Self.Number);
+  // A task that fails to undo a count leaves it too high, not too low.
+  Found->OnlyRises = Place.IsCounter && IsStale;
+  Start = {Found};
+}
+
+Value ThreadLocals::readThreadLocal(Cell &Place) {
+  HasReadThreadLocal = true;
+  Value Found = E.Memory.ownValue(Place);
+  if (Place.Field == W.Size)
+    for (Cell *Slot : Place.Parent->Children)
+      if (Slot->isKeyedSlot())
+        Found.Known =
+            Make.add(Found.Known, Make.truth(E.Memory.ownValue(*Slot).Known));
+  Found.Known = here(Found.Known);
+  if (Found.From && Found.From->What == Trail::Written &&
+      Found.From->Time < Now.Stamps[HelpedAt] &&
+      !Found.Known->has(Node::HasInherited))
+    note(ThreadLocalEvent::Reread, Place, Found.Known, Found.From->Site);
+  if (Found.Known->has(Node::HasInherited)) {
+    Found.From = W.trail(Trail::Read, Found.From, &Place, &site());
+    W.learn(Place.variable()).IsInherited |= Self.Parent != nullptr;
+    if (roleOf(Place.variable()).passesData() && Self.Parent)
+      T.ObservedAt = W.tick();
+  }
+  return Found;
+}
+
+void ThreadLocals::writesThreadLocal(Cell &Place, Value &Given) {
+  if (!isFetching(Now))
+    Given.From = W.trail(Trail::Written, Given.From, &Place, &site());
+  // A write that depends on what was there only fills a cache.
+  const bool IsRefilling = any_of(
+      E.OpenTests, [](Term Test) { return Test->has(Node::HasInherited); });
+  if (!IsRefilling && (!Place.IsCounter || Place.Field == W.Size))
+    W.Learned += !std::exchange(W.learn(Place.variable()).IsAssigned, true);
+  note(ThreadLocalEvent::Written, Place, Given.Known);
+  if (isFetching(Now) || !Given.Known->is(Node::Address) ||
+      Given.Known->cell()->Root->Maker != &Self)
+    return;
+  SmallVector<Cell *, 8> Cells = to_vector<8>(Given.Known->cell()->Children);
+  Cells.push_back(Given.Known->cell());
+  SmallVector<Term, 4> Parts;
+  for (const Cell *Part : Cells)
+    if (const Value Held = Now.Memory.get(Part->Id);
+        Held && !Held.Known->has(Node::HasAddress))
+      Parts.push_back(Held.Known);
+  Self.ThreadLocals.back().Content =
+      Make.symbol(Node::Derived, nullptr, Node::Computed, Parts);
+}
+
+/// The thread-local that the code in hand runs on a test for the presence of.
+const Cell *ThreadLocals::lacking() const {
+  for (Term Tested : reverse(E.OpenTests)) {
+    Tested = withoutNot(Tested);
+    if (Tested->is(Node::IsZero))
+      Tested = (*Tested)[0];
+    if (Tested->is(Node::Inherited))
+      return Tested->cell();
+  }
+  return nullptr;
+}
+
+/// What must hold for the operand at \p Position to decide \p Whole.
+static SmallVector<Term, 2> whenItMatters(Terms &Make, Term Whole,
+                                          size_t Position) {
+  if (Whole->is(Node::Select))
+    return {Position == 1 ? (*Whole)[0] : Make.negate((*Whole)[0])};
+  if (!Whole->is(Node::And))
+    return {};
+  return to_vector<2>(make_filter_range(Whole->Operands, [](Term Other) {
+    return !Other->has(Node::HasInherited);
+  }));
+}
+
+void ThreadLocals::uses(Value Used) {
+  if (Self.What == Activation::Root)
+    return;
+  const Trail *Read = Used.From;
+  while (Read && Read->What != Trail::Read)
+    Read = Read->Before;
+  unsigned Effort = 256;
+  auto Visit = [&](auto &Again, Term Part) -> void {
+    if (!Part->has(Node::HasInherited) || Effort == 0)
+      return;
+    --Effort;
+    if (!Part->is(Node::Inherited)) {
+      for (const auto [Position, Operand] : enumerate(Part->Operands)) {
+        if (Position == 0 && (Part->is(Node::Select) || Part->is(Node::Repeat)))
+          continue;
+        const SaveAndRestore Only(Now.Assumed);
+        for (Term When : whenItMatters(Make, Part, Position))
+          Now.Assumed = W.extend(Now.Assumed, When, W.Clock);
+        Again(Again, Operand);
+      }
+    } else if (Part->Number == Self.Number && !isFetching(Now) &&
+               UsedHere.insert(Part->cell()).second) {
+      if (const Cell &Whole = Part->cell()->variable();
+          !roleOf(Whole).IsMeantToPersist) {
+        const Global *Variable = Whole.Root->Variable;
+        W.noteUsed(Variable && Variable->Home->Facts.MainFile ? Variable
+                                                              : nullptr);
+      }
+      note(ThreadLocalEvent::Used, *Part->cell(), Part,
+           Read ? Read->Site : &site());
+    }
+  };
+  Visit(Visit, here(Used.Known));
+}
+
+void ThreadLocals::useObject(Cell &Place, unsigned Depth) {
+  if (Self.What == Activation::Root ||
+      !(HasReadThreadLocal || Place.isThreadLocal()))
+    return;
+  const Value Held =
+      Place.isThreadLocal() ? E.Memory.read(Place) : Now.Memory.get(Place.Id);
+  if (Held)
+    E.use(Held);
+  for (Cell *Part : to_vector<8>(Place.Children))
+    useObject(*Part, Depth);
+  // What the task has put in a container goes where the container does.
+  constexpr unsigned Deepest = 2;
+  if (Held && Place.Field == W.Elements && Depth < Deepest)
+    for (Term Item : itemsOf(Held.Known))
+      if (Term Element = elementOf(Item);
+          Element->is(Node::Address) && Element->cell()->Root->Maker == &Self)
+        useObject(*Element->cell(), Depth + 1);
+}
+
+void ThreadLocals::noteExit() {
+  if (!Now.IsLive)
+    return;
+  Self.PerThreadOnExit = Now.PerThread;
+  Self.AssumedOnExit = Now.Assumed;
+  if (Self.What == Activation::Root || Self.Options & models::Inherits)
+    return;
+  Queue *Threads = Self.threads();
+  Now.Stamps[HasBegun] = true;
+  Self.PerThreadOnEntry.compare(
+      Now.PerThread, UINT32_MAX, [&](uint32_t Id, Value Before, Value After) {
+        Cell &Place = W.cell(Id);
+        if (Place.IsTally || !After ||
+            (roleOf(Place.variable()).IsClearedByPool && Threads &&
+             Threads->Options & models::Clears))
+          return;
+        Term Start = Before ? Before.Known : E.Memory.defaultValue(Place).Known;
+        Start = Start->is(Node::Inherited) ? (*Start)[0] : Start;
+        SmallVector<Term, 2> New;
+        bool IsReset = false;
+        forEachAlternative(here(After.Known), [&](Term Case) {
+          if (Case == Start || (Case == Make.Zero && !Start->is(Node::Integer)))
+            IsReset = true;
+          else if (!Case->is(Node::Inherited) || Case->cell() != &Place)
+            New.push_back(Case);
+        });
+        if (New.empty())
+          return IsReset ? note(ThreadLocalEvent::Reset, Place, Start) : void();
+        Term Left = Make.choice(New);
+        if (Threads && Left->is(Node::Address) &&
+            Left->cell()->contains(Threads->Place)) {
+          W.Learned += Threads->Identities.try_emplace(&Place, Left).second;
+          return;
+        }
+        note(ThreadLocalEvent::Left, Place, Left);
+        if (Threads && (!T.Worker || T.Worker->TakesMany))
+          W.Learned += Threads->Dirty.insert(&Place).second;
+      });
+}
+
+/// What is put where other threads can see it leaves the task.
+void ThreadLocals::willWrite(Cell &Place, Value &Given, Term) {
+  if (Place.isThreadLocal() || Place.Root->Maker == &Self ||
+      T.Sharing.isWorkersOwn(Place))
+    return;
+  E.use(Given);
+  if (Given.Known->is(Node::Address) && !roleOf(Place).Work &&
+      Given.Known->cell()->Root->Maker == &Self &&
+      !isCallable(Given.Known->cell()->Holds) && !isCallable(Place.Holds) &&
+      F->Code->IsModel)
+    usesObject(*Given.Known->cell());
+}
+
+void ThreadLocals::inserted(Cell &Elements, Cell &Added) {
+  if (!roleOf(Elements).Work && Elements.Root->Maker != &Self &&
+      !isCallable(Added.Holds))
+    usesObject(Added);
+}
+
+void ThreadLocals::declaresGlobal(Cell &Place) {
+  if (Place.isThreadLocal() && !F->Code->IsModel &&
+      !All.Map.TaskState.contains(Place.Root->Variable))
+    W.learn(Place).IsMeantToPersist = true;
+}
+
+} // namespace pooltidy

@@ -1,0 +1,44 @@
+//===- ThreadLocals.h - What a thread carries from task to task -*- C++ -*-===//
+
+#ifndef POOLTIDY_THREADS_THREADLOCALS_H
+#define POOLTIDY_THREADS_THREADLOCALS_H
+
+#include "threads/Watcher.h"
+
+namespace pooltidy {
+
+class ThreadLocals final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void inherits(Cell &Place, Value &Start) override;
+  void willWrite(Cell &Place, Value &Given, Term Step) override;
+  void writesThreadLocal(Cell &Place, Value &Given) override;
+  void initialisesThreadLocal(Cell &Place, Term Given) override {
+    note(ThreadLocalEvent::Initialised, Place, Given);
+  }
+  void uses(Value Used) override;
+  void usesObject(Cell &Place) override { useObject(Place, 0); }
+  void declaresGlobal(Cell &Place) override;
+  void inserted(Cell &Elements, Cell &Added) override;
+  void recycles(Cell &Container) override {
+    W.learn(Container.variable()).IsMeantToPersist = true;
+  }
+
+  Value readThreadLocal(Cell &Place);
+  /// Notes what the activation leaves behind.
+  void noteExit();
+
+private:
+  void useObject(Cell &Place, unsigned Depth);
+  void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
+            Context *Source = nullptr);
+  const Cell *lacking() const;
+
+  llvm::SmallPtrSet<const Cell *, 4> UsedHere;
+  bool HasReadThreadLocal = false;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_THREADS_THREADLOCALS_H

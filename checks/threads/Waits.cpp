@@ -1,0 +1,203 @@
+//===- Waits.cpp - Recording waits ----------------------------------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+using pooltidy::facts::Op;
+using pooltidy::models::Primitive;
+
+namespace pooltidy {
+
+void Waits::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
+  Self.Helps.push_back({event(), &Of, Stolen, IsIsolated});
+  T.ObservedAt = Now.Stamps[HelpedAt] = W.Clock;
+}
+
+void Waits::recordWait(Wait Made) {
+  if (isFetching(Now))
+    return;
+  Made.By = &Self;
+  Made.Tested = Made.Tested ? Made.Tested : Made.Site;
+  Made.Origin = LastOrigin;
+  if (!Made.Route)
+    Made.Route = T.Starting.routeTo(T.Starting.ownerCall(false));
+  Made.Began = Made.Began ? Made.Began : Made.Time;
+  for (Activation *Child : Self.Children)
+    if (Child->JoinSite == Made.Site)
+      Child->JoinTime = std::min(Child->JoinTime, Made.Time);
+  T.SynchronisedAt = W.tick();
+  const bool IsAcquire = any_of(Made.Guards, [&](Term Guard) {
+    return readsShared(Guard, [&](const Cell &Count) {
+      return roleOf(Count).IsWatched && Count.Root->Maker != &Self &&
+             !isPartOfExecutor(Count);
+    });
+  });
+  if (Made.What == Wait::Polls ? T.IsInTask && !Made.Works
+                               : T.IsInTask || IsAcquire)
+    T.ObservedAt = W.tick();
+  Self.Waits.push_back(std::move(Made));
+}
+
+/// From the next pass on, these counters are read as symbols, and what each
+/// thread adds to them is tallied.
+void Waits::watchCounters(const Loop &Reading) {
+  const size_t FirstRead = notesOn(Reading).FirstCounterRead;
+  for (Cell *Counter :
+       drop_begin(CounterReads, std::min(FirstRead, CounterReads.size())))
+    W.watch(*Counter);
+}
+
+/// Whether tests made earlier under the same lock show that \p Turn would not
+/// begin to wait while \p Guard holds.
+bool Waits::isRuledOut(Term Guard, const Loop &Turn) const {
+  const State &Head = Turn.Head;
+  SmallVector<Term, 4> Earlier;
+  for (const Path *Step = Head.Assumed; Step && locksHeld(Head);
+       Step = Step->Before)
+    forEachSymbol(Step->Fact, [&](Term Read) {
+      if (Read->is(Node::Shared) && Read->Id >= Head.Stamps[LockedAt])
+        Earlier.push_back(Read);
+    });
+  return any_of(Earlier, [&](Term Before) {
+    Term AtFirst = Make.rewrite(Guard, Node::HasShared, [&](Term Read) {
+      const bool IsSame = Read->is(Node::Shared) &&
+                          Read->cell() == Before->cell() &&
+                          Make.onEntry((*Read)[0], Turn.Where) == (*Before)[0];
+      return IsSame ? Before : nullptr;
+    });
+    return simplify(Make, AtFirst, Head.Assumed) == Make.Zero;
+  });
+}
+
+/// Whether \p Fact is that an unknown limit in \p Guards is not 0, which would
+/// mean no limit. A default that is not 0 is believed.
+static bool turnsOnLimit(Term Fact, ArrayRef<Term> Guards) {
+  Term Test = withoutNot(Fact);
+  if (Test == Fact || !(Test->is(Node::IsZero) || Test->is(Node::IsNegative)))
+    return false;
+  Term Limit = (*Test)[0];
+  if (Limit->is(Node::Sum) && Limit->Operands.size() == 1)
+    Limit = (*Limit)[0];
+  Term Default = Limit;
+  while (Default->is(Node::Unknown) && !Default->Operands.empty())
+    Default = (*Default)[0];
+  if (!Limit->is(Node::Unknown) || boundsOf(Default).Low > 0)
+    return false;
+  bool IsCompared = false;
+  for (Term Guard : Guards)
+    forEachSymbol(Guard, [&](Term Part) { IsCompared |= Part == Limit; });
+  return IsCompared;
+}
+
+/// The thread sleeps until another wakes it. What it is waiting for is what the
+/// loop or the function around it has just found to be false.
+void Waits::block(bool HasTimedForm) {
+  const Frame *Tester = F;
+  for (unsigned Written = 0; Tester->Caller; Tester = Tester->Caller)
+    if (!Tester->Code->IsModel && ++Written == 2)
+      break;
+  const Path *Since = Tester->AssumedOnEntry;
+  Loop *Turn = E.OpenLoops.empty() ? nullptr : E.OpenLoops.back();
+  const bool IsRetried =
+      Turn && Turn->Began > Tester->Began && Turn->Code->Code == Op::Loop;
+  Wait Made{event()};
+  Made.PerThread = Now.PerThread;
+  Made.HasTimedForm = HasTimedForm;
+  Made.Began = IsRetried ? Turn->Began : Made.Time;
+  Made.Tested = IsRetried ? Turn->Where : nullptr;
+  Made.FirstTerm = IsRetried ? Turn->FirstTerm : 0;
+  const auto Facts =
+      factsSince(Now.Assumed, IsRetried ? Turn->Head.Assumed : Since);
+  for (Term Fact : Facts)
+    if (Fact->has(Node::HasShared))
+      Made.Guards.push_back(Fact);
+  Made.MayHaveNoLimit =
+      any_of(Facts, [&](Term Fact) { return turnsOnLimit(Fact, Made.Guards); });
+  if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
+        return isRuledOut(Guard, *Turn);
+      })) {
+    Now = {};
+    return;
+  }
+  Now.Stamps[LockedAt] = Make.count();
+  if (Term Full = IsRetried ? T.Claiming.allClaimed(*Turn) : nullptr)
+    Made.Guards = {Full};
+  for (Loop *Open : E.OpenLoops)
+    (Open == Turn && IsRetried ? Notes[Open].Blocks
+                               : Notes[Open].HasInnerWait) = true;
+  if (IsRetried)
+    watchCounters(*Turn);
+  recordWait(std::move(Made));
+}
+
+void Waits::pause(bool IsSleep) {
+  for (Loop *Open : E.OpenLoops) {
+    Notes[Open].Pauses = true;
+    Notes[Open].Sleeps |= IsSleep;
+    Notes[Open].PausedWith = Now.PerThread;
+  }
+  Now.Stamps[LockedAt] = Make.count();
+  Self.Pauses.push_back(event());
+}
+
+void Waits::count(Cell &Counted, Term Step) {
+  Cell &Tally = W.tallyOf(Counted);
+  E.Memory.setOwnValue(Tally, {Make.add(E.Memory.ownValue(Tally).Known, Step)},
+                       Now);
+}
+
+void Waits::reads(Cell &Place, Value &) {
+  if (Place.IsCounter && !E.OpenLoops.empty())
+    CounterReads.push_back(&Place);
+}
+
+/// A declared demand is judged even if nobody ever has to wait.
+void Waits::willWrite(Cell &Place, Value &, Term Step) {
+  for (const Cell *Outer = &Place; Step && Outer; Outer = Outer->Parent)
+    if (roleOf(*Outer).IsAnnotated)
+      W.learn(Place).IsWatched = true;
+}
+
+void Waits::wrote(Cell &Place, Value, Term Step, Term Gate) {
+  if (Step && roleOf(Place).IsWatched)
+    count(Place, Make.multiply(Step, Gate));
+}
+
+void Waits::tests(Value Tested) {
+  if (Tested.From)
+    LastOrigin = Tested.From;
+}
+
+void Waits::opens(const Loop &Begun) {
+  T.SynchronisedAt = W.tick();
+  const WaitSite *Surveyed = All.WaitAt.lookup(Begun.Code);
+  Notes[&Begun] = {CounterReads.size(),
+                   (Surveyed && Surveyed->What != WaitSite::Lasts) ||
+                       any_of(ArrayRef(Begun.Code + 1, Begun.Code->Size - 1),
+                              [](const Instruction &Step) {
+                                return Step.Code == Op::Primitive &&
+                                       Primitive(Step.Subject) ==
+                                           Primitive::Block;
+                              })};
+}
+
+void Waits::closes(const Loop &Ended) {
+  if (Ended.Back.IsLive)
+    recordLongWait(Ended);
+  if (Ended.Back.IsLive
+          ? !Ended.HasExit && Ended.CanExit
+          : notesOn(Ended).MayBlock && Ended.Code->Code == Op::Loop &&
+                Ended.Test == Make.Zero)
+    watchCounters(Ended);
+  Notes.erase(&Ended);
+  if (E.OpenLoops.empty())
+    CounterReads.clear();
+}
+
+/// What earlier turns did has been done, whichever way the loop is left.
+void Waits::leaves(const Loop &Ended, State &Exit) {
+  for (const Stamp Each : {HasBegun, HelpedAt, WorkedAt})
+    Exit.Stamps[Each] = std::max(Exit.Stamps[Each], Ended.Back.Stamps[Each]);
+}
+
+} // namespace pooltidy

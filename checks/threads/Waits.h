@@ -1,0 +1,68 @@
+//===- Waits.h - Waits, and the counts that they test -----------*- C++ -*-===//
+
+#ifndef POOLTIDY_THREADS_WAITS_H
+#define POOLTIDY_THREADS_WAITS_H
+
+#include "threads/Watcher.h"
+
+namespace pooltidy {
+
+class Waits final : public Watcher<> {
+public:
+  /// What an open loop has done so far.
+  struct LoopNotes {
+    size_t FirstCounterRead;
+    /// Its text has a call that blocks, whether or not that is reached.
+    bool MayBlock;
+    bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
+    Store PausedWith = {};
+  };
+
+  using Watcher::Watcher;
+
+  void reads(Cell &Place, Value &Found) override;
+  void willWrite(Cell &Place, Value &Given, Term Step) override;
+  void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
+  void tests(Value Tested) override;
+  void opens(const Loop &Begun) override;
+  void closes(const Loop &Ended) override;
+  void leaves(const Loop &Ended, State &Exit) override;
+
+  void block(bool HasTimedForm);
+  void pause(bool IsSleep);
+  void help(Queue &Of, Activation *Stolen, bool IsIsolated);
+  void recordWait(Wait Made);
+  /// Adds \p Step to this thread's tally of \p Counted.
+  void count(Cell &Counted, Term Step);
+  const LoopNotes &notesOn(const Loop &Open) const { return Notes.at(&Open); }
+
+  /// The counters and flags that the open loops have read.
+  std::vector<Cell *> CounterReads;
+
+private:
+  void watchCounters(const Loop &Reading);
+  bool isRuledOut(Term Guard, const Loop &Turn) const;
+
+  // Polling.cpp
+  void recordLongWait(const Loop &Turn);
+  bool worksThrough(const Loop &Turn, llvm::ArrayRef<Term> Guards) const;
+
+  llvm::DenseMap<const Loop *, LoopNotes> Notes;
+  /// Where the number in the latest test came from.
+  const Trail *LastOrigin = nullptr;
+};
+
+/// Keeps a count for a pool that only marks its items as busy.
+class Claims final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void reads(Cell &Flag, Value &Read) override;
+  void willStore(llvm::ArrayRef<Referent> Flags, Term Stored) override;
+
+  Term allClaimed(const Loop &Retried);
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_THREADS_WAITS_H

@@ -1,0 +1,116 @@
+//===- World.cpp - A solution in the making -------------------------------===//
+
+#include "threads/World.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// The same for a counter in each call that makes one, in the same way.
+static std::optional<uint64_t> originOf(const Cell &Counter) {
+  const bool IsLocal = Counter.Root->Kind == Object::Automatic;
+  if (!IsLocal &&
+      (Counter.Root->Kind != Object::Heap || !Counter.isNamedField()))
+    return std::nullopt;
+  // The highest keys are DenseSet's own.
+  return mix(mix(0, IsLocal ? Counter.Root->Identity.second : Key()),
+             Counter.Field) >>
+         1;
+}
+
+void World::watch(Cell &Counter) {
+  if (!Counter.IsCounter || std::exchange(learn(Counter).IsWatched, true))
+    return;
+  ++Learned;
+  if (const auto Origin = originOf(Counter))
+    WatchedOrigins.insert(*Origin);
+}
+
+void World::describe(Cell &Made) {
+  // A call that is new in this pass need not learn its own counters again.
+  if (const auto Origin = originOf(Made);
+      Origin && WatchedOrigins.contains(*Origin))
+    Made.IsCounter = learn(Made).IsWatched = true;
+  if (Made.isNamedField())
+    declare(Made, Made.Field, Made.Field->Owner + "::" + Made.Field->Name);
+}
+
+void World::declare(Cell &Place, Declarable Declared, const Twine &Name) {
+  if (const auto Number =
+          Name.isTriviallyEmpty() ? std::nullopt : All.settingFor(Name))
+    Place.Setting = {Make.integer(*Number),
+                     trail(Trail::Setting, nullptr, &Place, nullptr)};
+  if (All.Annotations.empty() || roleOf(Place).IsAnnotated)
+    return;
+  for (const Declaration &Given : All.Annotations.lookup(Declared)) {
+    Annotated.emplace_back(&Place, Given);
+    learn(Place).IsAnnotated = true;
+  }
+}
+
+void World::markAsMeetingPlace(Cell &Place) {
+  for (Cell *Outer = &Place; Outer; Outer = Outer->Parent) {
+    learn(*Outer).IsMeetingPlace = true;
+    learn(*Outer).HoldsPool |= roleOf(Place).Work || Place.IsCounter;
+  }
+}
+
+Cell &World::tallyOf(Cell &Counted) {
+  Cell &Tally = object(&Counted, Key::Tally, nullptr, Object::Static);
+  Tally.Parent = &Counted;
+  Tally.IsTally = Tally.IsCounter = Tally.Root->StartsAsZero = true;
+  return *(learn(Counted).Tally = &Tally);
+}
+
+Queue &World::queueAt(Cell &Place) {
+  if (!roleOf(Place).Work) {
+    learn(Place).Work = &Queues.emplace_back(Queue{.Place = &Place});
+    ++Learned;
+    markAsMeetingPlace(Place);
+    Cell *Owner = &Place;
+    while (Owner->Parent && !hasOwnFields(Owner->Holds))
+      Owner = Owner->Parent;
+    learn(*Owner).IsExecutor = true;
+  }
+  return *roleOf(Place).Work;
+}
+
+Activation &World::activation(Context &Start) {
+  Activation *&Slot = ActivationsByStart[&Start];
+  if (!Slot)
+    Slot = &AllActivations.emplace_back();
+  if (Slot->Pass != Pass) {
+    *Slot = {.Start = &Start,
+             .JoinSite = Slot->JoinSite,
+             .WaitedBefore = !Slot->Waits.empty(),
+             .Pass = Pass,
+             .Number = uint32_t(Activations.size())};
+    Activations.push_back(Slot);
+  }
+  return *Slot;
+}
+
+Traffic &World::trafficOf(Cell &Place) {
+  if (!roleOf(Place).Log)
+    learn(Place).Log = std::make_unique<Traffic>();
+  Traffic &Log = *roleOf(Place).Log;
+  if (Log.Pass != Pass) {
+    if (Log.Pass + 1 != Pass)
+      Log.Now.clear();
+    Log = {.Pass = Pass, .Now = {}, .Before = std::move(Log.Now), .Seen = {}};
+  }
+  return Log;
+}
+
+void World::beginPass(unsigned Number) {
+  Pass = Number;
+  Steps = 0;
+  Activations.clear();
+  StartsBySignature.clear();
+  for (Queue &Each : Queues) {
+    Each.Consumers.clear();
+    Each.Tasks.clear();
+  }
+}
+
+} // namespace pooltidy

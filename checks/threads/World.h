@@ -1,0 +1,60 @@
+//===- World.h - A solution in the making -----------------------*- C++ -*-===//
+//
+// Keeps the activations, and what is known of each cell, from pass to pass.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLTIDY_THREADS_WORLD_H
+#define POOLTIDY_THREADS_WORLD_H
+
+#include "solution/Solution.h"
+
+namespace pooltidy {
+
+class World : public Solution {
+public:
+  using Solution::Solution;
+
+  /// The role of \p Place, to add to.
+  Role &learn(Cell &Place) {
+    return *(Place.Plays ? Place.Plays : Place.Plays = &Roles.emplace_back());
+  }
+  Cell &tallyOf(Cell &Counted);
+  Queue &queueAt(Cell &Place);
+  /// The writes to \p Place, brought up to this pass.
+  Traffic &trafficOf(Cell &Place);
+  /// The activation that begins at \p Start, blank unless it is of this pass.
+  Activation &activation(Context &Start);
+  /// Has \p Counter, if it is one, read as a symbol from the next pass on.
+  void watch(Cell &Counter);
+  void markAsMeetingPlace(Cell &Place);
+  /// Gives \p Place the annotations and the setting of its declaration.
+  void declare(Cell &Place, Declarable Declared, const llvm::Twine &Name = "");
+  /// A task has used what it found in a thread-local; a library's, for none.
+  virtual void noteUsed(const Global *) {}
+
+  void beginPass(unsigned Number);
+
+  /// When a model last declared an executor.
+  uint32_t DeclaredAt = 0;
+  llvm::DenseMap<size_t, unsigned> StartsBySignature;
+  /// The loops of workers that take their items from a container.
+  llvm::SmallPtrSet<const Context *, 4> ServeContainers;
+
+protected:
+  void describe(Cell &Made) override;
+
+private:
+  std::deque<Role> Roles;
+  std::deque<Activation> AllActivations;
+  llvm::DenseMap<const Context *, Activation *> ActivationsByStart;
+  llvm::DenseSet<uint64_t> WatchedOrigins;
+};
+
+/// Works out what each wait of this pass depends on, and so which tasks are
+/// over when it ends.
+void resolveWaits(World &Solved);
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_THREADS_WORLD_H
