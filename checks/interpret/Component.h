@@ -5,6 +5,7 @@
 
 #include "interpret/Observer.h"
 #include "symbolic/Heap.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace pooltidy {
 
