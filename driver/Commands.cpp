@@ -56,10 +56,10 @@ static cl::list<std::string>
                      cl::desc("Flags to take out of every compile command"),
                      cl::sub(ReadProject), cl::cat(Category));
 
-static cl::opt<unsigned>
-    Jobs("j", cl::Prefix, cl::value_desc("jobs"),
-         cl::desc("Files to parse at once (default: one for each core)"),
-         cl::sub(ReadProject), cl::cat(Category));
+static cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("jobs"),
+                              cl::desc("Files to parse, or programs to solve, "
+                                       "at once (default: one for each core)"),
+                              cl::sub(ReadProject), cl::cat(Category));
 
 static cl::opt<std::string>
     CacheDirectory("cache-dir", cl::value_desc("folder"),

@@ -56,27 +56,12 @@ static std::vector<bool> findIntruders(ArrayRef<LinkedProgram> Programs,
   return Intrudes;
 }
 
-static Replaced findReplaced(const LinkedProgram &Program, const Symbols &Table,
-                             ArrayRef<Symbol> Repeated) {
-  Replaced Passed;
-  for (const Symbol Name : Repeated) {
-    SmallVector<std::pair<unsigned, const Definition *>, 2> Linked;
-    for (const Definition &Each : Table.definitions(Name))
-      if (const auto *Member = Program.Members.find(Each.Unit);
-          Member != Program.Members.end())
-        Linked.emplace_back(Member->second, &Each);
-    sort(Linked);
-    for (const auto &[Rank, Each] : Linked)
-      if (Rank > Linked.front().first &&
-          Table.differ(*Each, *Linked.front().second))
-        Passed.emplace(Each->Unit, Name);
-  }
-  return Passed;
-}
+/// For each unit, its definitions of the strong names that are defined in
+/// several ways.
+using Rivals = std::vector<std::vector<std::pair<Symbol, const Definition *>>>;
 
-/// The strong names that are defined in several ways.
-static std::vector<Symbol> findRepeated(const Symbols &Table) {
-  std::vector<Symbol> Repeated;
+static Rivals findRivals(const Symbols &Table) {
+  Rivals ByUnit(Table.size());
   for (UnitId Unit = 0; Unit != Table.size(); ++Unit)
     for (const Symbol Name : Table[Unit].Strong)
       if (const ArrayRef<Definition> All = Table.definitions(Name);
@@ -84,8 +69,25 @@ static std::vector<Symbol> findRepeated(const Symbols &Table) {
           any_of(All.drop_front(), [&](const Definition &Other) {
             return Table.differ(All.front(), Other);
           }))
-        Repeated.push_back(Name);
-  return Repeated;
+        for (const Definition &Each : All)
+          ByUnit[Each.Unit].emplace_back(Name, &Each);
+  return ByUnit;
+}
+
+static Replaced findReplaced(const LinkedProgram &Program, const Symbols &Table,
+                             const Rivals &ByUnit) {
+  std::map<Symbol, std::set<std::pair<unsigned, const Definition *>>> ByName;
+  for (const auto &[Unit, Rank] : Program.Members)
+    for (const auto &[Name, Each] : ByUnit[Unit])
+      ByName[Name].emplace(Rank, Each);
+  Replaced Passed;
+  for (const auto &[Name, Linked] : ByName) {
+    const auto &[FirstRank, First] = *Linked.begin();
+    for (const auto &[Rank, Each] : Linked)
+      if (Rank > FirstRank && Table.differ(*Each, *First))
+        Passed.emplace(Each->Unit, Name);
+  }
+  return Passed;
 }
 
 /// Adds all that runs whatever main does, and the executables' own code.
@@ -116,7 +118,7 @@ std::vector<Batch> formBatches(ArrayRef<LinkedProgram> Programs,
                                ArrayRef<uint64_t> Settings,
                                const Symbols &Table, bool AreAll) {
   const std::vector<bool> Intrudes = findIntruders(Programs, Table);
-  const std::vector<Symbol> Repeated = findRepeated(Table);
+  const Rivals Repeated = findRivals(Table);
   using Likeness = std::tuple<uint64_t, std::set<UnitId>, Replaced>;
   std::map<Likeness, size_t> Places;
   std::vector<Batch> Batches;

@@ -8,6 +8,8 @@
 #include "settings/Paths.h"
 #include "store/Archive.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/ThreadPool.h"
+#include <mutex>
 
 using namespace llvm;
 using pooltidy::store::Hash;
@@ -31,9 +33,12 @@ static Hash hashSettings(ArrayRef<const SettingsFile *> Files) {
   return store::hash(All.Bytes);
 }
 
+static bool isDumping(Dumps To) { return To.Calls || To.Tasks || To.Survey; }
+
 namespace {
 
 /// The last report for each question, as this build of pooltidy gave it.
+/// Threads may ask at once.
 class Answers {
 public:
   Answers(const ParseOptions &Parsing, bool IsEnabled)
@@ -46,29 +51,49 @@ public:
     if (!IsEnabled)
       return Solve(nullptr);
     static const Hash Build = store::FileHash::of(executablePath()).Contents;
-    const Hash Key = hashOf(Build, IsRevision, Question);
     Precedent Last;
-    if (const std::optional<store::Blob> Stored = Store.read(Key))
-      if (auto Then = store::decode<parse::LastAnswer>(Stored->Bytes);
-          Then && Then->Options == Options)
-        if (std::optional<Report> Result = store::decodeReport(Then->Result)) {
-          Result->IsReplayed = true;
-          if (Then->Facts == Facts)
-            return std::move(*Result);
-          Last = {std::move(*Result), std::move(Then->Read)};
-        }
+    // A revision is closest to the working tree, unless it was solved itself.
+    for (const bool OfRevision : {true, false}) {
+      const std::optional<store::Blob> Stored =
+          OfRevision && !IsRevision
+              ? std::nullopt
+              : Store.read(hashOf(Build, OfRevision, Question));
+      auto Then = Stored ? store::decode<parse::LastAnswer>(Stored->Bytes)
+                         : std::nullopt;
+      std::optional<Report> Result = Then && Then->Options == Options
+                                         ? store::decodeReport(Then->Result)
+                                         : std::nullopt;
+      if (!Result)
+        continue;
+      Result->IsReplayed = true;
+      if (Then->Facts == Facts)
+        return std::move(*Result);
+      Last = {std::move(*Result), std::move(Then->Read)};
+    }
     Expected<Report> Result = Solve(&Last);
+    const std::scoped_lock Guard(Writing);
     if (Result)
-      Store.write(
-          Key, store::encode(parse::LastAnswer{
-                   Options, Facts, store::encodeReport(*Result), Last.Read}));
+      Store.write(hashOf(Build, IsRevision, Question),
+                  store::encode(parse::LastAnswer{Options, Facts,
+                                                  store::encodeReport(*Result),
+                                                  Last.Read}));
     return Result;
   }
 
 private:
   parse::Cache Store;
+  std::mutex Writing;
   bool IsEnabled, IsRevision;
 };
+
+/// By halves, since each merge goes through all that it is given.
+Report mergeAll(MutableArrayRef<Report> All) {
+  if (All.size() <= 1)
+    return All.empty() ? Report() : std::move(All.front());
+  Report Merged = mergeAll(All.take_front(All.size() / 2));
+  mergeReport(Merged, mergeAll(All.drop_front(All.size() / 2)));
+  return Merged;
+}
 
 class Solver {
 public:
@@ -111,24 +136,34 @@ public:
         return Failed;
       ByProgram.push_back(hashOf(hashOptions(Own), ByUnit[Each.first()]));
     }
-    std::optional<Report> Merged;
-    for (const Batch &Together :
-         formBatches(*Programs, ByProgram, Table, Whole.Targets.empty())) {
-      const LinkedProgram *First = Together.Programs.front();
-      Expected<Report> Own = solve(Together, Options[First - Programs->data()]);
-      if (!Own)
-        return Own;
-      erase_if(Own->Findings, [&](const Finding &Found) {
-        return !Whole.Config.isEnabled(
-            Found.Check,
-            {Units[First->first()].Source, Found.Warning.Where.File});
+    const std::vector<Batch> Batches =
+        formBatches(*Programs, ByProgram, Table, Whole.Targets.empty());
+    std::vector<Report> Reports(Batches.size());
+    std::vector<std::string> Failures(Batches.size());
+    // Dumps are written as the work goes on.
+    DefaultThreadPool Threads(
+        hardware_concurrency(isDumping(To) ? 1 : Whole.Parsing.Jobs));
+    for (const auto [Place, Together] : enumerate(Batches)) {
+      const LinkedProgram &First = *Together.Programs.front();
+      Threads.async([&, Place, Question = questionOf(First),
+                     Own = &Options[&First - Programs->data()]] {
+        Failures[Place] = toString(
+            solve(Batches[Place], *Own, Question).moveInto(Reports[Place]));
       });
-      if (Merged)
-        mergeReport(*Merged, std::move(*Own));
-      else
-        Merged = std::move(*Own);
     }
-    return std::move(Merged).value_or(Report());
+    Threads.wait();
+
+    for (auto [Together, Own, Failure] : zip(Batches, Reports, Failures)) {
+      if (!Failure.empty())
+        return createStringError(Failure);
+      const std::string &Source =
+          Units[Together.Programs.front()->first()].Source;
+      erase_if(Own.Findings, [&](const Finding &Found) {
+        return !Whole.Config.isEnabled(Found.Check,
+                                       {Source, Found.Warning.Where.File});
+      });
+    }
+    return mergeAll(Reports);
   }
 
 private:
@@ -165,8 +200,16 @@ private:
                                  std::vector(Paths.begin(), Paths.end()));
   }
 
-  Expected<Report> solve(const Batch &Together,
-                         const AnalysisOptions &Options) {
+  /// Names a batch by its \p First program, alike from one run to the next.
+  std::string questionOf(const LinkedProgram &First) {
+    const Unit &Named = Units[First.first()];
+    const std::string Name =
+        store::encode(Named.Source, Named.ObjectDirectory, First.Own.empty());
+    return store::encode(Name, Asked[Name]++);
+  }
+
+  Expected<Report> solve(const Batch &Together, const AnalysisOptions &Options,
+                         StringRef Question) const {
     std::vector<Input> Inputs;
     store::Writer Described;
     for (const UnitId Id : Together.Units) {
@@ -177,13 +220,8 @@ private:
       if (Together.Used)
         Described(Added.Facts.Functions, Added.Facts.Globals);
     }
-    const LinkedProgram &First = *Together.Programs.front();
-    const Unit &Named = Units[First.first()];
-    const std::string Question =
-        store::encode(Named.Source, Named.ObjectDirectory, First.Own.empty());
     return Known.recall(
-        store::encode(Question, Asked[Question]++), hashOptions(Options),
-        store::hash(Described.Bytes),
+        Question, hashOptions(Options), store::hash(Described.Bytes),
         [&](Precedent *Last) { return analyse(Inputs, Options, To, Last); });
   }
 
@@ -205,7 +243,7 @@ Expected<Report> solvePrograms(const Project &Whole, ArrayRef<ParsedFile> Files,
   Facts(Whole.Objects, Whole.Links, Whole.Targets);
   for (const ParsedFile &File : Files)
     Facts(File.Facts ? File.Digest : 0);
-  Answers Known(Whole.Parsing, !To.Calls && !To.Tasks && !To.Survey);
+  Answers Known(Whole.Parsing, !isDumping(To));
   return Known.recall(
       "", hashSettings(Whole.Config.all()), store::hash(Facts.Bytes),
       [&](Precedent *) { return Solver(Whole, Files, To, Known).run(); });
