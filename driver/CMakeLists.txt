@@ -33,13 +33,20 @@ add_library(pooltidyDriver STATIC
   output/Sarif.cpp
   output/Text.cpp
   parse/Cache.cpp
+  parse/Drafts.cpp
+  parse/Fit.cpp
   parse/Frontend.cpp
+  parse/Influence.cpp
   parse/Lookups.cpp
   parse/Plan.cpp
+  parse/Scan.cpp
   parse/SharedHeader.cpp
+  parse/Sharing.cpp
+  parse/Shelf.cpp
   parse/Snapshot.cpp
   parse/Templates.cpp
   parse/Trace.cpp
+  parse/Watcher.cpp
   parse/Workers.cpp
   programs/Batches.cpp
   programs/Linker.cpp
@@ -51,8 +58,9 @@ add_library(pooltidyDriver STATIC
 )
 pooltidy_version_from_sources(parse/Cache.cpp POOLTIDY_FACTS_VERSION
   checks/extract/*.cpp checks/extract/*.h checks/facts/Facts.h
-  checks/store/Archive.h driver/parse/Cache.h driver/parse/Frontend.cpp)
-pooltidy_version_from_sources(Parse.cpp POOLTIDY_SHARING_VERSION
+  checks/store/Archive.h driver/Flags.cpp driver/parse/Cache.h
+  driver/parse/Frontend.cpp)
+pooltidy_version_from_sources(parse/Sharing.cpp POOLTIDY_SHARING_VERSION
   driver/parse/*.cpp driver/parse/*.h)
 pooltidy_embed(pooltidyDriver Manual.cpp CheckPages.inc ../docs/checks/pool*.md)
 pooltidy_embed(pooltidyDriver output/Html.cpp ReportStyle.inc output/report.css)

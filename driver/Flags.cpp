@@ -21,6 +21,7 @@ namespace types = clang::driver::types;
 namespace pooltidy {
 
 constexpr StringLiteral HostPartMark = "-DPOOLTIDY_DETAIL_HOST_PART";
+constexpr StringLiteral AnalyserMark = "-D__clang_analyzer__";
 
 static bool isForClangCl(const CompileCommand &Command) {
   return is_contained(Command.CommandLine, "--driver-mode=cl");
@@ -222,6 +223,48 @@ static bool isForHost(const opt::Option &Flag) {
           Flag.matches(OPT_f_Group) || Flag.matches(OPT__sysroot_EQ));
 }
 
+CompileCommand asBuilt(CompileCommand Prepared) {
+  std::vector<std::string> &Line = Prepared.CommandLine;
+  Line.insert(find(reverse(Line), AnalyserMark).base(),
+              {"-U__clang_analyzer__", "-DPOOLTIDY_DETAIL_ANALYSIS", "-Xclang",
+               "-fdelayed-template-parsing"});
+  return Prepared;
+}
+
+/// In a prepared command, the value of each of these is the next word.
+static bool namesSearchPath(StringRef Flag) {
+  return is_contained({"-I", "-isystem", "-iquote"}, Flag);
+}
+
+CompileCommand withoutTargetFlags(const CompileCommand &Prepared) {
+  CompileCommand Result = Prepared;
+  if (isForClangCl(Prepared))
+    return Result;
+  Result.CommandLine.clear();
+  for (ArrayRef Rest = Prepared.CommandLine; !Rest.empty();
+       Rest = Rest.drop_front())
+    if (const StringRef Flag = Rest.front();
+        Rest.size() > 2 && (Flag == "-D" || namesSearchPath(Flag)))
+      Rest = Rest.drop_front();
+    else if (!Flag.starts_with_insensitive("-fpi") &&
+             !Flag.starts_with("-fvisibility"))
+      Result.CommandLine.push_back(Flag.str());
+  return Result;
+}
+
+void addSearchPaths(const CompileCommand &From, CompileCommand &Into) {
+  std::vector<std::string> &Line = Into.CommandLine;
+  for (const auto [Flag, Value] :
+       zip(From.CommandLine, drop_begin(From.CommandLine))) {
+    if (!namesSearchPath(Flag) ||
+        (From.Directory == Into.Directory && is_contained(Line, Value)))
+      continue;
+    const std::string Folder = absolutePath(Value, From.Directory);
+    if (!isForClangCl(Into) && !is_contained(Line, Folder))
+      Line.insert(Line.end() - 1, {Flag, Folder});
+  }
+}
+
 bool isHostPart(const CompileCommand &Prepared) {
   return is_contained(Prepared.CommandLine, HostPartMark);
 }
@@ -282,7 +325,7 @@ CompileCommand prepareCommand(const CompileCommand &Command,
   append_range(Line, Extra);
   // GCC accepts some code that Clang makes an error of.
   Line.insert(Line.end(),
-              {"-w", "-Wno-everything", "-D__clang_analyzer__",
+              {"-w", "-Wno-everything", AnalyserMark.str(),
                "-resource-dir=" + clangResourceDirectory(),
                (IsCl ? "/imsvc" : "-idirafter") + includeDirectory()});
   if (IsCl)

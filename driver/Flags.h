@@ -26,6 +26,20 @@ prepareCommand(const clang::tooling::CompileCommand &Command,
                llvm::ArrayRef<std::string> Extra,
                llvm::ArrayRef<std::string> Removed);
 
+/// Makes \p Prepared read no more than the build's compiler need have: no code
+/// that is for analysers alone, and no template that is not instantiated.
+clang::tooling::CompileCommand asBuilt(clang::tooling::CompileCommand Prepared);
+
+/// \p Prepared less the flags in which the targets of one project differ, and
+/// whose effect preprocessing shows: macros, search paths and those for
+/// linking.
+clang::tooling::CompileCommand
+withoutTargetFlags(const clang::tooling::CompileCommand &Prepared);
+
+/// Makes \p Into search for headers, last, wherever \p From does.
+void addSearchPaths(const clang::tooling::CompileCommand &From,
+                    clang::tooling::CompileCommand &Into);
+
 /// The flags that prepareCommand() dropped because Clang does not know them.
 llvm::SmallVector<llvm::StringRef>
 unknownFlags(const clang::tooling::CompileCommand &Prepared);

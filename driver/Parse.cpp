@@ -1,14 +1,14 @@
 //===- Parse.cpp - From compile commands to facts, in parallel ------------===//
 //
-// Four rounds: read the cache; scan the files that are left; build a shared
-// header for each set of flags; parse. This process never runs Clang itself.
+// Reads the cache, builds shared headers for the files that are left, and
+// parses them. Those that are refused wait for the next round's headers. This
+// process never runs Clang itself.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Parse.h"
-#include "models/Model.h"
-#include "parse/Cache.h"
-#include "parse/SharedHeader.h"
+#include "Flags.h"
+#include "parse/Sharing.h"
 #include "parse/Workers.h"
 #include "settings/Paths.h"
 #include "store/Archive.h"
@@ -39,49 +39,35 @@ std::string ParseOptions::checkoutOf(StringRef File) const {
 namespace parse {
 namespace {
 
-/// Fewer files than this do not repay the building of a shared header.
-constexpr size_t MinSharers = 4;
-/// A sample of this many is enough to choose its contents.
-constexpr size_t MaxPlanned = 512;
-
-struct Scan {
-  Trace Read;
-  std::vector<Dependency> Dependencies;
-};
-
 /// What a worker says of one file.
 struct Answer {
-  StringRef Stored; ///< An Entry.
+  StringRef Stored; ///< An Entry; empty if the file waits for another header.
   bool IsShared = false;
   bool ReadsUnsaved = false;
-  std::string Doubt;
-};
-
-/// The files still to be parsed that have the same flags.
-struct Group {
-  Hash Key = 0;
-  std::vector<size_t> Members;
-  std::vector<size_t> Sample; ///< Empty unless a header is to be built.
-  store::Blob Stored;
-  std::optional<SharedHeader> Header;
+  Attempt Made;
 };
 
 class Scheduler {
 public:
   Scheduler(ArrayRef<CompileCommand> Commands, const ParseOptions &Options)
       : Commands(Commands), Options(Options), Files(Options.Unsaved),
-        Store(Options), Results(Commands.size()), Scans(Commands.size()),
-        Headers(Commands.size()) {}
+        Store(Options), Results(Commands.size()) {}
 
   std::vector<ParsedFile> run() && {
     std::vector<size_t> Missing = readCache();
-    if (!Options.Plain) {
-      formGroups(Missing);
-      buildHeaders();
+    if (Options.Plain) {
+      parseAll(Missing, /*MayWait=*/false);
+    } else {
+      share(Strict.emplace(Commands, Missing, Options, Files, Store), Missing);
+      // Those with a broken header share others, which are read as built.
+      sort(Broken);
+      for (const size_t I : Broken) {
+        LenientCommands.resize(Commands.size());
+        LenientCommands[I] = asBuilt(Commands[I]);
+      }
+      share(Lenient.emplace(LenientCommands, Broken, Options, Files, Store),
+            Broken);
     }
-    // A file that kills its worker gets another try, without the shared header.
-    while (!Missing.empty())
-      Missing = parseAll(Missing);
     if (Error Failed = Store.finish()) {
       const std::string Message = toString(std::move(Failed));
       if (Options.CacheFailed)
@@ -91,7 +77,22 @@ public:
   }
 
 private:
+  void share(Sharing &Headers, std::vector<size_t> Missing) {
+    Shared = &Headers;
+    for (const Breadth Kind : {Breadth::Wide, Breadth::Wide, Breadth::Narrow}) {
+      Headers.build(Missing, Kind);
+      Missing = parseAll(Missing, /*MayWait=*/Kind == Breadth::Wide);
+    }
+    // A file that kills its worker gets another try, without a shared header.
+    parseAll(Missing, /*MayWait=*/false);
+    // The working tree's files keep the headers that suit them.
+    if (!Options.IsRevision)
+      Headers.save();
+  }
+
   void finished(size_t I, ParsedFile File) {
+    if (Shared)
+      Shared->finish(I, File.Facts.has_value());
     Results[I] = std::move(File);
     if (Options.Progress)
       Options.Progress(++Done, Commands.size());
@@ -121,131 +122,57 @@ private:
     return Missing;
   }
 
-  Hash groupKey(const CompileCommand &Command) const {
-    return store::hash(store::encode(StringRef(POOLTIDY_SHARING_VERSION),
-                                     Store.keyOfFlags(Command),
-                                     models::sealedScopes().vec()));
-  }
-
-  bool adopt(Group &Sharers, store::Blob Stored) {
-    Sharers.Stored = std::move(Stored);
-    Sharers.Header = store::decode<SharedHeader>(Sharers.Stored.Bytes);
-    if (Sharers.Header && !Files.holds(Sharers.Header->Dependencies))
-      Sharers.Header.reset();
-    for (const size_t I : Sharers.Members)
-      Headers[I] = Sharers.Header ? &*Sharers.Header : nullptr;
-    return Sharers.Header.has_value();
-  }
-
-  void formGroups(ArrayRef<size_t> Missing) {
-    MapVector<Hash, std::vector<size_t>> ByFlags;
-    for (const size_t I : Missing)
-      if (sys::path::extension(Commands[I].Filename) != ".c")
-        ByFlags[groupKey(Commands[I])].push_back(I);
-    Groups.resize(ByFlags.size());
-    for (auto [Sharers, Found] : zip(Groups, ByFlags)) {
-      std::tie(Sharers.Key, Sharers.Members) = std::move(Found);
-      const size_t Count = Sharers.Members.size();
-      const size_t Planned = std::min(Count, MaxPlanned);
-      // A header that was chosen for far fewer files leaves out too much.
-      if (const std::optional<store::Blob> Stored = Store.read(Sharers.Key);
-          Stored && adopt(Sharers, *Stored) &&
-          Planned <= 2 * Sharers.Header->PlannedFor)
-        continue;
-      for (size_t N = 0; Count >= MinSharers && N < Planned; ++N)
-        Sharers.Sample.push_back(Sharers.Members[N * Count / Planned]);
-    }
-  }
-
-  /// An encoded Scan; empty if the file has errors.
-  std::string scanFile(size_t I) {
-    Frontend Clang(Commands[I], Files);
-    std::optional<Trace> Read = scan(Clang);
-    return Read ? store::encode(Scan{std::move(*Read), Clang.dependencies()})
-                : "";
-  }
-
-  void buildHeaders() {
-    std::vector<size_t> ToScan, ToBuild;
-    for (const auto [G, Sharers] : enumerate(Groups)) {
-      append_range(ToScan, Sharers.Sample);
-      if (!Sharers.Sample.empty())
-        ToBuild.push_back(G);
-    }
-    runInWorkers(
-        ToScan, Options, [&](size_t I) { return scanFile(I); },
-        [&](size_t I, Expected<std::string> Bytes) {
-          Scans[I] = expectedToOptional(std::move(Bytes)).value_or("");
-        });
-    runInWorkers(
-        ToBuild, Options,
-        [&](size_t G) {
-          std::vector<Trace> Traces;
-          for (const size_t I : Groups[G].Sample)
-            if (std::optional<Scan> Found = store::decode<Scan>(*Scans[I]))
-              Traces.push_back(std::move(Found->Read));
-          return buildSharedHeader(Commands[Groups[G].Sample.front()], Traces,
-                                   Files);
-        },
-        [&](size_t G, Expected<std::string> Bytes) {
-          Group &Sharers = Groups[G];
-          if (!Bytes)
-            return consumeError(Bytes.takeError());
-          if (adopt(Sharers, store::Blob::own(std::move(*Bytes))) &&
-              !Files.readsUnsaved(Sharers.Header->Dependencies))
-            Store.write(Sharers.Key, Sharers.Stored.Bytes);
-        });
-  }
-
-  /// The plain scan says what the facts depend on: they are what it would give.
-  Expected<facts::Unit> tryShared(size_t I,
-                                  std::vector<Dependency> &Dependencies) {
-    if (!Scans[I])
-      Scans[I] = scanFile(I);
-    std::optional<Scan> Own = store::decode<Scan>(*Scans[I]);
-    if (!Own)
-      return createStringError("it has preprocessor errors");
-    Frontend Clang(Commands[I], Files);
-    Expected<facts::Unit> Facts = parseShared(Clang, Own->Read, *Headers[I]);
-    if (Facts && !(Files.holds(Own->Dependencies) &&
-                   Files.holds(Headers[I]->Dependencies)))
-      return createStringError("it changed during the run");
-    Dependencies = std::move(Own->Dependencies);
-    return Facts;
-  }
-
   /// An encoded Answer.
-  std::string parseFile(size_t I) {
+  std::string parseFile(size_t I, bool MayWait) {
     std::vector<Dependency> Dependencies;
     Answer Said;
     std::optional<facts::Unit> Facts;
     std::string Errors;
-    if (Headers[I])
-      Said.Doubt = toString(tryShared(I, Dependencies).moveInto(Facts));
+    if (Shared)
+      Facts = Shared->parse(I, Said.Made, Dependencies);
+    // Nothing is more lenient than that, so it is the parse that has to tell.
+    Said.Made.IsBroken &= !Lenient;
+    if (Said.Made.IsBroken || (!Facts && MayWait && Shared->mayWait(I)))
+      return store::encode(Said);
+    if (Facts && Lenient)
+      addDependencies(Dependencies, Strict->dependenciesOf(I));
     Said.IsShared = Facts.has_value();
     if (!Facts) {
       Frontend Clang(Commands[I], Files);
       Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
       Errors = std::move(Clang.Errors);
-      if (!Facts) {
-        Clang.readOnlyWhatIsBuilt();
-        Facts = parseAlone(Clang, /*Prune=*/!Options.Plain);
-      }
       Dependencies = Clang.dependencies();
+      if (!Facts) {
+        Frontend Again(asBuilt(Commands[I]), Files);
+        Facts = parseAlone(Again, /*Prune=*/!Options.Plain);
+        addDependencies(Dependencies, Again.dependencies());
+      }
     }
     const std::string Stored =
         Store.describe(Commands[I], Dependencies, Facts, Facts ? "" : Errors);
     Said.Stored = Stored;
     Said.ReadsUnsaved = Files.readsUnsaved(Dependencies);
-    Scans[I].reset();
+    if (Shared)
+      Shared->release(I);
     return store::encode(Said);
   }
 
-  Error accept(size_t I, Expected<std::string> Bytes) {
+  /// Whether this round of sharing is done with the file.
+  Expected<bool> accept(size_t I, Expected<std::string> Bytes) {
     if (!Bytes)
       return Bytes.takeError();
     const store::Blob Whole = store::Blob::own(std::move(*Bytes));
     const std::optional<Answer> Said = store::decode<Answer>(Whole.Bytes);
+    if (Said && Shared) {
+      Shared->record(I, Said->Made);
+      if (Results[I].Doubt.empty())
+        Results[I].Doubt = Said->Made.Why.Reason;
+      Results[I].WasParsedTwice |= Said->Made.WasInVain;
+      if (Said->Made.IsBroken)
+        Broken.push_back(I);
+      if (Said->Stored.empty())
+        return Said->Made.IsBroken;
+    }
     std::optional<ParsedFile> File =
         Said ? Store.restore({Said->Stored, Whole.Owner}, Commands[I],
                              /*Files=*/nullptr)
@@ -257,22 +184,25 @@ private:
     else if (!Said->ReadsUnsaved)
       Store.write(Store.key(Commands[I]), Said->Stored);
     File->Came = Said->IsShared ? ParsedFile::Shared : ParsedFile::Alone;
-    File->Doubt = Said->Doubt;
+    File->Doubt = std::move(Results[I].Doubt);
+    File->WasParsedTwice = Results[I].WasParsedTwice;
     finished(I, std::move(*File));
-    return Error::success();
+    return true;
   }
 
   /// Gives the files to try again.
-  std::vector<size_t> parseAll(ArrayRef<size_t> Missing) {
+  std::vector<size_t> parseAll(ArrayRef<size_t> Missing, bool MayWait) {
     std::vector<size_t> Again;
     runInWorkers(
-        Missing, Options, [&](size_t I) { return parseFile(I); },
+        Missing, Options, [&](size_t I) { return parseFile(I, MayWait); },
         [&](size_t I, Expected<std::string> Bytes) {
-          Scans[I].reset();
-          const std::string Failure = toString(accept(I, std::move(Bytes)));
-          if (Failure.empty())
+          Expected<bool> IsFinished = accept(I, std::move(Bytes));
+          if (IsFinished && !*IsFinished)
+            Again.push_back(I);
+          if (IsFinished)
             return;
-          if (std::exchange(Headers[I], nullptr))
+          const std::string Failure = toString(IsFinished.takeError());
+          if (Shared && Shared->giveUp(I))
             return Again.push_back(I);
           ParsedFile File;
           File.Errors =
@@ -281,6 +211,7 @@ private:
               store::FileHash{Commands[I].Filename})};
           finished(I, std::move(File));
         });
+    sort(Again);
     return Again;
   }
 
@@ -288,12 +219,13 @@ private:
   const ParseOptions &Options;
   Snapshot Files;
   Cache Store;
-  std::vector<Group> Groups;
+  std::optional<Sharing> Strict, Lenient;
+  Sharing *Shared = nullptr; ///< The one in use, if any.
+  std::vector<size_t> Broken;
+  std::vector<CompileCommand>
+      LenientCommands; ///< Only those of Broken are set.
   size_t Done = 0;
-  // One for each command.
-  std::vector<ParsedFile> Results;
-  std::vector<std::optional<std::string>> Scans;
-  std::vector<const SharedHeader *> Headers;
+  std::vector<ParsedFile> Results; ///< One for each command.
 };
 
 } // namespace
@@ -313,6 +245,25 @@ std::vector<std::string> filesReadBy(ArrayRef<ParsedFile> Files) {
 std::vector<ParsedFile> parseFiles(ArrayRef<CompileCommand> Commands,
                                    const ParseOptions &Options) {
   return parse::Scheduler(Commands, Options).run();
+}
+
+void preparePreamble(const CompileCommand &Command,
+                     const ParseOptions &Options) {
+  // It is worth building if it pays within this many edits.
+  constexpr unsigned Edits = 10;
+  parse::Cache Store(Options);
+  if (Options.Plain || !Store.isEnabled())
+    return;
+  parse::Snapshot Files(Options.Unsaved);
+  for (const CompileCommand &Each : {Command, asBuilt(Command)}) {
+    parse::Sharing Shared(Each, size_t(0), Options, Files, Store);
+    const bool IsSound = Shared.prepare(0, Edits);
+    Shared.save();
+    if (IsSound)
+      break;
+  }
+  // Parsing has told of that already.
+  consumeError(Store.finish());
 }
 
 } // namespace pooltidy

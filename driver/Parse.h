@@ -19,6 +19,9 @@
 
 namespace pooltidy {
 
+/// Fewer parses than this do not repay the building of a shared header.
+constexpr size_t MinSharers = 3;
+
 struct ParseOptions {
   static constexpr unsigned DefaultCacheMegabytes = 4096;
   static constexpr unsigned DefaultTimeLimit = 300;
@@ -31,7 +34,8 @@ struct ParseOptions {
   unsigned CacheMegabytes = DefaultCacheMegabytes;
   /// Parse each file in full and on its own, as a compiler would.
   bool Plain = false;
-  /// Files to parse at once; 0 for as many as there are cores.
+  /// Files to parse, or programs to solve, at once; 0 for as many as there are
+  /// cores.
   unsigned Jobs = 0;
   /// Seconds of processor time for one file; 0 for no limit.
   unsigned TimeLimit = DefaultTimeLimit;
@@ -66,8 +70,10 @@ struct ParsedFile {
   std::vector<std::shared_ptr<const store::FileHash>> Probes;
   uint64_t Digest = 0; ///< Changes whenever Facts do.
   Route Came = Alone;
-  /// Why the shared header was not used, if there was one.
+  /// Why it was refused a shared header, if it was.
   std::string Doubt;
+  /// It took a parse to find that out.
+  bool WasParsedTwice = false;
 };
 
 /// Each file that any of \p Files is or includes, once.
@@ -79,6 +85,11 @@ std::vector<std::string> filesReadBy(llvm::ArrayRef<ParsedFile> Files);
 std::vector<ParsedFile>
 parseFiles(llvm::ArrayRef<clang::tooling::CompileCommand> Commands,
            const ParseOptions &Options);
+
+/// Stores a precompiled header for a file that is about to be parsed again and
+/// again, unless the cache has one that serves nearly as well.
+void preparePreamble(const clang::tooling::CompileCommand &Command,
+                     const ParseOptions &Options);
 
 } // namespace pooltidy
 

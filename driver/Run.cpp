@@ -120,9 +120,13 @@ static void explainRoutes(const Run &Done) {
   std::array<size_t, ParsedFile::Alone + 1> Count{};
   for (const auto &[Command, File] : zip(Done.Program.Commands, Done.Files)) {
     ++Count[File.Came];
-    if (!File.Doubt.empty())
-      errs() << displayPath(Command.Filename)
-             << ": remark: parsed alone, because " << File.Doubt << '\n';
+    if (File.WasParsedTwice ||
+        (File.Came == ParsedFile::Alone && !File.Doubt.empty()))
+      errs() << displayPath(Command.Filename) << ": remark: "
+             << (File.WasParsedTwice ? "parsed again " : "parsed ")
+             << (File.Came == ParsedFile::Alone ? "alone"
+                                                : "with another header")
+             << ", because " << File.Doubt << '\n';
   }
   errs() << "pooltidy: " << Count[ParsedFile::Cached] << " from the cache, "
          << Count[ParsedFile::Shared] << " with shared headers, "

@@ -75,6 +75,9 @@ Error Analyser::analyse(const Documents &Snapshot) {
     return Failed;
 
   Sources Code(Options.Unsaved);
+  // An edit does not drop a preamble, or steady typing would never get one.
+  ParseOptions Preparing = Options;
+  Preparing.Cancelled = &Stopping;
   Options.Cancelled = &Superseded;
   Options.Progress = [&](size_t Done, size_t Total) {
     Client.progress(Done, Total);
@@ -97,6 +100,8 @@ Error Analyser::analyse(const Documents &Snapshot) {
                                   " could not be analysed, such as '" +
                                   displayPath(Failures.front()) +
                                   "'; 'pooltidy check' says why");
+  while (Program.prepare(Preparing) && !Superseded)
+    ;
   return Error::success();
 }
 

@@ -63,7 +63,7 @@ private:
   std::mutex Lock;
   std::condition_variable Changed;
   Documents Open;
-  bool Stopping = false;
+  std::atomic<bool> Stopping = false;
   /// Set, under the lock, when there is something newer to analyse.
   std::atomic<bool> Superseded = true;
 

@@ -124,7 +124,9 @@ void Workspace::parse(ParseOptions Options) {
       Result.Digest = Files[I].Digest;
     }
     Files[I] = std::move(Result);
-    Attempts[I] = {/*IsTried=*/true, Parsed};
+    Attempts[I] = {/*IsTried=*/true, Parsed,
+                   Files[I].WasParsedTwice && Parsed ? 0
+                                                     : Attempts[I].Prepared};
     HasRaced |= !holds(Files[I], Edited) && Parsed;
   }
 
@@ -133,6 +135,40 @@ void Workspace::parse(ParseOptions Options) {
           return Edited.contains(OnDisk.lookAt(Read->Path).RealPath);
         }))
       File.Facts.reset();
+}
+
+bool Workspace::prepare(ParseOptions Options) {
+  const Overlay Open = std::exchange(Options.Unsaved, Program->Parsing.Unsaved);
+  Options.BuildDirectory = Program->buildDirectory();
+  const auto IsIn = [&](const Overlay &Documents, StringRef Path) {
+    return Documents.contains(OnDisk.lookAt(Path).RealPath);
+  };
+  std::vector<size_t> Due, Readers;
+  for (const auto [I, Command, File] : enumerate(Program->Commands, Files))
+    if (IsIn(Open, Command.Filename))
+      Due.push_back(I);
+    else if (any_of(File.Reads, [&](const auto &Read) {
+               return IsIn(Options.Unsaved, Read->Path);
+             }))
+      Readers.push_back(I);
+  // More than that get a shared header as they are parsed.
+  if (Readers.size() < MinSharers)
+    append_range(Due, Readers);
+
+  for (const size_t I : Due) {
+    size_t Headers = 1;
+    for (const auto &Read : Files[I].Reads)
+      if (Read->Path != Program->Commands[I].Filename)
+        Headers = hash_combine(
+            Headers, Read->Path,
+            IsIn(Options.Unsaved, Read->Path) ? 0 : Read->Contents);
+    if (Attempts[I].Parsed &&
+        std::exchange(Attempts[I].Prepared, Headers) != Headers) {
+      preparePreamble(Program->Commands[I], Options);
+      return true;
+    }
+  }
+  return false;
 }
 
 Expected<std::vector<Finding>> Workspace::findings() {

@@ -26,6 +26,10 @@ public:
   /// Brings the facts up to date, or as far as it gets before it is cancelled.
   void parse(ParseOptions Options);
 
+  /// Builds the preamble of a file that is open, or that alone reads an edited
+  /// header, so that the next edit is answered sooner. False if none is due.
+  bool prepare(ParseOptions Options);
+
   /// Whether what is on disk may now give other findings.
   bool isStale() {
     return std::exchange(HasRaced, false) || !IsOpen || OnDisk.hasChanged();
@@ -53,6 +57,8 @@ private:
   /// Goes with the entry of Files at the same index.
   struct Attempt {
     bool IsTried = false, Parsed = false;
+    /// Stands for the headers that it had when its preamble was last built.
+    size_t Prepared = 0;
   };
 
   /// Whether all that \p File was parsed from is still so.

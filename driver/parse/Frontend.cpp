@@ -28,11 +28,16 @@ namespace pooltidy::parse {
 constexpr llvm::StringLiteral HeaderPath = "/pooltidy-shared.h";
 constexpr llvm::StringLiteral PrecompiledPath = "/pooltidy-shared.pch";
 
+Hash identify(StringRef AbsolutePath) {
+  SmallString<256> Path(AbsolutePath);
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return store::hash(Path);
+}
+
 Hash identify(FileManager &Files, StringRef Name) {
   SmallString<256> Path(Name);
   Files.makeAbsolutePath(Path);
-  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return store::hash(Path);
+  return identify(Path);
 }
 
 Hash identify(const SourceManager &Sources, FileID File) {
@@ -47,6 +52,7 @@ public:
   explicit ErrorRecorder(Frontend &Owner) : Owner(Owner), Text(Owner.Errors) {
     Owner.Errors.clear();
     Owner.Culprits.clear();
+    Owner.FirstError = {};
   }
 
   DiagnosticOptions &format() { return *Format; }
@@ -61,13 +67,19 @@ public:
                         const Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
     Printer.HandleDiagnostic(Level, Info);
-    LacksCulprit |= Level >= DiagnosticsEngine::Error;
-    if (!LacksCulprit || Info.getLocation().isInvalid())
+    if (Info.getLocation().isInvalid())
       return;
     const SourceManager &Sources = Info.getSourceManager();
-    const SourceLocation Loc = Sources.getExpansionLoc(Info.getLocation());
-    if (!Sources.isInSystemHeader(Loc)) {
-      Owner.Culprits.push_back(identify(Sources, Sources.getFileID(Loc)));
+    const auto [File, Offset] =
+        Sources.getDecomposedExpansionLoc(Info.getLocation());
+    if (Level >= DiagnosticsEngine::Error) {
+      Owner.Culprits.push_back(identify(Sources, File));
+      LacksCulprit = true;
+      if (getNumErrors() == 1)
+        Owner.FirstError = {Owner.Culprits.back(), Offset};
+    }
+    if (LacksCulprit && !Sources.isInSystemHeader(Info.getLocation())) {
+      Owner.Culprits.back() = identify(Sources, File);
       LacksCulprit = false;
     }
   }
@@ -136,6 +148,8 @@ Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
     // Clang's would go on to GCC's of the same name, which it cannot read.
     View->hideTwins(Gcc, Search.ResourceDir + "/include");
   }
+  // Otherwise __TIME__ would make each reading of a file differ.
+  Invocation->getPreprocessorOpts().SourceDateEpoch = 0;
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getDiagnosticOpts().ShowCarets = false; // "1 error generated."
 }
@@ -148,7 +162,8 @@ void Frontend::replaceInput(const std::string &Text) {
   Input = FrontendInputFile(HeaderPath, Input.getKind());
 }
 
-void Frontend::preload(const std::string &Text, StringRef Bytes) {
+void Frontend::preload(const std::string &Text, StringRef Bytes,
+                       ArrayRef<std::string> Hidden) {
   if (!Invocation)
     return;
   View->addFile(HeaderPath, Text);
@@ -157,15 +172,14 @@ void Frontend::preload(const std::string &Text, StringRef Bytes) {
   Options.ImplicitPCHInclude = PrecompiledPath;
   // Clang would go by time stamps; the contents have been compared.
   Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  // They go first, so that the command's own definitions stand.
+  for (const std::string &Name : Hidden)
+    Options.Macros.emplace(Options.Macros.begin(), Name, /*IsUndef=*/true);
 }
 
-void Frontend::readOnlyWhatIsBuilt() {
-  if (!Invocation)
-    return;
-  LangOptions &Language = Invocation->getLangOpts();
-  Language.DelayedTemplateParsing = Language.CPlusPlus;
-  Invocation->getPreprocessorOpts().addMacroUndef("__clang_analyzer__");
-  Invocation->getPreprocessorOpts().addMacroDef("POOLTIDY_DETAIL_ANALYSIS");
+StringRef Frontend::textOf(StringRef Path) {
+  const auto File = View->getBufferForFile(Path);
+  return File ? (*File)->getBuffer() : "";
 }
 
 bool Frontend::run(FrontendAction &Action) {

@@ -22,6 +22,7 @@ namespace pooltidy::parse {
 /// Names a file alike in every run of Clang; 0 for a buffer that is no file.
 Hash identify(const clang::SourceManager &Sources, clang::FileID File);
 Hash identify(clang::FileManager &Files, llvm::StringRef Name);
+Hash identify(llvm::StringRef AbsolutePath);
 
 class Frontend {
 public:
@@ -30,22 +31,26 @@ public:
   /// Compiles \p Text, a header, in place of the command's file. Here and
   /// below, the arguments must outlive the runs.
   void replaceInput(const std::string &Text);
-  /// Starts from \p Bytes, which were precompiled from the header \p Text.
-  void preload(const std::string &Text, llvm::StringRef Bytes);
+  /// Starts from \p Bytes, which were precompiled from the header \p Text, but
+  /// without its \p Hidden macros.
+  void preload(const std::string &Text, llvm::StringRef Bytes,
+               llvm::ArrayRef<std::string> Hidden);
 
   /// Whether it ran without errors.
   bool run(clang::FrontendAction &Action);
 
-  /// From now on, reads no more than the build's compiler need have: no code
-  /// that is for analysers alone, and no template that is not instantiated.
-  void readOnlyWhatIsBuilt();
+  /// Empty if it cannot be read. It lasts as long as the snapshot.
+  llvm::StringRef textOf(llvm::StringRef Path);
 
   std::vector<Dependency> dependencies() const { return View->dependencies(); }
 
   /// Those of the last run, in Clang's format.
   std::string Errors;
-  /// For each error, the first file outside the system's that it mentions.
+  /// For each error, the first file outside the system's that it mentions, or
+  /// else the one that it is in.
   std::vector<Hash> Culprits;
+  /// The file and the offset of the first one.
+  std::pair<Hash, unsigned> FirstError;
 
 private:
   llvm::IntrusiveRefCntPtr<RecordingFileSystem> View;

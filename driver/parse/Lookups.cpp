@@ -1,7 +1,7 @@
 //===- Lookups.cpp - Whether names still mean the same --------------------===//
 //
 // Walks the project's code as it is written. What templates choose when they
-// are instantiated is watched in SharedHeader.cpp.
+// are instantiated is watched in Watcher.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -110,8 +110,8 @@ public:
   bool VisitVarDecl(VarDecl *D) { return addIfSpecial(D); }
   bool VisitCXXRecordDecl(CXXRecordDecl *D) {
     if (D->isThisDeclarationADefinition() && !D->isFirstDecl())
-      Result.Declared.push_back(
-          {definitionKey(D), FileOf(D->getLocation()), entity(D)});
+      Result.Declared.push_back({definitionKey(D), FileOf(D->getLocation()),
+                                 entity(D), offsetOf(D->getLocation())});
     // A class template's are looked up, and so watched where they are read.
     return isa<ClassTemplateSpecializationDecl>(D) || addIfSpecial(D);
   }
@@ -244,13 +244,18 @@ private:
     if (const auto *Template = dyn_cast<RedeclarableTemplateDecl>(First))
       First = Template->getTemplatedDecl();
     const SourceLocation Loc = First->getCanonicalDecl()->getLocation();
-    return FileOf(Loc) + Sources.getFileOffset(Sources.getExpansionLoc(Loc));
+    return FileOf(Loc) + offsetOf(Loc);
+  }
+
+  uint64_t offsetOf(SourceLocation Loc) const {
+    return Sources.getFileOffset(Sources.getExpansionLoc(Loc));
   }
 
   void declare(const NamedDecl *D) {
     const Hash File = FileOf(D->getLocation());
+    const uint64_t Offset = offsetOf(D->getLocation());
     if (isa<UsingDirectiveDecl>(D) && !D->isImplicit())
-      Result.Declared.push_back({0, File, 0});
+      Result.Declared.push_back({0, File, 0, Offset});
     if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
       for (const EnumConstantDecl *Each : Enum->enumerators())
         declare(Each);
@@ -264,10 +269,10 @@ private:
         }))
       return;
     const DeclarationName Name = D->getDeclName();
-    Result.Declared.push_back(
-        {nameKey(Name, visibleIn(D->getDeclContext())), File, entity(D)});
+    Result.Declared.push_back({nameKey(Name, visibleIn(D->getDeclContext())),
+                               File, entity(D), Offset});
     if (!isa<UsingShadowDecl>(D) && D->getAsFunction() && !takesOnlyNumbers(D))
-      Result.Declared.push_back({nameKey(Name), File, entity(D)});
+      Result.Declared.push_back({nameKey(Name), File, entity(D), Offset});
   }
 
   void useName(Hash File, DeclarationName Name, Hash Entity) {
@@ -342,14 +347,21 @@ Lookups findLookups(ASTContext &Context) {
 }
 
 static bool precedes(const TracedFile *Earlier, const TracedFile *Later) {
-  return Earlier && Later && Earlier->Begin <= Later->End;
+  return Earlier && Later && Earlier->When.Begin <= Later->When.End;
 }
 
-std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
-                       const TraceIndex &Plain, const TraceIndex &Shared) {
+/// No token at \p Offset in \p File comes before this.
+static uint64_t earliest(const TracedFile &File, uint64_t Offset) {
+  const Span &When = File.When;
+  return Offset > When.LastInclude ? std::max(When.Begin, When.Resumed)
+                                   : When.Begin;
+}
+
+Doubt doubtAbout(const Lookups &Part, const Lookups &Precompiled,
+                 const TraceIndex &Plain, const TraceIndex &Shared) {
   for (const Hash File : Precompiled.Unshareable)
     if (const TracedFile *Included = Plain.find(File))
-      return "'" + Included->Name + "' has a misplaced annotation";
+      return {"'" + Included->Name + "' has a misplaced annotation", File};
 
   const auto IsIncluded = [&](Hash File) { return Plain.find(File); };
   for (const auto &[File, Needs] : Precompiled.Specialisations)
@@ -358,7 +370,8 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
         llvm::all_of(Needs, [&](const std::vector<Hash> &Declaring) {
           return llvm::any_of(Declaring, IsIncluded);
         }))
-      return "it could use a specialisation from '" + Provider->Name + "'";
+      return {"it could use a specialisation from '" + Provider->Name + "'",
+              File};
 
   for (const Choice &Made : Part.Choices) {
     const TracedFile *User = Plain.find(Made.User);
@@ -367,8 +380,9 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
         }))
       continue;
     const TracedFile *Provider = Shared.find(Made.Providers.front());
-    return "'" + User->Name + "' would use a declaration from " +
-           (Provider ? "'" + Provider->Name + "'" : "a later file");
+    return {"'" + User->Name + "' would use a declaration from " +
+                (Provider ? "'" + Provider->Name + "'" : "a later file"),
+            Made.User};
   }
 
   for (const NameInFile &Rival : Part.Declared) {
@@ -381,15 +395,16 @@ std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
          (!Rival.Name || Use->Name == Rival.Name);
          ++Use)
       if (const TracedFile *User = Plain.find(Use->File);
-          precedes(Source, User) &&
+          User && earliest(*Source, Rival.Offset) <= User->When.End &&
           !precedes(Shared.find(Rival.File), Shared.find(Use->File)) &&
           // What the user chose elsewhere, it could see.
           !llvm::binary_search(Precompiled.Used,
                                NameInFile{Rival.Name, Use->File, Rival.Entity}))
-        return "'" + User->Name + "' would miss a declaration in '" +
-               Source->Name + "'";
+        return {"'" + User->Name + "' would miss a declaration in '" +
+                    Source->Name + "'",
+                Use->File};
   }
-  return "";
+  return {};
 }
 
 } // namespace pooltidy::parse

@@ -30,6 +30,7 @@ struct NameInFile {
   Hash Name = 0; ///< 0 for a using-directive, which may bring any name.
   Hash File = 0;
   Hash Entity = 0;
+  uint64_t Offset = 0; ///< Only of a declaration.
 
   auto operator<=>(const NameInFile &) const = default;
 };
@@ -54,12 +55,21 @@ struct Lookups {
   std::vector<Hash> Unshareable;
 };
 
+/// Why a file cannot share a header. It has no Reason if it can.
+struct Doubt {
+  std::string Reason;
+  /// The file that the header should have left out, if that is known.
+  Hash Culprit = 0;
+
+  explicit operator bool() const { return !Reason.empty(); }
+};
+
 Lookups findLookups(clang::ASTContext &Context);
 
 /// Why \p Part, which is the shared header's \p Precompiled or what was parsed
-/// after it, may mean something else in the \p Plain order. Empty if it cannot.
-std::string doubtAbout(const Lookups &Part, const Lookups &Precompiled,
-                       const TraceIndex &Plain, const TraceIndex &Shared);
+/// after it, may mean something else in the \p Plain order.
+Doubt doubtAbout(const Lookups &Part, const Lookups &Precompiled,
+                 const TraceIndex &Plain, const TraceIndex &Shared);
 
 /// Names the file of a position, and remembers it.
 class FileNamer {

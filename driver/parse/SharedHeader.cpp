@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/SharedHeader.h"
+#include "Parse.h"
 #include "extract/Extract.h"
 #include "extract/Pruning.h"
-#include "parse/Plan.h"
-#include "parse/Templates.h"
+#include "parse/Fit.h"
+#include "parse/Watcher.h"
 #include "store/Archive.h"
-#include "clang/AST/ASTMutationListener.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -36,7 +36,8 @@ bool hasErrors(const ASTContext &Context) {
 }
 
 /// Ends the shared header, to give Finisher a turn while Sema is still open.
-constexpr llvm::StringLiteral LastDeclaration = "extern \"C++\" {}\n";
+constexpr llvm::StringLiteral LastDeclaration =
+    "#ifdef __cplusplus\nextern \"C++\" {}\n#endif\n";
 
 /// Does once what Clang would leave to the end of every file.
 class Finisher : public SemaConsumer {
@@ -96,68 +97,13 @@ private:
   }
 };
 
-/// Collects what a file's templates may have chosen from the shared header.
-class Watcher : public ASTConsumer,
-                public ASTDeserializationListener,
-                public ASTMutationListener {
-public:
-  std::vector<const Decl *> Emitted;
-  std::vector<const FunctionDecl *> Functions;
-  std::vector<const NamedDecl *> Specialisations;
-  /// Of every kind of template, whether read or made.
-  std::vector<const NamedDecl *> Instances;
-
-private:
-  ASTDeserializationListener *GetASTDeserializationListener() override {
-    return this;
-  }
-  ASTMutationListener *GetASTMutationListener() override { return this; }
-
-  void HandleInterestingDecl(DeclGroupRef Group) override {
-    llvm::append_range(Emitted, Group);
-  }
-
-  void DeclRead(GlobalDeclID, const Decl *D) override {
-    if (isa<FunctionDecl, ClassTemplateSpecializationDecl,
-            VarTemplateSpecializationDecl>(D))
-      Instances.push_back(cast<NamedDecl>(D));
-    if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-      // Sema sets this again if the function is chosen in this file.
-      const_cast<FunctionDecl *>(Function)->setReferenced(false);
-      Functions.push_back(Function);
-    } else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D);
-               Class && Class->isExplicitSpecialization()) {
-      Specialisations.push_back(Class);
-    } else if (const auto *Value = dyn_cast<VarTemplateSpecializationDecl>(D);
-               Value && Value->isExplicitSpecialization()) {
-      Specialisations.push_back(Value);
-    }
-  }
-
-  void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *,
-                                      const FunctionDecl *Function) override {
-    Functions.push_back(Function);
-    Instances.push_back(Function);
-  }
-  void AddedCXXTemplateSpecialization(
-      const ClassTemplateDecl *,
-      const ClassTemplateSpecializationDecl *Class) override {
-    Instances.push_back(Class);
-  }
-  void AddedCXXTemplateSpecialization(
-      const VarTemplateDecl *,
-      const VarTemplateSpecializationDecl *Value) override {
-    Instances.push_back(Value);
-  }
-};
-
 class SharedAction : public ASTFrontendAction {
 public:
   SharedAction(const TraceIndex &Plain, const TraceIndex &Shared,
                const SharedHeader &Header)
       : Plain(Plain), Shared(Shared), Header(Header) {}
 
-  std::string Doubt;
+  std::string Reason;
   std::optional<facts::Unit> Facts;
 
 private:
@@ -170,48 +116,13 @@ private:
     return withPruner(std::move(Owned));
   }
 
-  /// Something from a header that the file lacks, which a template has chosen.
-  const NamedDecl *intruder(llvm::function_ref<bool(SourceLocation)> Included) {
-    const auto IsForeign = [&](const Decl *D) {
-      return llvm::none_of(D->redecls(), [&](const Decl *Each) {
-        return Included(Each->getLocation());
-      });
-    };
-    // Looking at these can load more of them.
-    for (const FunctionDecl *Function : std::exchange(Seen->Functions, {})) {
-      const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern(
-          /*ForDefinition=*/false);
-      if (Function->isThisDeclarationReferenced() && !Function->isImplicit() &&
-          IsForeign(Pattern ? Pattern : Function))
-        return Function;
-    }
-    const SourceManager &Sources = getCompilerInstance().getSourceManager();
-    for (const NamedDecl *Special : std::exchange(Seen->Specialisations, {}))
-      if (!Sources.isInSystemHeader(Special->getLocation()) &&
-          IsForeign(Special) && !involves(Special, IsForeign))
-        return Special;
-
-    // A class that the file only declares must not seem complete to it.
-    const Decl *Completed = nullptr;
-    const auto IsCompleted = [&](const Decl *Class) {
-      Completed = Class;
-      return isa<RecordDecl>(Class) && !Included(Class->getLocation()) &&
-             !IsForeign(Class);
-    };
-    for (const NamedDecl *Instance : std::exchange(Seen->Instances, {}))
-      if (!Sources.isInSystemHeader(Instance->getLocation()) &&
-          involves(argumentsOf(Instance), IsCompleted) && canProbe(Instance))
-        return cast<NamedDecl>(Completed);
-    return nullptr;
-  }
-
   void EndSourceFileAction() override {
     ASTContext &Context = getCompilerInstance().getASTContext();
+    if (hasErrors(Context))
+      return;
     const TraceIndex After(Rest);
-    if (const auto Changed = changedFiles(Plain, Shared, &After);
-        !Changed.empty())
-      Doubt = "macros would change '" + Changed.front()->Name + "'";
-    if (!Doubt.empty() || hasErrors(Context))
+    Reason = confirmFit(Plain, Shared, After);
+    if (!Reason.empty())
       return;
 
     FileNamer FileOf(Context.getSourceManager());
@@ -219,12 +130,13 @@ private:
       const Hash File = FileOf(Loc);
       return !File || Plain.find(File) || After.find(File);
     };
-    if (const NamedDecl *Found = intruder(Included))
-      Doubt = "it would use '" + Found->getQualifiedNameAsString() +
-              "' from a header that it does not include";
+    if (const NamedDecl *Found = Seen->intruder(Included))
+      Reason = "it would use '" + Found->getQualifiedNameAsString() +
+               "' from a header that it does not include";
     else
-      Doubt = doubtAbout(findLookups(Context), Header.Names, Plain, Shared);
-    if (Doubt.empty())
+      Reason =
+          doubtAbout(findLookups(Context), Header.Names, Plain, Shared).Reason;
+    if (Reason.empty())
       Facts = extract(Context, {Included, std::exchange(Seen->Emitted, {})});
   }
 
@@ -257,77 +169,91 @@ private:
 
 } // namespace
 
-/// Drops headers from \p Choice for as long as that makes it better, and gives
-/// the trace of what is left.
-static std::optional<Trace>
-refine(Plan &Choice, const tooling::CompileCommand &Command, Snapshot &Files) {
-  constexpr unsigned MaxScans = 8;
-  std::optional<Trace> Best;
-  size_t BestGain = 0;
-  Plan Next = Choice;
-  for (unsigned Scans = 0; Scans < MaxScans; ++Scans) {
-    const std::string Text = Next.text();
-    Frontend Clang(Command, Files);
-    Clang.replaceInput(Text);
-    std::optional<Trace> Read = scan(Clang);
-    const Plan::Fit Fit =
-        Read ? Next.judge(*Read) : Plan::Fit{0, Clang.Culprits};
-    if (Fit.Gain > BestGain) {
-      BestGain = Fit.Gain;
-      Best = std::move(Read);
-      Choice = Next;
-    }
-    if (!Next.exclude(Fit.Misfits))
-      break;
-  }
-  return Best;
+bool SharedHeader::breaks(const TraceIndex &Plain) const {
+  return llvm::any_of(Broken, [&](std::pair<Hash, Hash> Each) {
+    const TracedFile *File = Plain.find(Each.first);
+    return File && llvm::is_contained(File->Texts, Each.second);
+  });
 }
 
-std::string buildSharedHeader(const tooling::CompileCommand &Command,
-                              ArrayRef<Trace> Traces, Snapshot &Files) {
+/// If a file has the first error of \p Failed on its own too, then the header
+/// that it is in is broken, and does not merely clash with another.
+static void noteIfBroken(const Frontend &Failed, const Plan &Choice,
+                         Snapshot &Files, SharedHeader &Header) {
+  const Hash Suspect = Failed.FirstError.first;
+  const Sharer *Witness = nullptr;
+  for (const Sharer *Each : Choice.sharers())
+    if (Each->Read.find(Suspect) &&
+        (!Witness || Each->Read.Files.size() < Witness->Read.Files.size()))
+      Witness = Each;
+  if (!Witness || Witness->Read.find(Suspect)->Texts.size() != 1)
+    return;
+  Frontend Clang(*Witness->Command, Files);
+  if (parseAlone(Clang, /*Prune=*/true) ||
+      Clang.FirstError != Failed.FirstError ||
+      Clang.Culprits.front() != Suspect)
+    return;
+  Header.Broken.emplace_back(Suspect, Witness->Read.find(Suspect)->Texts[0]);
+  addDependencies(Header.Dependencies, Failed.dependencies());
+}
+
+std::string buildSharedHeader(Plan Choice, Trace Read, Breadth Kind,
+                              Snapshot &Files) {
   constexpr unsigned MaxBuilds = 3;
-  Plan Choice(Traces);
-  for (unsigned Builds = 0; Builds < MaxBuilds; ++Builds) {
-    std::optional<Trace> Read = refine(Choice, Command, Files);
-    if (!Read)
-      break;
-    const std::string Text = Choice.text() + LastDeclaration.str();
-    Frontend Clang(Command, Files);
-    Clang.replaceInput(Text);
+  SharedHeader Header;
+  Header.Kind = Kind;
+  for (unsigned Builds = 1;; ++Builds) {
+    Header.Text = Choice.text() + LastDeclaration.str();
+    Frontend Clang(Choice.command(), Files);
+    Clang.replaceInput(Header.Text);
     PrecompileAction Action;
-    const SmallVectorImpl<char> &Bytes = Action.Buffer->Data;
-    if (Clang.run(Action) && Action.Buffer->IsComplete)
-      return store::encode(SharedHeader{Clang.dependencies(),
-                                        Traces.size(),
-                                        Text,
-                                        std::move(*Read),
-                                        std::move(Action.Names),
-                                        {Bytes.data(), Bytes.size()}});
+    if (Clang.run(Action) && Action.Buffer->IsComplete) {
+      addDependencies(Header.Dependencies, Clang.dependencies());
+      Header.Read = std::move(Read);
+      Header.Names = std::move(Action.Names);
+      Header.Precompiled = {Action.Buffer->Data.data(),
+                            Action.Buffer->Data.size()};
+      return store::encode(Header);
+    }
+    noteIfBroken(Clang, Choice, Files, Header);
     // Headers that no file includes together may clash.
-    if (!Choice.exclude(Clang.Culprits))
-      break;
+    const size_t Left =
+        llvm::count_if(Choice.sharers(), [&](const Sharer *Each) {
+          return !Header.breaks(Each->Read);
+        });
+    std::optional<Trace> Smaller;
+    if (Builds < MaxBuilds &&
+        Left >= std::min(MinSharers, Choice.sharers().size()) &&
+        Choice.exclude(Clang.Culprits))
+      Smaller = Choice.refine(Files);
+    if (!Smaller)
+      return Header.Broken.empty() ? "" : store::encode(Header);
+    Read = std::move(*Smaller);
   }
-  return "";
 }
 
-llvm::Expected<facts::Unit> parseShared(Frontend &Clang, const Trace &Own,
-                                        const SharedHeader &Header) {
-  const TraceIndex Plain(Own), Shared(Header.Read);
-  if (const auto Changed = changedFiles(Plain, Shared); !Changed.empty())
-    return llvm::createStringError("macros would change '" +
-                                   Changed.front()->Name + "'");
-  if (const std::string Doubt =
-          doubtAbout(Header.Names, Header.Names, Plain, Shared);
-      !Doubt.empty())
-    return llvm::createStringError(Doubt);
+Doubt foresee(const TraceIndex &Plain, const SharedHeader &Header) {
+  const TraceIndex Shared(Header.Read);
+  const std::vector<Misfit> Found = findMisfits(Plain, Shared);
+  // Another header may give the text that this file needs, so none is to blame.
+  return Found.empty() ? doubtAbout(Header.Names, Header.Names, Plain, Shared)
+                       : Doubt{Found.front().describe()};
+}
 
-  Clang.preload(Header.Text, Header.Precompiled);
+llvm::Expected<facts::Unit> parseShared(Frontend &Clang,
+                                        const TraceIndex &Plain,
+                                        const SharedHeader &Header) {
+  const TraceIndex Shared(Header.Read);
+  Clang.preload(Header.Text, Header.Precompiled,
+                leakedMacros(Plain, Shared, Clang));
   SharedAction Action(Plain, Shared, Header);
   if (Clang.run(Action) && Action.Facts)
     return std::move(*Action.Facts);
-  return llvm::createStringError(Action.Doubt.empty()
-                                     ? "it did not parse with the shared header"
-                                     : Action.Doubt);
+  if (!Action.Reason.empty())
+    return llvm::createStringError(Action.Reason);
+  return llvm::createStringError(
+      "it did not parse with the shared header: " +
+      StringRef(Clang.Errors).split("error: ").second.split('\n').first);
 }
 
 std::optional<facts::Unit> parseAlone(Frontend &Clang, bool Prune) {

@@ -1,7 +1,7 @@
 //===- SharedHeader.h - One precompiled header for many files ---*- C++ -*-===//
 //
-// Files with the same flags share the union of their common headers. Each is
-// checked to mean what it would alone, and is parsed plainly if in doubt.
+// Files share the union of their common headers. Each is checked to mean what
+// it would alone, as far as possible before it is parsed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,25 +9,34 @@
 #define POOLTIDY_DRIVER_PARSE_SHAREDHEADER_H
 
 #include "parse/Lookups.h"
+#include "parse/Plan.h"
 
 namespace pooltidy::parse {
 
 struct SharedHeader {
   std::vector<Dependency> Dependencies;
-  uint64_t PlannedFor = 0; ///< How many files it was chosen to suit.
+  Breadth Kind = Breadth::Wide;
   std::string Text;
   Trace Read;
   Lookups Names;
-  llvm::StringRef Precompiled;
+  llvm::StringRef Precompiled; ///< Empty if nothing compiled.
+  /// The headers that were left out for an error that is their own: each one's
+  /// identity, and its text.
+  std::vector<std::pair<Hash, Hash>> Broken;
+
+  bool breaks(const TraceIndex &Plain) const;
 };
 
-/// An encoded SharedHeader for files like \p Command's that have \p Traces;
-/// empty if they can share nothing.
-std::string buildSharedHeader(const clang::tooling::CompileCommand &Command,
-                              llvm::ArrayRef<Trace> Traces, Snapshot &Files);
+/// An encoded SharedHeader for \p Choice, whose trace is \p Read.
+std::string buildSharedHeader(Plan Choice, Trace Read, Breadth Kind,
+                              Snapshot &Files);
+
+/// What can be told against sharing without parsing the file.
+Doubt foresee(const TraceIndex &Plain, const SharedHeader &Header);
 
 /// The facts of the file whose own trace is \p Plain, or the reason for doubt.
-llvm::Expected<facts::Unit> parseShared(Frontend &Clang, const Trace &Plain,
+llvm::Expected<facts::Unit> parseShared(Frontend &Clang,
+                                        const TraceIndex &Plain,
                                         const SharedHeader &Header);
 
 /// The facts, with no precompiled header. Nothing if there are errors.

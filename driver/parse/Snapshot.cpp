@@ -7,6 +7,7 @@
 
 #include "parse/Snapshot.h"
 #include "settings/Paths.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -20,6 +21,15 @@ virtualFile(StringRef Path, size_t Size,
           {},   0,
           0,    Size,
           Type, sys::fs::all_read};
+}
+
+void addDependencies(std::vector<Dependency> &All, ArrayRef<Dependency> More) {
+  DenseSet<std::pair<StringRef, unsigned>> Known;
+  for (const Dependency &Each : All)
+    Known.insert({Each.Path, Each.Asked});
+  copy_if(More, std::back_inserter(All), [&](const Dependency &Each) {
+    return !Known.contains({Each.Path, Each.Asked});
+  });
 }
 
 Snapshot::Snapshot(const Overlay &Unsaved) : Unsaved(Unsaved) {

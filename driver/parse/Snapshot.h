@@ -28,6 +28,10 @@ struct Dependency {
   Hash Answer = 0;
 };
 
+/// Adds those of \p More that \p All lacks.
+void addDependencies(std::vector<Dependency> &All,
+                     llvm::ArrayRef<Dependency> More);
+
 class Snapshot {
 public:
   /// \p Unsaved is as in ParseOptions, and must outlive this.

@@ -6,63 +6,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Trace.h"
-#include "clang/Basic/Version.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
+#include "parse/Influence.h"
+#include "parse/Scan.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
-namespace directives = clang::dependency_directives_scan;
 
 namespace pooltidy::parse {
 namespace {
 
-Hash mix(Hash Sum, Hash Next) {
-  return (llvm::rotl(Sum, 23) ^ Next) * 0x9e3779b97f4a7c15;
-}
-
-/// Visits each name in \p Text, and where it starts.
-void forEachName(StringRef Text, llvm::function_ref<void(Hash, size_t)> Visit) {
-  LangOptions Language;
-  Language.LineComment = true;
-  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
-  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);)
-    if (Next.is(tok::raw_identifier))
-      Visit(store::hash(Next.getRawIdentifier()),
-            Next.getRawIdentifier().data() - Text.data());
-}
-
-/// What is worked out from a system header's text alone, once in a process.
-class SystemHeader {
-public:
-  /// A snapshot's buffers stay in place, so their address names the text.
-  static SystemHeader &of(StringRef Text) {
-    static std::map<const char *, SystemHeader> All;
-    return All.try_emplace(Text.data(), Text).first->second;
-  }
-
-  explicit SystemHeader(StringRef Text) {
-    forEachName(Text, [&](Hash Name, size_t) { Mentions.insert(Name); });
-  }
-
-  std::optional<ArrayRef<directives::Directive>> directivesOf(StringRef Text) {
-    if (Directives.empty() &&
-        scanSourceForDependencyDirectives(Text, Tokens, Directives))
-      Directives.clear();
-    if (Directives.empty())
-      return std::nullopt;
-    return Directives;
-  }
-
-  llvm::DenseSet<Hash> Mentions;
-
-private:
-  SmallVector<directives::Token, 0> Tokens;
-  SmallVector<directives::Directive, 0> Directives;
-};
+/// A byte of the project's is dearer, as more of it is bodies that are
+/// compiled.
+constexpr unsigned ProjectWeight = 3;
 
 class Tracer : public PPCallbacks {
 public:
@@ -79,24 +36,16 @@ private:
     size_t File = 0;
     bool IsSystem = true;
     bool IsFirstVisit = false, HasTokens = false;
+    /// It began between two declarations, and has had no #pragma.
+    bool StandsAlone = false;
     /// Whether the project's braces around it change what it declares.
     bool IsWrapped = false;
     /// The frame whose text this one's tokens count as: inside braces, a
     /// file is part of its includer.
     size_t Owner = 0;
     Hash Text = 0;
-    /// For a system header: the project's macros that it mentions, until that
-    /// is known to be outside the parts that it skips.
-    llvm::DenseMap<Hash, Hash> Mentioned;
-    SmallVector<std::pair<size_t, size_t>, 0> Skipped;
-    StringRef Source;
-
-    void dependOn(Hash Name) {
-      if (const auto Found = Mentioned.find(Name); Found != Mentioned.end()) {
-        Text += mix(Name, Found->second);
-        Mentioned.erase(Found);
-      }
-    }
+    Influence Outside; ///< Only for a system header.
+    size_t LastInclude = 0;
   };
 
   Hash hashOf(const Token &Next) const {
@@ -118,13 +67,25 @@ private:
     const Hash Offset =
         Loc.isFileID() ? Loc.getRawEncoding() - Top.Start.getRawEncoding() : 0;
     Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next) + Offset);
+    const bool Opens =
+        !Braces && Previous == tok::kw_using && Next.is(tok::kw_namespace);
     countBraces(Next.getKind());
     ++Clock;
     if (!Top.IsFirstVisit)
       return;
+    Span &When = Out.Files[Top.File].When;
     if (!std::exchange(Top.HasTokens, true))
-      Out.Files[Top.File].Begin = Clock;
-    Out.Files[Top.File].End = Clock;
+      When.Begin = Clock;
+    if (!When.Resumed)
+      When.Resumed = Clock;
+    if (Opens && !When.Opening)
+      When.Opening = Clock;
+    When.End = Clock;
+  }
+
+  bool isBetweenDeclarations() const {
+    return !Braces && llvm::is_contained(
+                          {tok::unknown, tok::semi, tok::r_brace}, Previous);
   }
 
   void countBraces(tok::TokenKind Kind) {
@@ -138,41 +99,38 @@ private:
     Previous = Kind;
   }
 
-  bool wraps(const SystemHeader &Header) const {
+  bool wraps(const llvm::DenseSet<Hash> &Names) const {
     if (!isInProject())
       return !Frames.empty() && Frames.back().IsWrapped;
     // A header that knows of C++ gives itself the linkage that it needs.
     return Braces != LinkageBraces ||
-           (Braces && !Header.Mentions.contains(store::hash("__cplusplus")) &&
-            !Header.Mentions.contains(store::hash("__BEGIN_DECLS")));
+           (Braces && !Names.contains(store::hash("__cplusplus")) &&
+            !Names.contains(store::hash("__BEGIN_DECLS")));
   }
 
   /// A system header's text stands for all that the project can do to it.
   void enterSystemHeader(Frame &Entered, FileID ID) const {
-    Entered.Source = Sources.getBufferData(ID);
-    const SystemHeader &Header = SystemHeader::of(Entered.Source);
-    Entered.IsWrapped = wraps(Header);
+    const StringRef Source = Sources.getBufferData(ID);
+    const llvm::DenseSet<Hash> &Names = namesIn(Source);
+    Entered.IsWrapped = wraps(Names);
     Entered.Text = 1 + Entered.IsWrapped;
-    for (const auto &[Name, Definition] : Macros)
-      if (Header.Mentions.contains(Name)) {
-        Entered.Mentioned[Name] = Definition;
-        // Clang does not say when a condition names a macro that is undefined.
-        if (!Definition)
-          Entered.dependOn(Name);
-      }
+    Entered.Outside = Influence(Source, Macros);
+    if (Entered.IsFirstVisit)
+      for (const auto &[Name, Definition] : Out.Given)
+        if (const Hash Key = store::hash(Name); Names.contains(Key))
+          Out.Files[Entered.File].Flags += mix(Key, Definition);
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!Frames.empty() && !Frames.back().Mentioned.empty())
-      Frames.back().Skipped.emplace_back(
-          Sources.getFileOffset(Range.getBegin()),
-          Sources.getFileOffset(Range.getEnd()));
+    if (!Frames.empty() && Frames.back().Outside.isOpen())
+      Frames.back().Outside.skip(Sources.getFileOffset(Range.getBegin()),
+                                 Sources.getFileOffset(Range.getEnd()));
   }
 
   /// A skipped part includes the conditions that were tested to skip it.
   void tested(const Token &Name) {
-    if (!Frames.empty() && !Frames.back().Mentioned.empty())
-      Frames.back().dependOn(hashOf(Name));
+    if (!Frames.empty() && Frames.back().Outside.isOpen())
+      Frames.back().Outside.use(hashOf(Name));
   }
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
@@ -200,6 +158,11 @@ private:
   }
   using PPCallbacks::Elifdef, PPCallbacks::Elifndef;
 
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    if (!Frames.empty())
+      Frames.back().StandsAlone = false;
+  }
+
   void LexedFileChanged(FileID ID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override {
@@ -211,6 +174,7 @@ private:
     Entered.IsSystem = !Entered.Entry || SrcMgr::isSystem(Kind);
     Entered.Owner =
         Braces && !Entered.IsSystem ? Frames.back().Owner : Frames.size();
+    Entered.StandsAlone = isBetweenDeclarations();
     if (Entered.Entry) {
       const Hash Identity = identify(Sources, ID);
       const auto [Known, IsNew] = Seen.try_emplace(Identity, Out.Files.size());
@@ -221,7 +185,10 @@ private:
         File.Identity = Identity;
         File.Name = Entered.Entry->getName();
         File.IsSystem = Entered.IsSystem;
-        File.Begin = File.End = ++Clock;
+        File.Weight =
+            Entered.Entry->getSize() * (File.IsSystem ? 1 : ProjectWeight);
+        File.When.Begin = File.When.End = ++Clock;
+        FirstPaths.try_emplace(Entered.Entry->getUID(), Identity);
       }
       if (Entered.IsSystem)
         enterSystemHeader(Entered, ID);
@@ -235,19 +202,33 @@ private:
     Frame Left = Frames.pop_back_val();
     if (!Left.Entry)
       return;
-    if (!Left.Mentioned.empty())
-      forEachName(Left.Source, [&](Hash Name, size_t Offset) {
-        if (Left.Mentioned.contains(Name) &&
-            llvm::none_of(Left.Skipped, [&](auto Part) {
-              return Part.first <= Offset && Offset < Part.second;
-            }))
-          Left.dependOn(Name);
-      });
+    Left.Text += Left.Outside.finish();
     TracedFile &File = Out.Files[Left.File];
-    File.IsGuarded =
-        PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*Left.Entry);
+    HeaderSearch &Search = PP.getHeaderSearchInfo();
+    if (Search.isFileMultipleIncludeGuarded(*Left.Entry) ||
+        Search.getFileInfo(*Left.Entry).isImport) {
+      File.How = TracedFile::Guarded;
+      if (Left.HasTokens)
+        File.Guard = guardOf(Left);
+    } else {
+      // Such a file gets its guard from #import, which means more to MSVC.
+      File.How = Left.IsFirstVisit && !Left.IsSystem && Left.StandsAlone &&
+                         isBetweenDeclarations() && !PP.getLangOpts().MSVCCompat
+                     ? TracedFile::Once
+                     : TracedFile::Other;
+    }
     if (Left.Text && !llvm::is_contained(File.Texts, Left.Text))
       File.Texts.push_back(Left.Text);
+  }
+
+  Hash guardOf(const Frame &Left) const {
+    const IdentifierInfo *Macro =
+        PP.getHeaderSearchInfo()
+            .getFileInfo(*Left.Entry)
+            .getControllingMacro(PP.getExternalSource());
+    return store::hash(
+        Macro ? Macro->getName()
+              : Sources.getBufferData(Sources.getFileID(Left.Start)));
   }
 
   void finish() {
@@ -257,21 +238,51 @@ private:
       File.Spelling = Spellings.lookup(File.Identity);
   }
 
-  void InclusionDirective(SourceLocation, const Token &Directive,
+  /// Gives the file's identity.
+  Hash addInclusion(StringRef Written, Hash Manner, OptionalFileEntryRef File) {
+    Inclusion Made{mix(Manner, store::hash(Written))};
+    if (File) {
+      Made.Found = identify(PP.getFileManager(), File->getName());
+      const Hash First = FirstPaths.lookup(File->getUID());
+      Made.File = First ? First : Made.Found;
+    }
+    Out.Files[Frames.back().File].Includes.push_back(Made);
+    return Made.Found;
+  }
+
+  void HasInclude(SourceLocation, StringRef Written, bool IsAngled,
+                  OptionalFileEntryRef File,
+                  SrcMgr::CharacteristicKind) override {
+    if (Frames.empty() || !Frames.back().Entry)
+      return;
+    addInclusion(Written, IsAngled, File);
+    Out.Files[Frames.back().File].Includes.back().File = 0;
+  }
+
+  void InclusionDirective(SourceLocation Loc, const Token &Directive,
                           StringRef Written, bool IsAngled, CharSourceRange,
-                          OptionalFileEntryRef File, StringRef, StringRef,
-                          const Module *, bool,
+                          OptionalFileEntryRef File, StringRef SearchPath,
+                          StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     if (!File || Frames.empty() || !Frames.back().Entry)
       return;
-    const Hash Identity = identify(PP.getFileManager(), File->getName());
-    Out.Files[Frames.back().File].Includes.push_back(Identity);
-    if (Frames.back().IsSystem || Braces ||
+    Frame &Top = Frames.back();
+    const Hash Identity =
+        addInclusion(Written, hashOf(Directive) + IsAngled, File);
+    Top.LastInclude = Sources.getFileOffset(Loc);
+    if (Top.IsFirstVisit) {
+      Out.Files[Top.File].When.LastInclude = Top.LastInclude;
+      Out.Files[Top.File].When.Resumed = 0;
+    }
+    if (Top.IsSystem || Braces ||
         Directive.getIdentifierInfo()->getPPKeywordID() != tok::pp_include)
       return;
-    // A header is the system's only if it is found on the search path.
+    // A header is the system's only if it is found on the search path, and only
+    // there does a relative name, which __FILE__ gives, stay as it is.
     SmallString<256> Path(Written);
-    if (!IsAngled && !SrcMgr::isSystem(Kind)) {
+    if (!IsAngled && !SrcMgr::isSystem(Kind) &&
+        (llvm::sys::path::is_absolute(File->getName()) ||
+         SearchPath == Top.Entry->getDir().getName())) {
       Path = File->getName();
       PP.getFileManager().makeAbsolutePath(Path);
     }
@@ -283,29 +294,61 @@ private:
     return !Frames.empty() && !Frames.back().IsSystem;
   }
 
+  /// Whether the macro was the project's until now.
+  bool forget(const Token &Name) {
+    const Hash Key = hashOf(Name);
+    if (!Macros.erase(Key))
+      return false;
+    for (Frame &Open : Frames)
+      if (Open.Outside.isOpen())
+        Open.Outside.replace(Key,
+                             &Open == &Frames.back()
+                                 ? Sources.getFileOffset(Name.getLocation())
+                                 : Open.LastInclude);
+    return true;
+  }
+
+  Hash hashOf(const MacroInfo &Macro) const {
+    Hash Definition = 1 + Macro.isFunctionLike();
+    for (const IdentifierInfo *Parameter : Macro.params())
+      Definition = mix(Definition, store::hash(Parameter->getName()));
+    for (const Token &Each : Macro.tokens())
+      Definition = mix(Definition, hashOf(Each));
+    return Definition;
+  }
+
   void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
+    const MacroInfo &Info = *Macro->getMacroInfo();
+    const bool IsInFile = !Frames.empty() && Frames.back().Entry;
+    if (IsInFile)
+      Out.Files[Frames.back().File].Defines.push_back(hashOf(Name));
     if (!isInProject()) {
-      Macros.erase(hashOf(Name));
-      return;
+      forget(Name);
+      if (IsInFile || !Sources.isWrittenInCommandLineFile(Name.getLocation()))
+        return;
     }
     // Repeating what the flags or the system have said changes nothing.
     const MacroDirective *Earlier = Macro->getPrevious();
     if (Earlier && Earlier->isDefined() &&
-        Earlier->getMacroInfo()->isIdenticalTo(*Macro->getMacroInfo(), PP,
+        Earlier->getMacroInfo()->isIdenticalTo(Info, PP,
                                                /*Syntactically=*/false))
       return;
-    Hash Definition = 1 + Macro->getMacroInfo()->isFunctionLike();
-    for (const IdentifierInfo *Parameter : Macro->getMacroInfo()->params())
-      Definition = mix(Definition, store::hash(Parameter->getName()));
-    for (const Token &Each : Macro->getMacroInfo()->tokens())
-      Definition = mix(Definition, hashOf(Each));
-    Macros[hashOf(Name)] = Definition;
+    if (!IsInFile) {
+      Out.Given.emplace_back(Name.getIdentifierInfo()->getName(), hashOf(Info));
+      return;
+    }
+    Macros[hashOf(Name)] = hashOf(Info);
+    if (Frames.size() == 1 && !Frames.back().HasTokens)
+      Out.Prelude.emplace_back(Lexer::getSourceText(
+          CharSourceRange::getTokenRange(Info.getDefinitionLoc(),
+                                         Info.getDefinitionEndLoc()),
+          Sources, PP.getLangOpts()));
   }
 
   void MacroUndefined(const Token &Name, const MacroDefinition &Was,
                       const MacroDirective *) override {
     // Taking away a macro of the system's or of the flags is a change too.
-    if (Was && !Macros.erase(hashOf(Name)) && isInProject())
+    if (Was && !forget(Name) && isInProject())
       Macros[hashOf(Name)] = 0;
   }
 
@@ -314,6 +357,8 @@ private:
   Trace &Out;
   llvm::DenseMap<Hash, Hash> Macros;
   llvm::DenseMap<Hash, size_t> Seen;
+  /// By the number that Clang gives a file, however it is reached.
+  llvm::DenseMap<unsigned, Hash> FirstPaths;
   llvm::DenseMap<Hash, std::string> Spellings;
   SmallVector<Frame> Frames;
   uint64_t Clock = 0;
@@ -322,97 +367,10 @@ private:
   tok::TokenKind Previous = tok::unknown;
 };
 
-std::optional<ArrayRef<directives::Directive>>
-directivesIfSystem(Preprocessor &PP, FileEntryRef File) {
-  if (!SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(File)))
-    return std::nullopt;
-  const auto Buffer = PP.getSourceManager().getMemoryBufferForFileOrNone(File);
-  if (!Buffer)
-    return std::nullopt;
-  const StringRef Text = Buffer->getBuffer();
-  return SystemHeader::of(Text).directivesOf(Text);
-}
-
-class ScanAction : public PreprocessOnlyAction {
-public:
-  Trace Result;
-
-private:
-#if CLANG_VERSION_MAJOR >= 21
-  struct Getter : DependencyDirectivesGetter {
-    std::unique_ptr<DependencyDirectivesGetter>
-    cloneFor(FileManager &) override {
-      return std::make_unique<Getter>(*this);
-    }
-    std::optional<ArrayRef<directives::Directive>>
-    operator()(FileEntryRef File) override {
-      return directivesIfSystem(*PP, File);
-    }
-    Preprocessor *PP = nullptr;
-  } Directives;
-
-  void readOnlyDirectives(Preprocessor &PP) {
-    Directives.PP = &PP;
-    PP.setDependencyDirectivesGetter(Directives);
-  }
-#else
-  void readOnlyDirectives(Preprocessor &PP) {
-    PP.getPreprocessorOpts().DependencyDirectivesForFile =
-        [&PP](FileEntryRef File) { return directivesIfSystem(PP, File); };
-  }
-#endif
-
-  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
-    readOnlyDirectives(Compiler.getPreprocessor());
-    record(Compiler.getPreprocessor(), Result);
-    return true;
-  }
-};
-
 } // namespace
 
 void record(Preprocessor &PP, Trace &Out) {
   PP.addPPCallbacks(std::make_unique<Tracer>(PP, Out));
-}
-
-std::optional<Trace> scan(Frontend &Clang) {
-  ScanAction Action;
-  if (!Clang.run(Action))
-    return std::nullopt;
-  return std::move(Action.Result);
-}
-
-static bool gave(const TracedFile *File, Hash Text) {
-  return File && llvm::is_contained(File->Texts, Text);
-}
-
-std::vector<const TracedFile *> changedFiles(const TraceIndex &Plain,
-                                             const TraceIndex &Shared,
-                                             const TraceIndex *Rest) {
-  std::vector<const TracedFile *> Changed;
-  for (const TracedFile &File : Plain.Files) {
-    const TracedFile *Before = Shared.find(File.Identity);
-    const TracedFile *After = Rest ? Rest->find(File.Identity) : nullptr;
-    if (!Rest && !(Before && Before->IsGuarded))
-      continue;
-    // Which of them reads a helper header depends on the system headers' order.
-    if (File.IsSystem && !Before && !After)
-      continue;
-    const bool Lost = !llvm::all_of(File.Texts, [&](Hash Text) {
-      return gave(Before, Text) || gave(After, Text);
-    });
-    const TracedFile *Source = Before && Before->IsGuarded ? Before : After;
-    const bool Gained =
-        Source && !File.IsSystem &&
-        !llvm::all_of(Source->Texts, [&](Hash T) { return gave(&File, T); });
-    if (Lost || Gained)
-      Changed.push_back(&File);
-  }
-  if (Rest)
-    for (const TracedFile &File : Rest->Files)
-      if (!File.IsSystem && !Plain.find(File.Identity))
-        Changed.push_back(&File);
-  return Changed;
 }
 
 } // namespace pooltidy::parse

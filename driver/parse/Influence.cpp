@@ -1,0 +1,52 @@
+//===- Influence.cpp - What a project does to a system header -------------===//
+
+#include "parse/Influence.h"
+#include "parse/Scan.h"
+
+using namespace llvm;
+
+namespace pooltidy::parse {
+
+Influence::Influence(StringRef Source, const DenseMap<Hash, Hash> &Macros)
+    : Source(Source) {
+  const DenseSet<Hash> &Names = namesIn(Source);
+  for (const auto &[Name, Definition] : Macros)
+    if (Names.contains(Name)) {
+      Mentioned[Name] = Definition;
+      // Clang does not say when a condition names a macro that is undefined.
+      if (!Definition)
+        dependOn(Name);
+    }
+}
+
+void Influence::dependOn(Hash Name) {
+  if (const auto Found = Mentioned.find(Name); Found != Mentioned.end()) {
+    Sum += mix(Name, Found->second);
+    Mentioned.erase(Found);
+  }
+}
+
+void Influence::use(Hash Name) {
+  if (!Replaced.contains(Name))
+    dependOn(Name);
+}
+
+Hash Influence::finish() {
+  if (!isOpen())
+    return Sum;
+  forEachName(Source, [&](StringRef Written) {
+    const Hash Name = store::hash(Written);
+    const size_t Place = Written.data() - Source.data();
+    if (!Mentioned.contains(Name))
+      return;
+    const auto End = Replaced.find(Name);
+    if ((End == Replaced.end() || Place < End->second) &&
+        none_of(Skipped, [&](auto Part) {
+          return Part.first <= Place && Place < Part.second;
+        }))
+      dependOn(Name);
+  });
+  return Sum;
+}
+
+} // namespace pooltidy::parse
