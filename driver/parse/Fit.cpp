@@ -10,7 +10,7 @@ namespace pooltidy::parse {
 std::string Misfit::describe() const {
   static constexpr std::pair<StringLiteral, StringLiteral> Around[] = {
       {"macros would change '", "'"},
-      {"it reaches '", "' by another path"},
+      {"it has '", "' by another path, or a copy of it"},
       {"'", "' would include another file"},
       {"'", "' would miss a using-directive"}};
   return (Around[Why].first + File->Name + Around[Why].second).str();
@@ -53,10 +53,11 @@ static bool findsOthers(const TracedFile &File, const TracedFile &Before) {
 static const TracedFile *findTwin(const TracedFile &File,
                                   const TraceIndex &Plain,
                                   const TraceIndex &Shared) {
-  if (Shared.guards(File.Identity) || File.IsSystem)
+  if (Shared.guards(File.Identity))
     return nullptr;
-  for (const Hash Guard :
-       concat<const Hash>(ArrayRef(File.Guard), File.Defines))
+  const ArrayRef<Hash> Held =
+      File.IsSystem ? ArrayRef<Hash>() : ArrayRef(File.Defines);
+  for (const Hash Guard : concat<const Hash>(ArrayRef(File.Guard), Held))
     if (const TracedFile *Twin = Shared.findByGuard(Guard);
         Twin && !Plain.guards(Twin->Identity))
       return Twin;
@@ -88,8 +89,8 @@ std::vector<Misfit> findMisfits(const TraceIndex &Plain,
   std::vector<Misfit> Found;
   for (const TracedFile &File : Plain.Files) {
     if (const TracedFile *Twin = findTwin(File, Plain, Shared)) {
-      Found.push_back({&File, Misfit::Path});
       Found.push_back({Twin, Misfit::Path});
+      Found.push_back({&File, Misfit::Path});
       continue;
     }
     const TracedFile *Before = Shared.find(File.Identity);
@@ -107,7 +108,7 @@ std::vector<Misfit> findMisfits(const TraceIndex &Plain,
       Found.push_back({&File, Misfit::Macros});
     else if (findsOthers(File, *Before))
       Found.push_back({&File, Misfit::Search});
-    else if (File.Guard && File.When.End > Opening)
+    else if (File.Guard && !File.IsSystem && File.When.End > Opening)
       Found.push_back({&File, Misfit::Directive});
   }
   return Found;

@@ -208,7 +208,7 @@ private:
     if (Search.isFileMultipleIncludeGuarded(*Left.Entry) ||
         Search.getFileInfo(*Left.Entry).isImport) {
       File.How = TracedFile::Guarded;
-      if (Left.HasTokens)
+      if (Left.HasTokens || Left.IsSystem)
         File.Guard = guardOf(Left);
     } else {
       // Such a file gets its guard from #import, which means more to MSVC.
@@ -226,6 +226,12 @@ private:
         PP.getHeaderSearchInfo()
             .getFileInfo(*Left.Entry)
             .getControllingMacro(PP.getExternalSource());
+    // Unrelated libraries may well choose the same name for a guard.
+    if (Left.IsSystem)
+      return Macro ? mix(store::hash(Macro->getName()),
+                         store::hash(
+                             llvm::sys::path::filename(Left.Entry->getName())))
+                   : 0;
     return store::hash(
         Macro ? Macro->getName()
               : Sources.getBufferData(Sources.getFileID(Left.Start)));
