@@ -3,6 +3,7 @@
 #include "Filters.h"
 #include "Baseline.h"
 #include "Flags.h"
+#include "parse/Snapshot.h"
 #include "settings/Paths.h"
 #include "settings/Triage.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,15 +108,46 @@ bool Filters::touches(const Finding &Found) const {
           (!Changed || Changed->touches(Found)));
 }
 
+/// Takes from \p Done the files that read and seek nothing that has changed.
+static std::vector<ParsedFile> parseBase(const Project &Base, const Run &Done) {
+  parse::Snapshot Then(Base.Parsing.Unsaved);
+  const auto Differs = [&](const auto &Each) {
+    return Then.find(Each->Path).IsUnsaved;
+  };
+  std::multimap<StringRef, size_t> Unchanged;
+  for (const auto [I, Command, File] :
+       enumerate(Done.Program.Commands, Done.Files))
+    if (File.Facts && none_of(File.Reads, Differs) &&
+        none_of(File.Probes, Differs))
+      Unchanged.emplace(Command.Filename, I);
+
+  std::vector<ParsedFile> Files(Base.Commands.size());
+  std::vector<ParsedFile *> Missing;
+  CompileCommands Commands;
+  for (auto [Command, File] : zip(Base.Commands, Files)) {
+    for (const size_t I :
+         make_second_range(make_range(Unchanged.equal_range(Command.Filename))))
+      if (Done.Program.Commands[I] == Command)
+        File = Done.Files[I];
+    if (!File.Facts) {
+      Missing.push_back(&File);
+      Commands.push_back(Command);
+    }
+  }
+  std::vector<ParsedFile> Parsed = parseFiles(Commands, Base.Parsing);
+  for (auto [Place, File] : zip_equal(Missing, Parsed))
+    *Place = std::move(File);
+  return Files;
+}
+
 static Expected<Baseline> analyseBase(ProjectRequest Request,
-                                      const Overlay &Before) {
+                                      const Overlay &Before, const Run &Done) {
   Request.Parsing.Unsaved = Before;
   Request.Parsing.IsRevision = true;
   Expected<Project> Base = Project::open(Request);
   if (!Base)
     return Base.takeError();
-  const std::vector<ParsedFile> Files =
-      parseFiles(Base->Commands, Base->Parsing);
+  const std::vector<ParsedFile> Files = parseBase(*Base, Done);
   Expected<Report> Result = Base->analyse(Files);
   if (!Result)
     return Result.takeError();
@@ -134,7 +166,7 @@ void Filters::subtractBase(std::vector<Finding> &Found, const Run &Done) const {
           Made.findBuildChange(Before, Done.Program.Inputs, Generated)) {
     Obstacle = "the change to '" + displayPath(*Path) +
                "' may alter how anything is built";
-  } else if (Expected<Baseline> Base = analyseBase(Request, Before)) {
+  } else if (Expected<Baseline> Base = analyseBase(Request, Before, Done)) {
     Sources Code;
     Base->subtractFrom(Found, Code);
     return;

@@ -51,13 +51,13 @@ public:
     if (!IsEnabled)
       return Solve(nullptr);
     static const Hash Build = store::FileHash::of(executablePath()).Contents;
+    const auto KeyOf = [&](Origin Of) { return hashOf(Build, Of, Question); };
     Precedent Last;
-    // A revision is closest to the working tree, unless it was solved itself.
-    for (const bool OfRevision : {true, false}) {
-      const std::optional<store::Blob> Stored =
-          OfRevision && !IsRevision
-              ? std::nullopt
-              : Store.read(hashOf(Build, OfRevision, Question));
+    std::optional<store::Blob> Stored;
+    for (const Origin Of : {Revision, Previous, Working}) {
+      if (!IsRevision && Of != Working)
+        continue;
+      Stored = Store.read(KeyOf(Of));
       auto Then = Stored ? store::decode<parse::LastAnswer>(Stored->Bytes)
                          : std::nullopt;
       std::optional<Report> Result = Then && Then->Options == Options
@@ -72,15 +72,20 @@ public:
     }
     Expected<Report> Result = Solve(&Last);
     const std::scoped_lock Guard(Writing);
-    if (Result)
-      Store.write(hashOf(Build, IsRevision, Question),
-                  store::encode(parse::LastAnswer{Options, Facts,
-                                                  store::encodeReport(*Result),
-                                                  Last.Read}));
+    if (!Result)
+      return Result;
+    if (!IsRevision && Stored && !Result->IsReplayed)
+      Store.write(KeyOf(Previous), Stored->Bytes);
+    Store.write(KeyOf(IsRevision ? Revision : Working),
+                store::encode(parse::LastAnswer{
+                    Options, Facts, store::encodeReport(*Result), Last.Read}));
     return Result;
   }
 
 private:
+  /// A base revision is often what the working tree was before its last change.
+  enum Origin : uint8_t { Working, Previous, Revision };
+
   parse::Cache Store;
   std::mutex Writing;
   bool IsEnabled, IsRevision;
