@@ -8,6 +8,8 @@ install(TARGETS pooltidyPlugin pooltidyLoader DESTINATION lib/pooltidy)
 install(DIRECTORY runtime/include DESTINATION lib/pooltidy)
 install(DIRECTORY docs/ DESTINATION share/doc/pooltidy)
 install(FILES CHANGELOG.md DESTINATION share/doc/pooltidy)
+install(DIRECTORY editors/emacs editors/neovim DESTINATION share/doc/pooltidy/editors)
+install(SCRIPT cmake/RelinkManual.cmake)
 install(FILES LICENSE DESTINATION share/doc/pooltidy RENAME copyright)
 install(FILES driver/share/pooltidy.1 DESTINATION share/man/man1)
 install(FILES driver/share/pooltidy.bash
