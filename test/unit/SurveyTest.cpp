@@ -1,9 +1,7 @@
 //===- SurveyTest.cpp - The survey of small programs ----------------------===//
 
 #include "survey/Survey.h"
-#include "extract/Extract.h"
-#include "clang/Frontend/ASTUnit.h"
-#include "clang/Tooling/Tooling.h"
+#include "Snippet.h"
 #include "gtest/gtest.h"
 #include <set>
 
@@ -23,21 +21,12 @@ template <class Range> Names namesOf(const Range &Functions) {
 
 class SurveyOf : public testing::Test {
 protected:
-  void survey(const std::string &Code) {
-    const auto Parsed = clang::tooling::buildASTFromCodeWithArgs(
-        Code, {"-std=c++17", "-resource-dir=" POOLTIDY_CLANG_RESOURCES},
-        "input.cpp", POOLTIDY_LLVM_TOOLS "/clang++");
-    EXPECT_FALSE(Parsed->getDiagnostics().hasErrorOccurred());
-    Inputs.push_back({extract(Parsed->getASTContext()), ""});
-    Whole = llvm::cantFail(Program::link(Inputs, {}));
-    Map.emplace(*Whole);
+  void survey(llvm::StringRef Code) {
+    Map.emplace(Source.emplace(Code).program());
   }
 
   Function &function(llvm::StringRef Name) const {
-    for (Function *Each : Whole->definitions())
-      if (Each->Name == Name)
-        return *Each;
-    llvm::report_fatal_error("no function is named " + Name);
+    return Source->function(Name);
   }
 
   Region region(llvm::StringRef Name) const {
@@ -73,8 +62,7 @@ protected:
     return Found == Map->Waits.end() ? nullptr : &*Found;
   }
 
-  std::vector<Input> Inputs;
-  std::unique_ptr<Program> Whole;
+  std::optional<Snippet> Source;
   std::optional<Survey> Map;
 };
 

@@ -1,11 +1,10 @@
 //===- TermTest.cpp - Symbolic arithmetic, paths and the prover -----------===//
 
 #include "symbolic/Term.h"
-#include "symbolic/Path.h"
+#include "symbolic/Heap.h"
 #include "gtest/gtest.h"
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <random>
 #include <string>
 
@@ -19,14 +18,13 @@ protected:
   bool proves(Term Left, Term Right) { return isAtLeast(Make, Left, Right); }
 
   const Path *assume(Term Fact, const Path *Before = nullptr) {
-    noteAssumed(Fact);
-    return &Paths.emplace_back(
-        Path{Before, Fact, Before ? Before->Depth + 1 : 1, 0});
+    return Space.extend(Before, Fact, Space.tick());
   }
 
-  Terms Make;
+  std::unique_ptr<Program> Nothing = llvm::cantFail(Program::link({}, {}));
+  Heap Space{*Nothing};
+  Terms &Make = Space.Make;
   Term N = Make.unknown(), M = Make.unknown();
-  std::deque<Path> Paths;
 };
 
 TEST_F(TermTest, EqualArithmeticIsOneTerm) {
@@ -89,6 +87,24 @@ TEST_F(TermTest, APathSettlesConditions) {
   EXPECT_EQ(commonPrefix(Middling, assume(Make.truth(M), Small)), Small);
   EXPECT_TRUE(areExclusive(Middling, assume(Make.equal(N, number(9)))));
   EXPECT_FALSE(areExclusive(Middling, assume(Make.equal(N, number(3)))));
+}
+
+TEST_F(TermTest, APathListsWhatItAddsOldestFirst) {
+  Term First = Make.truth(N), Second = Make.truth(M), Third = Make.less(N, M);
+  const Path *Short = assume(First);
+  const Path *Long = assume(Third, assume(Second, Short));
+  EXPECT_EQ(factsSince(Long, Short), (llvm::SmallVector{Second, Third}));
+  EXPECT_TRUE(factsSince(Short, Short).empty());
+}
+
+TEST_F(TermTest, APathUndoesAJoin) {
+  Term Test = Make.less(N, M);
+  Term Joined = Make.select(Test, number(5), number(9));
+  EXPECT_EQ(simplify(Make, Joined, assume(Test)), number(5));
+  EXPECT_EQ(simplify(Make, Joined, assume(Make.negate(Test))), number(9));
+  EXPECT_EQ(simplify(Make, Joined, assume(Make.truth(N))), Joined);
+  EXPECT_EQ(boundsOf(Joined).Low, 5);
+  EXPECT_EQ(boundsOf(Joined).High, 9);
 }
 
 /// Random expressions over two symbols, each with its value at every point of a
