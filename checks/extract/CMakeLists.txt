@@ -4,11 +4,13 @@ add_library(pooltidyExtract STATIC
   Forwarding.cpp
   LowerCalls.cpp
   LowerObjects.cpp
+  LowerOpenMP.cpp
   LowerOperators.cpp
   LowerStatements.cpp
   LowerValues.cpp
   Names.cpp
   Pruning.cpp
+  Sealing.cpp
   Symbols.cpp
   Types.cpp
 )

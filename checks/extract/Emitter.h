@@ -121,8 +121,12 @@ protected:
 
   Operand newLocal(llvm::StringRef Name, clang::QualType T,
                    clang::SourceLocation Loc) {
-    Unit.Locals.push_back(
-        {Unit.intern(Name), Table.completeType(T), Table.location(Loc)});
+    return newLocal(Name, Table.completeType(T), Loc);
+  }
+
+  Operand newLocal(llvm::StringRef Name, Index Type,
+                   clang::SourceLocation Loc) {
+    Unit.Locals.push_back({Unit.intern(Name), Type, Table.location(Loc)});
     return {Operand::Local, int32_t(Unit.Locals.size() - 1 - FirstLocal)};
   }
 

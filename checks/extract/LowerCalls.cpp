@@ -78,11 +78,21 @@ Operand Lowering::atomic(StringRef Name, const Expr *Whole,
     Inputs.push_back(value(Argument));
   if (Inputs.size() == 1 && Name.contains("_load"))
     return compute(Op::Load, Loc, Inputs);
+  const bool Clears =
+      Name == "__atomic_clear" || Name.contains("_lock_release");
+  const bool Sets = Name.contains("_test_and_set");
+  if (Inputs.size() == 1 && (Clears || Sets))
+    Inputs.push_back(number(Sets));
   if (Inputs.size() != 2)
     return compute(Op::Opaque, Loc, Inputs);
-  if (Name.ends_with("_store_n") || Name == "__c11_atomic_store") {
+  const bool Exchanges =
+      Sets || Name == "__atomic_exchange_n" || Name == "__c11_atomic_exchange";
+  if (Exchanges || Clears || Name.ends_with("_store_n") ||
+      Name == "__c11_atomic_store") {
+    const Operand Old =
+        Exchanges ? compute(Op::Load, Loc, Inputs.front()) : Operand();
     emit(Op::Store, Loc, Inputs);
-    return {};
+    return Old;
   }
   if (!Name.contains("_fetch"))
     return compute(Op::Opaque, Loc, Inputs);
@@ -120,7 +130,7 @@ std::optional<Operand> Lowering::intrinsic(const CallExpr *Call,
   if (Call->getNumArgs() == 0)
     return Function->isConstexpr() || Function->getBuiltinID() ? constant(Call)
                                                                : std::nullopt;
-  if (!Table.isSealed(Function))
+  if (!Table.isLibrarys(Function))
     return std::nullopt;
 
   const StringRef Name = Function->getName();
@@ -169,8 +179,9 @@ Operand Lowering::call(const CallExpr *Call, Operand ResultPlace) {
     Pointer = value(Target);
   } else if (Method && Member) {
     Object = value(Member->getBase());
-  } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
-             !Method->isExplicitObjectMemberFunction()) {
+  } else if (Method && (Method->isExplicitObjectMemberFunction()
+                            ? takesObjectFirst(Method)
+                            : isa<CXXOperatorCallExpr>(Call))) {
     Object = value(Written.front());
     Written = Written.drop_front();
   }

@@ -7,18 +7,23 @@
 
 #include "extract/Lowering.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 
 namespace pooltidy::extraction {
 
 void Lowering::lower(const PendingBody &Body) {
+  Lowers = Body.Callee;
   if (const auto *Function = std::get_if<const FunctionDecl *>(&Body.Source)) {
     scope((*Function)->getSourceRange(), [&] { function(*Function); });
     finish(Body.Callee, (*Function)->getLocation());
   } else if (const auto *Global = std::get_if<const VarDecl *>(&Body.Source)) {
     scope((*Global)->getSourceRange(), [&] { initialiseGlobal(*Global); });
     finish(Body.Callee, (*Global)->getLocation());
+  } else if (const auto *Team = std::get_if<Region>(&Body.Source)) {
+    scope(Team->Body->getSourceRange(), [&] { regionBody(*Team); });
+    finish(Body.Callee, Team->Loc);
   } else {
     const auto &Forwarded = std::get<Construction>(Body.Source);
     scope({}, [&] {
@@ -33,10 +38,11 @@ void Lowering::lower(const PendingBody &Body) {
 
 void Lowering::function(const FunctionDecl *Function) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-      Method && Method->getParent()->isLambda() &&
-      Method->isImplicitObjectMemberFunction())
+      Method && Method->getParent()->isLambda() && !Method->isStatic())
     Method->getParent()->getCaptureFields(Captures, CapturedThis);
-  bindParameters(Function->parameters());
+  if (takesObjectFirst(Function))
+    Places[Function->getParamDecl(0)] = self();
+  bindParameters(Function->parameters().drop_front(takesObjectFirst(Function)));
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       memberInitialiser(Init);
@@ -151,7 +157,8 @@ void Lowering::statement(const Stmt *S) {
   case Stmt::CapturedStmtClass:
     return statement(cast<CapturedStmt>(S)->getCapturedStmt());
   default:
-    // An OpenMP directive, say: what it governs still runs.
+    if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S))
+      return directive(Directive);
     for (const Stmt *Child : S->children())
       statement(Child);
   }

@@ -62,7 +62,7 @@ Operand Lowering::evaluate(const Expr *E) {
 
   switch (E->getStmtClass()) {
   case Stmt::DeclRefExprClass:
-    return named(cast<DeclRefExpr>(E)->getDecl(), E);
+    return named(cast<DeclRefExpr>(E)->getDecl(), E->getExprLoc());
   case Stmt::MemberExprClass:
     return member(cast<MemberExpr>(E));
   case Stmt::CXXThisExprClass:
@@ -168,7 +168,7 @@ Operand Lowering::member(const MemberExpr *E) {
   const Operand Object = value(E->getBase());
   const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
   if (!Field)
-    return named(E->getMemberDecl(), E);
+    return named(E->getMemberDecl(), E->getExprLoc());
   const SourceLocation Loc = E->getExprLoc();
   const Operand Place =
       referent(fieldPlace(Object, Field, Loc), Field->getType(), Loc);
@@ -187,6 +187,8 @@ Operand Lowering::referent(Operand Place, QualType T, SourceLocation Loc) {
 Operand Lowering::thisPointer(SourceLocation Loc) {
   if (DefaultsThis.What != Operand::None)
     return DefaultsThis;
+  if (RegionThis.What != Operand::None)
+    return RegionThis;
   if (!CapturedThis)
     return self();
   const Operand Place = fieldPlace(self(), CapturedThis, Loc);
@@ -194,8 +196,7 @@ Operand Lowering::thisPointer(SourceLocation Loc) {
                                            : compute(Op::Load, Loc, Place);
 }
 
-Operand Lowering::named(const ValueDecl *D, const Expr *Use) {
-  const SourceLocation Loc = Use->getExprLoc();
+Operand Lowering::named(const ValueDecl *D, SourceLocation Loc) {
   if (D->isInvalidDecl())
     return {};
   if (auto Known = Places.find(D); Known != Places.end())

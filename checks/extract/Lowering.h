@@ -12,6 +12,10 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
+namespace clang {
+class OMPExecutableDirective;
+} // namespace clang
+
 namespace pooltidy::extraction {
 
 class Lowering : Emitter {
@@ -39,6 +43,11 @@ private:
   void tryStatement(const clang::CXXTryStmt *Try);
   void returnStatement(const clang::ReturnStmt *Return);
 
+  // LowerOpenMP.cpp.
+  void directive(const clang::OMPExecutableDirective *Directive);
+  void parallelRegion(const clang::OMPExecutableDirective *Directive);
+  void regionBody(const Region &Lowered);
+
   // Expressions that give a scalar or an address: LowerValues.cpp.
   /// A scalar's value, or the address of a glvalue or of a class temporary.
   Operand value(const clang::Expr *E);
@@ -46,7 +55,7 @@ private:
   Operand opaque(const clang::Expr *E);
   Operand argument(const clang::Expr *E);
   std::optional<Operand> constant(const clang::Expr *E);
-  Operand named(const clang::ValueDecl *D, const clang::Expr *Use);
+  Operand named(const clang::ValueDecl *D, clang::SourceLocation Loc);
   Operand member(const clang::MemberExpr *E);
   Operand fieldPlace(Operand Object, const clang::FieldDecl *Field,
                      clang::SourceLocation Loc);
@@ -101,11 +110,15 @@ private:
   unsigned Depth = 0;
   bool IsAbridged = false;
 
+  /// The callee whose body this is.
+  Index Lowers = 0;
   llvm::SmallVector<Operand> Arguments;
   /// The address of each variable, or of what a reference refers to.
   llvm::DenseMap<const clang::ValueDecl *, Operand> Places;
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
   clang::FieldDecl *CapturedThis = nullptr;
+  /// What `this` is in an OpenMP region.
+  Operand RegionThis;
   /// Expressions whose value has been computed already.
   llvm::DenseMap<const clang::Expr *, Operand> Computed;
   /// The aggregate being filled, and what `this` is in its members' defaults.

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "extract/Names.h"
-#include "models/Model.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/FileManager.h"
@@ -19,8 +18,6 @@ namespace pooltidy::extraction {
 Names::Names(ASTContext &Context, facts::UnitBuilder &Unit)
     : Sources(Context.getSourceManager()), Unit(Unit),
       Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics())) {
-  for (const std::string &Scope : models::sealedScopes())
-    SealedScopes.insert(Scope);
   Unit.MainFile = file(Sources.getMainFileID()).Name;
   UnitSuffix = ("@" + Unit.string(Unit.MainFile)).str();
 }
@@ -111,25 +108,12 @@ Names::Path Names::path(const NamedDecl *D) {
     Result.Name =
         StringRef(Result.Name.empty() ? Own : (Result.Name + "::" + Own).str())
             .copy(Text);
-    Result.InSealedScope |= SealedScopes.contains(Result.Name);
+    if (const models::Reading How = models::builtIns().Scopes.find(Result.Name);
+        How != models::Reading::AsEnclosing)
+      Result.How = How;
+    Result.IsReadInPart |= Result.How == models::Reading::WhatCarries;
   }
   return Paths[D] = Result;
-}
-
-bool Names::isSealed(const NamedDecl *D) {
-  const auto *Function = dyn_cast<FunctionDecl>(D);
-  if (!path(D).InSealedScope && !(Function && Function->getBuiltinID()))
-    return false;
-  const NamedDecl *Definition = D;
-  if (Function) {
-    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-    Definition = (Pattern ? Pattern : Function)->getDefinition();
-  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
-    // An explicit instantiation does not make a library's class the user's.
-    const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
-    Definition = (Pattern ? Pattern : Class)->getDefinition();
-  }
-  return !Definition || !isInSource(Definition->getLocation());
 }
 
 std::string Names::key(const ValueDecl *D) {

@@ -1,7 +1,7 @@
 //===- Names.h - What declarations are called, and where --------*- C++ -*-===//
 //
 // Spells names, keys and file paths the way the facts want them, and knows
-// which declarations belong to a sealed library.
+// which declarations of a library are sealed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,9 +9,9 @@
 #define POOLTIDY_EXTRACT_NAMES_H
 
 #include "facts/UnitBuilder.h"
+#include "models/Catalogue.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace pooltidy::extraction {
 
@@ -28,6 +28,9 @@ public:
 
   /// Spelled as facts::Type::Name is.
   llvm::StringRef qualified(const clang::NamedDecl *D) { return path(D).Name; }
+  /// Whether \p D is a builtin, or in a scope that the built-in models list.
+  bool isLibrarys(const clang::NamedDecl *D);
+  /// Whether it is, and its code is never read.
   bool isSealed(const clang::NamedDecl *D);
 
   /// The key of a function or a variable.
@@ -37,7 +40,9 @@ public:
 private:
   struct Path {
     llvm::StringRef Name;
-    bool InSealedScope = false;
+    /// What the innermost listed scope says.
+    models::Reading How = models::Reading::AsEnclosing;
+    bool IsReadInPart = false;
   };
   struct File {
     facts::Index Name = 0;
@@ -47,14 +52,22 @@ private:
   Path path(const clang::NamedDecl *D);
   File file(clang::FileID ID);
 
+  // Sealing.cpp.
+  bool carries(clang::QualType T);
+  bool carries(llvm::ArrayRef<clang::TemplateArgument> Arguments);
+  bool holdsCarrier(const clang::CXXRecordDecl *Class);
+  /// Whether a list or a model keeps \p D from being read, whatever it carries.
+  bool isWithheld(const clang::NamedDecl *D);
+  bool isWorthReading(const clang::NamedDecl *D);
+
   clang::SourceManager &Sources;
   facts::UnitBuilder &Unit;
   std::unique_ptr<clang::MangleContext> Mangler;
   /// Ends the key of whatever only this unit can name.
   std::string UnitSuffix;
-  llvm::StringSet<> SealedScopes;
   llvm::BumpPtrAllocator Text;
   llvm::DenseMap<const clang::NamedDecl *, Path> Paths;
+  llvm::DenseMap<const clang::NamedDecl *, bool> Carrying, Withheld;
   llvm::DenseMap<clang::FileID, File> Files;
   llvm::DenseMap<clang::FileID, bool> HasNoLint;
 };

@@ -1,13 +1,13 @@
 //===- Pruning.cpp - Sparing Clang the bodies that are never read ---------===//
 //
 // Sealed code reaches the user's through its template arguments alone. Of what
-// it reaches, the facts list special members and call operators, and these lack
-// a body only if they are templates that nothing else has instantiated.
+// it reaches, the facts list special members, call operators and what walks a
+// view, and these lack a body only if nothing else has instantiated them.
 //
 //===----------------------------------------------------------------------===//
 
 #include "extract/Pruning.h"
-#include "extract/Names.h"
+#include "extract/Symbols.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -108,7 +108,7 @@ class Pruner : public ASTConsumer {
       return Method->getOverloadedOperator() == OO_Call;
     const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
     return Method->isTemplateInstantiation() && !Method->isDefined() &&
-           (isa<CXXDestructorDecl>(Method) ||
+           (isa<CXXDestructorDecl>(Method) || extraction::walksView(Method) ||
             (Constructor && Constructor->isCopyOrMoveConstructor()) ||
             Method->getOverloadedOperator() == OO_Call ||
             Method->getOverloadedOperator() == OO_Equal);

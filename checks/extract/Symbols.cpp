@@ -82,8 +82,9 @@ Index Symbols::callee(const FunctionDecl *Function) {
   Entry.Key = Sealed ? 0 : Unit.intern(key(Function));
   Entry.Name = Unit.intern(qualified(Function));
   // A builtin is declared wherever it is first used.
-  const bool IsSystem =
-      isInSystemHeader(First) || (First->isImplicit() && First->getBuiltinID());
+  const bool IsSystem = isInSystemHeader(First) ||
+                        (First->isImplicit() && First->getBuiltinID()) ||
+                        (!Sealed && isLibrarys(Function));
   Entry.Flags = flag(Sealed, Callee::Sealed) |
                 flag(Function->isNoReturn(), Callee::NoReturn) |
                 flag(IsSystem, Callee::System) |
@@ -93,19 +94,21 @@ Index Symbols::callee(const FunctionDecl *Function) {
                      Callee::Inline) |
                 flag(First->getAccess() == AS_private, Callee::Private);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function)) {
-    Entry.Flags |=
-        flag(Method->isImplicitObjectMemberFunction(), Callee::Method) |
-        flag(isa<CXXConstructorDecl>(Method), Callee::Constructor) |
-        flag(isa<CXXDestructorDecl>(Method), Callee::Destructor) |
-        flag(Method->isConst(), Callee::Const) |
-        flag(Method->isVirtual(), Callee::Virtual);
+    Entry.Flags |= flag(Method->isImplicitObjectMemberFunction() ||
+                            takesObjectFirst(Method),
+                        Callee::Method) |
+                   flag(isa<CXXConstructorDecl>(Method), Callee::Constructor) |
+                   flag(isa<CXXDestructorDecl>(Method), Callee::Destructor) |
+                   flag(Method->isConst(), Callee::Const) |
+                   flag(Method->isVirtual(), Callee::Virtual);
     const QualType Class = typeOf(Method->getParent());
     Entry.Class = Sealed || Body || isa<CXXConstructorDecl>(Method)
                       ? completeType(Class)
                       : type(Class);
   }
   Entry.Result = parameter(Function->getReturnType(), Sealed);
-  Entry.Parameters = parameters(Function->parameters(), Sealed);
+  Entry.Parameters = parameters(
+      Function->parameters().drop_front(takesObjectFirst(Function)), Sealed);
   if (Sealed)
     Entry.Forwarded = forwarded(Function);
 

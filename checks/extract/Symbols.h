@@ -30,12 +30,31 @@ facts::Operand integer(const llvm::APSInt &Value);
 /// Whether a variable is set when control first passes its declaration.
 bool isInitialisedOnFirstPass(const clang::VarDecl *Variable);
 
+/// What each thread of an OpenMP team runs.
+struct Region {
+  const clang::Stmt *Body;
+  clang::SourceLocation Loc;
+  /// Each variable that it names, null for `this`, and the field that points to
+  /// it.
+  std::vector<std::pair<const clang::ValueDecl *, Index>> Captures;
+};
+
+/// A call operator whose first parameter is its object counts as a method, so
+/// that a library can call it as it does any other.
+inline bool takesObjectFirst(const clang::FunctionDecl *Function) {
+  return Function->hasCXXExplicitFunctionObjectParameter() &&
+         Function->getOverloadedOperator() == clang::OO_Call;
+}
+
+/// Whether a library may call \p Method, by its name, to walk through a view.
+bool walksView(const clang::CXXMethodDecl *Method);
+
 /// A body that is still to be lowered: that of a function, of a global's
-/// initialiser or of a forwarded construction.
+/// initialiser, of a forwarded construction or of a region.
 struct PendingBody {
   Index Callee;
   std::variant<const clang::FunctionDecl *, const clang::VarDecl *,
-               Construction>
+               Construction, Region>
       Source;
 };
 
@@ -62,6 +81,12 @@ public:
   void annotate(const clang::Decl *D, facts::Annotation::Target On,
                 Index Subject);
 
+  // LowerOpenMP.cpp.
+  /// A modelled function that takes a closure, if any, and then numbers.
+  Index directive(llvm::StringRef Name, Index Closure, unsigned Numbers);
+  /// The type of a closure that runs a region of the function \p Within.
+  Index closureOf(Region Lowered, Index Within);
+
   /// Finishes the entries made so far, and gives a body that they need.
   std::optional<PendingBody> nextBody();
 
@@ -74,6 +99,8 @@ private:
   void fillRecord(Index Type, const clang::RecordDecl *Record);
   void addTemplateArguments(llvm::ArrayRef<clang::TemplateArgument> Arguments,
                             facts::Type &Entry, std::vector<Index> &Listed);
+  void addCallOperators(const clang::CXXRecordDecl *Class,
+                        std::vector<Index> &Listed);
   void addMethods(const clang::CXXRecordDecl *Class, facts::Type &Entry);
 
   // Functions and globals: Symbols.cpp.
@@ -92,6 +119,8 @@ private:
   llvm::DenseMap<const clang::Decl *, Index> Entries;
   /// Invokers and forwarded constructions, by the function that they copy.
   llvm::DenseMap<const clang::Decl *, Index> Synthetic;
+  /// How many regions each function has had.
+  llvm::DenseMap<Index, unsigned> Regions;
   std::deque<std::pair<Index, const clang::RecordDecl *>> PendingRecords;
   std::deque<PendingBody> PendingBodies;
 };

@@ -9,6 +9,7 @@
 #include "extract/Symbols.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -96,7 +97,9 @@ Index Symbols::completeType(QualType T) {
       return Result;
     const auto *Class = dyn_cast<CXXRecordDecl>(Record);
     Flags |=
-        flag(!Class || Class->hasTrivialDestructor(),
+        // The class around an anonymous union destroys the member in use.
+        flag(!Class || Class->hasTrivialDestructor() ||
+                 (Class->isUnion() && Class->isAnonymousStructOrUnion()),
              facts::Type::TrivialDestructor) |
         flag(!Class || Class->isTriviallyCopyable(), facts::Type::TrivialCopy) |
         flag(Class && Class->isAbstract(), facts::Type::Abstract);
@@ -137,22 +140,53 @@ static Index *specialMemberSlot(const CXXMethodDecl *Method,
   return Method->isMoveAssignmentOperator() ? &Entry.MoveAssignment : nullptr;
 }
 
-void Symbols::addMethods(const CXXRecordDecl *Class, facts::Type &Entry) {
-  std::vector<Index> CallOperators, Overrides;
+bool walksView(const CXXMethodDecl *Method) {
+  const DeclContext *Space = Method->getEnclosingNamespaceContext();
+  if (!Space->getParent() || !Space->getParent()->isStdNamespace())
+    return false;
+  if (!Method->getIdentifier())
+    return Method->getOverloadedOperator() == OO_Star;
+  return Method->getName() == "begin" || Method->getName() == "size";
+}
+
+static const CXXMethodDecl *usableMethod(const Decl *Member) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Member);
+  return !Method || Method->isInvalidDecl() || Method->isDeleted() ||
+                 Method->isIneligibleOrNotSelected()
+             ? nullptr
+             : Method;
+}
+
+void Symbols::addCallOperators(const CXXRecordDecl *Class,
+                               std::vector<Index> &Listed) {
   for (const Decl *Member : Class->decls()) {
     if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
         Template &&
         Template->getTemplatedDecl()->getOverloadedOperator() == OO_Call)
       for (const FunctionDecl *Instance : Template->specializations())
         if (Instance->isDefined() && !Instance->isInvalidDecl())
-          CallOperators.push_back(callee(Instance));
+          Listed.push_back(callee(Instance));
+    if (const CXXMethodDecl *Method = usableMethod(Member);
+        Method && Method->getOverloadedOperator() == OO_Call)
+      Listed.push_back(callee(Method));
+  }
+  // A library's binders keep theirs in a base.
+  if (Listed.empty() && isLibrarys(Class))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (const CXXRecordDecl *Inherited = Base.getType()->getAsCXXRecordDecl();
+          Inherited && !isSealed(Inherited))
+        addCallOperators(Inherited, Listed);
+}
 
-    const auto *Method = dyn_cast<CXXMethodDecl>(Member);
-    if (!Method || Method->isInvalidDecl() || Method->isDeleted() ||
-        Method->isIneligibleOrNotSelected())
+void Symbols::addMethods(const CXXRecordDecl *Class, facts::Type &Entry) {
+  std::vector<Index> CallOperators, Overrides;
+  addCallOperators(Class, CallOperators);
+  for (const Decl *Member : Class->decls()) {
+    const CXXMethodDecl *Method = usableMethod(Member);
+    if (!Method)
       continue;
-    if (Method->getOverloadedOperator() == OO_Call)
-      CallOperators.push_back(callee(Method));
+    if (walksView(Method) && Method->isDefined())
+      Overrides.insert(Overrides.end(), 2, callee(Method));
     if (Method->isVirtual() && !isa<CXXDestructorDecl>(Method)) {
       SmallVector<const CXXMethodDecl *> Overridden{Method};
       while (!Overridden.empty()) {
@@ -165,6 +199,11 @@ void Symbols::addMethods(const CXXRecordDecl *Class, facts::Type &Entry) {
       if (Index *Slot = specialMemberSlot(Method, Entry))
         *Slot = callee(Method);
   }
+  // The solver would take the move for the only way to copy a library's tuple.
+  if (isLibrarys(Class) && llvm::any_of(Class->ctors(), [](const auto *Each) {
+        return Each->isCopyConstructor() && Each->isExplicitlyDefaulted();
+      }))
+    Entry.MoveConstructor = 0;
   Entry.CallOperators = UnitBuilder::append(Unit.Lists, CallOperators);
   Entry.Overrides = UnitBuilder::append(Unit.Lists, Overrides);
 }
@@ -176,9 +215,22 @@ void Symbols::fillRecord(Index Type, const RecordDecl *Record) {
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
     addTemplateArguments(Instance->getTemplateArgs().asArray(), Entry,
                          Arguments);
+  // A template of nothing but an enumerator shows which enum that is of.
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+      Instance && Entry.Flags & facts::Type::Sealed && Arguments.empty())
+    for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+      if (Each.getKind() == TemplateArgument::Integral &&
+          Each.getIntegralType()->isEnumeralType())
+        Arguments.push_back(type(Each.getIntegralType()));
   if (Class)
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Bases.push_back(completeType(Base.getType()));
+    for (const CXXBaseSpecifier &Base : Class->bases()) {
+      // What a sealed class is built from is of no use without its code.
+      const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
+      const bool IsInternal = Entry.Flags & facts::Type::Sealed && Part &&
+                              isLibrarys(Part) && !isSealed(Part);
+      Bases.push_back(IsInternal ? type(Base.getType())
+                                 : completeType(Base.getType()));
+    }
   if (!(Entry.Flags & facts::Type::Sealed)) {
     for (const FieldDecl *Field : Record->fields())
       Fields.push_back(field(Field));
@@ -211,6 +263,16 @@ static std::string fieldName(const FieldDecl *Field) {
                                     : Name.str();
 }
 
+/// A library's tuple has one field in several bases, which a number tells
+/// apart.
+static std::string indexOf(const RecordDecl *Owner) {
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Owner))
+    for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+      if (Each.getKind() == TemplateArgument::Integral)
+        return "#" + llvm::toString(Each.getAsIntegral(), 10);
+  return "";
+}
+
 /// Reads the template's own initialiser, which is there whether or not any code
 /// has asked for its instantiation.
 static int32_t defaultOf(const FieldDecl *Field) {
@@ -240,8 +302,11 @@ Index Symbols::field(const FieldDecl *Field) {
     return Known;
   const Index OwnerType = type(typeOf(Field->getParent()));
   const facts::Type Owner = Unit.Types[OwnerType];
-  const facts::Field Entry{Owner.Flags & facts::Type::Sealed ? 0 : Owner.Name,
-                           Unit.intern(fieldName(Field)),
+  const bool IsSealed = Owner.Flags & facts::Type::Sealed;
+  std::string Name = fieldName(Field);
+  if (!IsSealed && isLibrarys(Field->getParent()))
+    Name += indexOf(Field->getParent());
+  const facts::Field Entry{IsSealed ? 0 : Owner.Name, Unit.intern(Name),
                            completeType(Field->getType()),
                            location(Field->getLocation()), defaultOf(Field)};
   const Index Result = Entries[Field] = Unit.Fields.size();

@@ -83,7 +83,7 @@ struct Type {
   Range CallOperators;
   /// Lists, of pairs of Callees: (a virtual method, what it runs for this
   /// type). There is a pair for each virtual method that this type declares,
-  /// with itself and with every method that it overrides at any depth.
+  /// with itself and all it overrides; and for what walks a view, with itself.
   Range Overrides;
 };
 
@@ -123,7 +123,7 @@ struct Callee {
     NoReturn = 1 << 5,
     /// In a sealed library, or a builtin: its body is never extracted.
     Sealed = 1 << 6,
-    /// First declared in a system header.
+    /// First declared in a system header, or in a library that has models.
     System = 1 << 7,
     /// Can only be named from this unit.
     Internal = 1 << 8,

@@ -153,7 +153,7 @@ Value Primitives::runPrimitive(const Instruction &Step) {
                          E.Memory.onlyTarget(E.Statements.operand(Step, 1)))};
   case Primitive::Is:
     return TypeIs([&](const Type &Of) {
-      return Of.derivesFrom(E.Statements.operand(Step, 1).Known->text());
+      return Of.matches(E.Statements.operand(Step, 1).Known->text());
     });
   case Primitive::IsNumber:
     return TypeIs(

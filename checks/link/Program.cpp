@@ -2,7 +2,6 @@
 
 #include "link/Program.h"
 #include "models/Compiler.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -251,14 +250,11 @@ void Program::add(Module &Added) {
 Expected<std::unique_ptr<Program>>
 Program::link(ArrayRef<Input> Inputs, ArrayRef<models::Model> OwnModels) {
   auto Whole = std::make_unique<Program>();
-  for (const models::Model &Own : OwnModels)
+  for (const models::Model &Own : OwnModels) {
     if (Error Mistake = models::compile(Own.Body).takeError())
       return Mistake;
-  for (const ArrayRef<models::Model> Set : {models::builtInModels(), OwnModels})
-    for (const models::Model &Each : Set)
-      for (const StringRef Pattern : Each.Calls)
-        for (const std::string &Name : models::expandAlternatives(Pattern))
-          Whole->Models[Name] = &Each;
+    Whole->OwnModels.add(Own);
+  }
 
   for (const Input &Each : Inputs)
     Whole->add(
@@ -291,31 +287,6 @@ const FieldName *Program::fieldName(StringRef Owner, StringRef Name) {
   return Known;
 }
 
-Function *Program::modelNamed(const Twine &Name) {
-  SmallString<128> Buffer;
-  const models::Model *Text = Models.lookup(Name.toStringRef(Buffer));
-  if (!Text)
-    return nullptr;
-  Function *&Compiled = CompiledModels[Text];
-  if (!Compiled) {
-    Module &Home =
-        Modules.emplace_back(*this, cantFail(models::compile(Text->Body)), "");
-    Compiled = &AllFunctions.emplace_back(
-        Function{.Home = &Home,
-                 .Declared = Home.Facts.Callees.data(),
-                 .Body = Home.Facts.Functions.data(),
-                 .Name = Text->Calls.front(),
-                 .IsModel = true});
-  }
-  return Compiled;
-}
-
-Function *Program::findModel(StringRef Class, StringRef Member) {
-  if (Function *Exact = modelNamed(Class + "::" + Member))
-    return Exact;
-  return Member.starts_with("(") ? nullptr : modelNamed(Class + "::*");
-}
-
 Function *Program::makeFunction(Module &Home, Index Callee) {
   const facts::Callee &Declared = Home.Facts.Callees[Callee];
   Function &Made = AllFunctions.emplace_back(
@@ -323,12 +294,8 @@ Function *Program::makeFunction(Module &Home, Index Callee) {
                .Declared = &Declared,
                .Body = Home.Bodies[Callee],
                .Name = Home.Facts.string(Declared.Name)});
-  StringRef Member = lastComponent(Made.Name);
-  const StringRef Class = Made.Name.drop_back(Member.size()).rtrim(':');
-  if (Made.is(facts::Callee::Constructor))
-    Member = "(construct)";
   if (!Made.is(facts::Callee::Synthetic | facts::Callee::Destructor))
-    Made.Model = Class.empty() ? modelNamed(Member) : findModel(Class, Member);
+    Made.Model = chooseModel(Made);
   return &Made;
 }
 

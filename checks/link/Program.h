@@ -10,6 +10,7 @@
 #define POOLTIDY_LINK_PROGRAM_H
 
 #include "Analysis.h"
+#include "models/Catalogue.h"
 #include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -84,6 +85,8 @@ struct Type {
   llvm::SmallVector<Function *, 2> callOperators() const;
   Function *member(facts::Index facts::Type::*Which) const;
   bool derivesFrom(llvm::StringRef BaseName) const;
+  /// As derivesFrom, for a pattern of the kind that models use.
+  bool matches(llvm::StringRef Pattern) const;
   /// What runs for the first virtual method that \p Matches.
   Function *overrider(llvm::function_ref<bool(Function &)> Matches) const;
 };
@@ -113,6 +116,7 @@ public:
 
 private:
   friend class Program;
+  friend struct Type;
 
   llvm::CachedHashStringRef key(facts::Index String) const {
     return llvm::CachedHashStringRef(Facts.string(String));
@@ -147,6 +151,7 @@ public:
 
 private:
   friend class Module;
+  friend struct Type;
 
   /// One of the things that a key names. Definitions from the same line are
   /// one thing; others belong to different programs.
@@ -163,7 +168,9 @@ private:
   void add(Module &Added);
   Function *makeFunction(Module &Home, facts::Index Callee);
   Type *makeType(Module &Home, facts::Index Entry);
-  Function *modelNamed(const llvm::Twine &Name);
+  Function *compile(const models::Model *Text);
+  Function *chooseModel(const Function &Called);
+  bool builds(llvm::StringRef Library);
 
   std::deque<Module> Modules;
   std::vector<Module *> Sources;
@@ -177,7 +184,11 @@ private:
   std::deque<FieldName> AllFieldNames;
   llvm::DenseMap<std::pair<llvm::StringRef, llvm::StringRef>, FieldName *>
       FieldNames;
-  llvm::StringMap<const models::Model *> Models;
+  models::Catalogue OwnModels;
+  llvm::DenseMap<std::pair<llvm::StringRef, llvm::StringRef>, Function *>
+      MemberModels;
+  llvm::StringMap<models::NameTable<bool>> Patterns;
+  llvm::StringMap<bool> BuiltLibraries;
   llvm::DenseMap<const models::Model *, Function *> CompiledModels;
   llvm::StringSet<> Texts;
   std::optional<llvm::DenseSet<llvm::StringRef>> GenericNames;

@@ -2,7 +2,7 @@
 
 #include "models/Compiler.h"
 #include "models/Assembler.h"
-#include "models/Model.h"
+#include "models/Catalogue.h"
 #include "models/Tokens.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -313,8 +313,9 @@ private:
     for (const auto &[Id, Known] : enumerate(Signatures))
       if (Known.Name == Name)
         return callPrimitive(Primitive(Id), Known, Arguments);
-    if (const Model *Defined = findProcedure(Name))
-      return expand(*Defined, Arguments);
+    const StringMap<Model> &Procedures = builtIns().Procedures;
+    if (const auto Defined = Procedures.find(Name); Defined != Procedures.end())
+      return expand(Defined->second, Arguments);
     In.fail("unknown function '" + Name + "'");
     return {};
   }

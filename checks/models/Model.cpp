@@ -2,20 +2,11 @@
 
 #include "models/Model.h"
 #include "models/Compiler.h"
-#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 using pooltidy::models::Model;
 
 namespace {
-
-/// A built-in model may define a procedure, and is compiled only when used.
-struct BuiltInModel : Model {};
-
-struct Library {
-  std::vector<std::string> Sealed;
-  std::vector<BuiltInModel> Models;
-};
 
 /// One call may be written without the brackets of a list.
 struct CallList {
@@ -23,8 +14,6 @@ struct CallList {
 };
 
 } // namespace
-
-LLVM_YAML_IS_SEQUENCE_VECTOR(BuiltInModel)
 
 template <> struct llvm::yaml::PolymorphicTraits<CallList> {
   static NodeKind getKind(const CallList &) { return NodeKind::Sequence; }
@@ -40,23 +29,6 @@ template <> struct llvm::yaml::PolymorphicTraits<CallList> {
   }
 };
 
-template <> struct llvm::yaml::MappingTraits<BuiltInModel> {
-  static void mapping(IO &Yaml, BuiltInModel &Read) {
-    Yaml.mapOptional("define", Read.Defines);
-    if (Read.Defines.empty())
-      MappingTraits<Model>::mapping(Yaml, Read);
-    else
-      Yaml.mapRequired("do", Read.Body);
-  }
-};
-
-template <> struct llvm::yaml::MappingTraits<Library> {
-  static void mapping(IO &Yaml, Library &Read) {
-    Yaml.mapOptional("sealed", Read.Sealed);
-    Yaml.mapOptional("models", Read.Models);
-  }
-};
-
 void yaml::MappingTraits<Model>::mapping(IO &Yaml, Model &Read) {
   CallList Calls{Read.Calls};
   Yaml.mapRequired("calls", Calls);
@@ -68,39 +40,6 @@ std::string yaml::MappingTraits<Model>::validate(IO &, Model &Read) {
 }
 
 namespace pooltidy::models {
-namespace {
-
-struct BuiltIns {
-  std::vector<std::string> Sealed;
-  std::vector<Model> Models;
-  StringMap<Model> Procedures;
-
-  BuiltIns() {
-    static constexpr StringLiteral Files[] = {
-#include "BuiltInModels.inc"
-    };
-    for (const StringRef File : Files) {
-      Library Read;
-      yaml::Input Yaml(File);
-      if ((Yaml >> Read).error())
-        report_fatal_error("a built-in model is malformed");
-      for (const StringRef Scopes : Read.Sealed)
-        append_range(Sealed, expandAlternatives(Scopes));
-      for (BuiltInModel &Each : Read.Models)
-        if (Each.Defines.empty())
-          Models.push_back(std::move(Each));
-        else
-          Procedures[StringRef(Each.Defines).split('(').first] = Each;
-    }
-  }
-};
-
-const BuiltIns &builtIns() {
-  static const BuiltIns Loaded;
-  return Loaded;
-}
-
-} // namespace
 
 std::vector<std::string> expandAlternatives(StringRef Pattern) {
   auto [Before, Rest] = Pattern.split('{');
@@ -113,15 +52,6 @@ std::vector<std::string> expandAlternatives(StringRef Pattern) {
     for (const std::string &Ending : Endings)
       Names.push_back((Before + Alternative.trim() + Ending).str());
   return Names;
-}
-
-ArrayRef<std::string> sealedScopes() { return builtIns().Sealed; }
-
-ArrayRef<Model> builtInModels() { return builtIns().Models; }
-
-const Model *findProcedure(StringRef Name) {
-  auto Found = builtIns().Procedures.find(Name);
-  return Found == builtIns().Procedures.end() ? nullptr : &Found->second;
 }
 
 } // namespace pooltidy::models

@@ -25,14 +25,6 @@ struct Model {
 
 std::vector<std::string> expandAlternatives(llvm::StringRef Pattern);
 
-/// The namespaces and classes whose code is never read, because a built-in
-/// model speaks for them, spelled as facts::Type::Name is.
-llvm::ArrayRef<std::string> sealedScopes();
-
-llvm::ArrayRef<Model> builtInModels();
-
-const Model *findProcedure(llvm::StringRef Name);
-
 } // namespace pooltidy::models
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(pooltidy::models::Model)

@@ -51,6 +51,8 @@ enum Option : unsigned {
   Renews = 1 << 10,      ///< Its threads end whenever it has been drained.
   Shared = 1 << 11,      ///< A reader's lock.
   Recursive = 1 << 12,   ///< A lock that its holder may take again.
+  Rare = 1 << 13,        ///< A timed wait that was given no real deadline.
+  Copied = 1 << 14,      ///< A per-thread value that a new thread starts with.
   Persists = 1 << 15,    ///< A per-thread value that is meant to outlive tasks.
 };
 
@@ -70,6 +72,8 @@ inline unsigned optionNamed(llvm::StringRef Word) {
       .Case("tried", Tries)
       .Case("shared", Shared)
       .Case("recursive", Recursive)
+      .Case("rare", Rare)
+      .Case("copied", Copied)
       .Case("untimed", HasTimedForm)
       .Default(0);
 }

@@ -80,6 +80,7 @@ public:
 
 private:
   void forget(Referent To, const Function &By, bool IsExternal);
+  Value defaultOf(const Function &Target, Arguments Given);
   void forgetCaptured(Cell &Closure, const Function &By);
   void escape(Cell &Place, unsigned Depth);
   void callBack(Function &Library, Arguments Given);

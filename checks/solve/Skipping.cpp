@@ -8,6 +8,18 @@ using pooltidy::facts::Passing;
 
 namespace pooltidy {
 
+/// Whether a library's call is taken to replace what it may write. An accessor
+/// or an operator such as += builds on the old value.
+static bool overwrites(const Function &Called) {
+  if (Called.Body || !Called.is(Callee::Sealed | Callee::System))
+    return false;
+  const StringRef Name = lastComponent(Called.Name);
+  if (Name.starts_with("operator"))
+    return Name == "operator=" || Name == "operator>>";
+  return !Called.is(Callee::Method) || Called.result().How == Passing::None ||
+         Called.result().Of == Called.owner();
+}
+
 /// Makes what \p To holds unknown. A number remembers what it was, which is how
 /// a default survives the reading of a configuration file.
 void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
@@ -46,7 +58,9 @@ void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
     const Node::Kind What = Place.isThreadLocal() ? Node::Derived
                             : IsExternal          ? Node::External
                                                   : Node::Unknown;
-    const ArrayRef<Term> Was(&Old.Known, !Old.Known->has(Node::HasAddress));
+    const ArrayRef<Term> Was(&Old.Known,
+                             !Old.Known->has(Node::HasAddress) &&
+                                 !(Place.isThreadLocal() && overwrites(By)));
     E.Memory.write(To, {Make.fresh(What, &site(&Place), Was), Old.From},
                    nullptr);
   }
@@ -123,6 +137,24 @@ void Havoc::callBack(Function &Library, Arguments Given) {
   }
 }
 
+/// The last argument of a call that looks a number up by a literal key, as in
+/// json.value("threads", 4).
+Value Havoc::defaultOf(const Function &Target, Arguments Given) {
+  const Type *Returned = Target.result().Of;
+  const auto Held = [&](const Argument &Each) {
+    return Each.How == Passing::Value ? Each.Given
+                                      : E.Memory.ownValueAt(Each.Given);
+  };
+  if (Given.size() < 2 || !Returned || Given.back().Of != Returned ||
+      !Returned->is(facts::TypeKind::Scalar) || Returned->Name == "bool" ||
+      Target.Name.starts_with("std::") ||
+      none_of(Given.drop_back(), [&](const Argument &Each) {
+        return Held(Each).Known->is(Node::String);
+      }))
+    return {};
+  return Held(Given.back());
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
@@ -140,6 +172,7 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   if (!Target.is(Callee::Sealed))
     Now.Stamps[WorkedAt] = W.tick();
 
+  const Value Default = IsElsewhere ? Value{} : defaultOf(Target, Given);
   SmallVector<Argument, 4> Passed(Given);
   if (This)
     Passed.push_back({This, Target.owner(),
@@ -169,6 +202,8 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   const Parameter Returns = Target.result();
   if (This && Returns.How == Passing::Reference && Returns.Of == Target.owner())
     return This;
+  if (Default && Returns.How == Passing::Value)
+    return {Make.fresh(Node::Unknown, &site(), {Default.Known}), Default.From};
   const Value Unknown{
       Make.fresh(IsElsewhere ? Node::External : Node::Unknown, &site())};
   if (!Result || Returns.How != Passing::Object)

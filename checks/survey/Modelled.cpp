@@ -12,6 +12,11 @@ namespace pooltidy {
 
 namespace {
 
+bool isRareWait(const Instruction &Step, ArrayRef<Operand> Operands) {
+  return Primitive(Step.Subject) == Primitive::Block && !Operands.empty() &&
+         Operands[0].Value & models::Rare;
+}
+
 class ModelReader {
 public:
   ModelReader(const Function &Model, const Function &Called)
@@ -87,7 +92,7 @@ private:
     else
       Values.erase(Step.Result);
     HasJumps |= Step.Code == Op::Goto;
-    if (Step.Code == Op::Primitive) {
+    if (Step.Code == Op::Primitive && !isRareWait(Step, Operands)) {
       Found.Primitives.set(Step.Subject);
       Found.BlocksOnce |=
           Primitive(Step.Subject) == Primitive::Block && !IsInLoop;

@@ -21,6 +21,16 @@ Queue *ThreadPrimitives::executorAt(Cell &Place) {
   return roleOf(Place).Work;
 }
 
+/// When a library starts its threads is not known, so its tasks are given the
+/// submitter's value.
+void ThreadPrimitives::copyFromCreator(Cell &Slot) {
+  for (const Activation *Started = T.Worker ? T.Worker->By : &Self;
+       Started->Parent && !Now.PerThread.get(Slot.Id);
+       Started = Started->Parent)
+    if (const Value Held = Started->Body.From.PerThread.get(Slot.Id))
+      E.Memory.setOwnValue(Slot, {Held.Known}, Now);
+}
+
 Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
   const Value First =
       Step.Operands.Size > 0 ? E.Statements.operand(Step, 0) : Value{};
@@ -52,7 +62,10 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
     T.Waiting.pause(OptionsAt(0) & models::Sleeps);
     return {};
   case Primitive::Block:
-    T.Waiting.block(OptionsAt(0) & models::HasTimedForm);
+    if (IsAway)
+      Now = {};
+    else
+      T.Waiting.block(OptionsAt(0) & models::HasTimedForm);
     return {};
   case Primitive::Signal:
   case Primitive::Suspend:
@@ -98,8 +111,12 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
       Slot.Root->Container = &Place;
       W.learn(Slot).IsClearedByPool = OptionsAt(1) & models::Clears;
       W.learn(Slot).IsMeantToPersist |= (OptionsAt(1) & models::Persists) != 0;
+      if (OptionsAt(1) & models::Copied)
+        copyFromCreator(Slot);
       return address(Slot);
     }
+    if (Used == Primitive::HoldsLock)
+      return {Make.less(E.Memory.ownValue(W.tallyOf(Place)).Known, Make.Zero)};
     if (Used == Primitive::Resources) {
       Place.IsCounter = W.learn(Place).IsWatched = true;
       W.Capacities[&Place] = E.Memory.ownValue(Place);
@@ -132,6 +149,9 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
                                    Pointer.From);
     case Primitive::Help:
       T.Waiting.help(*Executor, nullptr, OptionsAt(1) & models::Isolated);
+      return {};
+    case Primitive::ResumeOn:
+      IsAway = !IsOn(Executor);
       return {};
     case Primitive::Threads:
       return Executor->Threads;

@@ -61,6 +61,11 @@ public:
 
 private:
   Queue *executorAt(Cell &Place);
+  void copyFromCreator(Cell &Slot);
+
+  /// A coroutine has moved to another executor, so its waits are not this
+  /// task's.
+  bool IsAway = false;
 };
 
 struct Thread {

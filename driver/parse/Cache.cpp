@@ -8,7 +8,7 @@
 #include "parse/Cache.h"
 #include "Installation.h"
 #include "facts/UnitBuilder.h"
-#include "models/Model.h"
+#include "models/Catalogue.h"
 #include "settings/Paths.h"
 #include "store/Archive.h"
 #include "clang/Basic/Version.h"
@@ -51,7 +51,7 @@ static Hash identify(const CompileCommand &Command, const Anchors &Here,
       POOLTIDY_FACTS_VERSION + clang::getClangFullVersion();
   const Anchors Anywhere{"\1", "\2"};
   store::Writer Key;
-  Key(Version, Plain);
+  Key(Version, models::builtIns().Digest, Plain);
   for (const char *Variable :
        {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "SDKROOT"})
     Key(sys::Process::GetEnv(Variable).value_or(""));
@@ -122,27 +122,6 @@ static void relocate(facts::Unit &Facts, const Anchors &From,
   Facts.Storage = New;
 }
 
-static StringRef encodedScopes() {
-  static const std::string Bytes = store::encode(models::sealedScopes().vec());
-  return Bytes;
-}
-
-/// A model that has come or gone matters only to the users of its library.
-static bool isSealedAlike(const facts::Unit &Facts, StringRef Encoded) {
-  if (Encoded == encodedScopes())
-    return true;
-  const ArrayRef<std::string> Now = models::sealedScopes();
-  const auto Then = store::decode<std::vector<std::string>>(Encoded).value_or(
-      std::vector<std::string>());
-  for (const std::string &Scope : concat<const std::string>(Then, Now))
-    if (is_contained(Then, Scope) != is_contained(Now, Scope))
-      for (facts::Index I = 0; I < Facts.Strings.size(); ++I)
-        if (StringRef Name = Facts.string(I);
-            Name.consume_front(Scope) && (Name.empty() || Name.front() == ':'))
-          return false;
-  return true;
-}
-
 std::string Cache::describe(const CompileCommand &Command,
                             ArrayRef<Dependency> Dependencies,
                             const std::optional<facts::Unit> &Facts,
@@ -156,8 +135,8 @@ std::string Cache::describe(const CompileCommand &Command,
     Paths += Each.Path;
   }
   const std::string Encoded = Facts ? store::encodeUnit(*Facts) : "";
-  return store::encode(Entry{anchors(Command), encodedScopes(), Table, Paths,
-                             Errors, Encoded, store::hash(Encoded)});
+  return store::encode(Entry{anchors(Command), Table, Paths, Errors, Encoded,
+                             store::hash(Encoded)});
 }
 
 std::optional<ParsedFile> Cache::restore(const store::Blob &Stored,
@@ -195,7 +174,7 @@ std::optional<ParsedFile> Cache::restore(const store::Blob &Stored,
     return File;
 
   File.Facts = store::decodeUnit({Found->Facts, Stored.Owner});
-  if (!File.Facts || !isSealedAlike(*File.Facts, Found->SealedScopes))
+  if (!File.Facts)
     return std::nullopt;
   relocate(*File.Facts, Found->Where, Now);
   File.Digest = Found->Digest ^ Move;

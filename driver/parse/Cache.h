@@ -34,7 +34,6 @@ struct Entry {
   };
 
   Anchors Where;
-  llvm::StringRef SealedScopes; ///< An encoded list.
   llvm::ArrayRef<Row> Dependencies;
   llvm::StringRef Paths;
   llvm::StringRef Errors;

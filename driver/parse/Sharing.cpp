@@ -7,7 +7,6 @@
 
 #include "parse/Sharing.h"
 #include "Flags.h"
-#include "models/Model.h"
 #include "parse/Drafts.h"
 #include "parse/Fit.h"
 #include "parse/Scan.h"
@@ -46,8 +45,7 @@ Sharing::Sharing(ArrayRef<CompileCommand> Commands, ArrayRef<size_t> Missing,
     Common.Directory = Options.BuildDirectory;
     const Hash Key = store::hash(store::encode(
         StringRef(POOLTIDY_SHARING_VERSION), Store.keyOfFlags(Common),
-        sys::path::extension(Common.Filename) == ".c",
-        models::sealedScopes().vec()));
+        sys::path::extension(Common.Filename) == ".c"));
     auto *const Found = ByFamily.insert({Key, {}}).first;
     Members[I].Family = Found - ByFamily.begin();
     Members[I].Command = Found->second.emplace_back(Store.key(Commands[I]));

@@ -1,5 +1,5 @@
 // Asio's pools, strands, timers and coroutines, in Boost and standalone.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --check-prefixes=CHECK,BOOST -- -DBOOST_ASIO_DISABLE_BOOST_COROUTINE
 // RUN: %check_pooltidy %s -- -DSTANDALONE
 
 #include <utility>
@@ -10,6 +10,9 @@
 #include <asio.hpp>
 #else
 #include <boost/asio.hpp>
+#include <boost/asio/spawn.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
 namespace asio = boost::asio;
 #endif
 #include <latch>
@@ -164,6 +167,110 @@ static void awaitingIsNoWait() {
   pool.join();
 }
 
+template <class Token> auto asyncStep(asio::thread_pool &pool, Token &&token) {
+  return asio::async_initiate<Token, void()>([&pool](auto handler) { asio::post(pool, std::move(handler)); }, token);
+}
+
+template <class Token> auto asyncSteps(asio::thread_pool &pool, Token &&token) {
+  return asio::async_compose<Token, void()>([&pool, started = false](auto &self) mutable {
+    if (std::exchange(started, true))
+      self.complete();
+    else
+      asio::post(pool, std::move(self));
+  }, token, pool.get_executor());
+}
+
+static void descriptorRunsOnItsExecutor() {
+  asio::io_context io;
+  asio::posix::stream_descriptor input(io, 0);
+  char byte;
+  asio::post(io, [&] {
+    input.async_read_some(asio::buffer(&byte, 1), asio::use_future).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+  });
+  io.run();
+}
+
+static void neverBlockingExecutorQueues() {
+  asio::thread_pool pool(1);
+  auto queueing = asio::require(pool.get_executor(), asio::execution::blocking.never);
+  asio::post(pool, [&] {
+    std::latch first(1), second(1);
+    asio::execution::execute(pool.get_executor(), [&] { first.count_down(); });
+    first.wait();
+    asio::execution::execute(queueing, [&] { second.count_down(); });
+    second.wait();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+  pool.join();
+}
+
+static void initiationFulfilsAFuture() {
+  asio::thread_pool pool(1);
+  asio::post(pool, [&] {
+    asyncStep(pool, asio::use_future).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+  pool.join();
+}
+
+static void composedOperationFulfilsAFuture() {
+  asio::thread_pool pool(1);
+  asio::post(pool, [&] {
+    asyncSteps(pool, asio::use_future).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+  pool.join();
+}
+
+static void coroutineMovesToAnotherPool() {
+  asio::thread_pool pool(1), other(1);
+  const auto hop = [&]() -> asio::awaitable<void> {
+    co_await asio::post(asio::bind_executor(other, asio::use_awaitable));
+    asio::post(pool, asio::use_future([] {})).get();
+    co_await asio::post(other, asio::use_awaitable);
+    asio::post(pool, asio::use_future([] {})).get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  };
+  asio::co_spawn(pool, hop, asio::detached);
+  pool.join();
+}
+
+static void stackfulCoroutine() {
+#ifndef STANDALONE
+  asio::io_context io;
+  asio::spawn(io, [&](asio::yield_context yield) {
+    std::atomic<bool> done = false;
+    asio::post(io, [&] { done = true; });
+    while (!done)
+      asio::post(io, yield);
+    asio::post(io, asio::use_future([] {})).get();
+    // BOOST: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+  }, asio::detached);
+  io.run();
+#endif
+}
+
+static void beastHandlerIsBoundToAMember() {
+#ifndef STANDALONE
+  struct Session : std::enable_shared_from_this<Session> {
+    explicit Session(asio::io_context &io) : stream(io) {}
+    void start() {
+      stream.async_read_some(asio::buffer(&byte, 1), boost::beast::bind_front_handler(&Session::onRead, shared_from_this()));
+    }
+    void onRead(boost::system::error_code, std::size_t) {
+      asio::post(stream.get_executor(), asio::use_future([] {})).get();
+      // BOOST: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+    }
+    boost::beast::tcp_stream stream;
+    char byte;
+  };
+  asio::io_context io;
+  std::make_shared<Session>(io)->start();
+  io.run();
+#endif
+}
+
 int main() {
   dispatchIsInline();
   deferIsHeldBack();
@@ -179,4 +286,11 @@ int main() {
   blockingInACoroutine();
   coroutineRunsWhereItIsSpawned();
   awaitingIsNoWait();
+  descriptorRunsOnItsExecutor();
+  neverBlockingExecutorQueues();
+  initiationFulfilsAFuture();
+  composedOperationFulfilsAFuture();
+  coroutineMovesToAnotherPool();
+  stackfulCoroutine();
+  beastHandlerIsBoundToAMember();
 }

@@ -6,6 +6,9 @@
 #include <Poco/Condition.h>
 #include <Poco/Data/SessionPool.h>
 #include <Poco/NestedDiagnosticContext.h>
+#include <Poco/Net/HTTPRequestHandler.h>
+#include <Poco/Net/HTTPServer.h>
+#include <Poco/Net/HTTPServerRequest.h>
 #include <Poco/NotificationQueue.h>
 #include <Poco/ObjectPool.h>
 #include <Poco/Semaphore.h>
@@ -207,6 +210,24 @@ static void exhaustedPoolsDoNotWait() {
   pool.joinAll();
 }
 
+static void serverThreadsKeepAValue() {
+  using namespace Poco::Net;
+  static thread_local std::string user;
+  struct Handler : HTTPRequestHandler {
+    void handleRequest(HTTPServerRequest &request, HTTPServerResponse &) override {
+      if (request.has("User"))
+        user = request.get("User");
+        // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-thread-local-leak]
+      request.set("Seen", user);
+    }
+  };
+  struct Factory : HTTPRequestHandlerFactory {
+    HTTPRequestHandler *createRequestHandler(const HTTPServerRequest &) override { return new Handler; }
+  };
+  HTTPServer server(new Factory);
+  server.start();
+}
+
 int main() {
   childIsNeverQueued();
   joinAllInside();
@@ -219,4 +240,5 @@ int main() {
   valueStaysWithTheCaller();
   semaphoreOfConnections();
   exhaustedPoolsDoNotWait();
+  serverThreadsKeepAValue();
 }

@@ -6,6 +6,7 @@
 #include <QMutex>
 #include <QPromise>
 #include <QQueue>
+#include <QReadWriteLock>
 #include <QSemaphore>
 #include <QThreadPool>
 #include <QThreadStorage>
@@ -308,6 +309,39 @@ static void poolOfCreatedThreads() {
   finished.acquire();
 }
 
+static void continuationStaysOnItsThread() {
+  static thread_local int user;
+  QThreadPool pool;
+  for (int id = 1; id < 5; ++id)
+    QtConcurrent::run(&pool, [id] { user = id; }).then([] { return user; });
+}
+
+static void blockingCallToOwnLoop() {
+  QThread thread;
+  QObject worker, front;
+  worker.moveToThread(&thread);
+  QMetaObject::invokeMethod(&worker, [&] {
+    QMetaObject::invokeMethod(&worker, [] {});
+    QMetaObject::invokeMethod(&front, [] {}, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(&worker, [] {}, Qt::BlockingQueuedConnection);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+  }, Qt::QueuedConnection);
+}
+
+static void writerIsAGate() {
+  QSemaphore connections(2);
+  QReadWriteLock gate;
+  QThreadPool pool;
+  pool.setMaxThreadCount(4);
+  for (int order = 0; order < 8; ++order)
+    pool.start([&] {
+      QWriteLocker lock(&gate);
+      connections.acquire();
+      connections.acquire();
+      connections.release(2);
+    });
+}
+
 int main() {
   waitsSteal();
   continuationBlocks();
@@ -330,4 +364,7 @@ int main() {
   waitForDoneEndsTheThreads();
   poolOfSubclasses();
   poolOfCreatedThreads();
+  continuationStaysOnItsThread();
+  blockingCallToOwnLoop();
+  writerIsAGate();
 }

@@ -1,6 +1,9 @@
 // oneTBB: its own waits run queued tasks, and every other wait holds a thread.
 // RUN: %check_pooltidy %s
 
+#include "../checks/Inputs/connections.h"
+#include "../checks/Inputs/pool.h"
+#include <execution>
 #include <future>
 #include <latch>
 #include <tbb/concurrent_queue.h>
@@ -10,8 +13,11 @@
 #include <tbb/parallel_for_each.h>
 #include <tbb/parallel_invoke.h>
 #include <tbb/parallel_reduce.h>
+#include <tbb/queuing_mutex.h>
+#include <tbb/spin_rw_mutex.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
+#include <tbb/task_scheduler_observer.h>
 #include <vector>
 
 static void groupsNest() {
@@ -160,6 +166,61 @@ static void arenaIsOnlyACeiling() {
   });
 }
 
+static void boundedQueueFills() {
+  tbb::concurrent_bounded_queue<int> items;
+  items.set_capacity(2);
+  Pool pool(1);
+  pool.post([&] {
+    for (int i = 0; i < 5; ++i)
+      items.push(i);
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+  });
+  pool.post([&] {
+    for (int i = 0, item; i < 5; ++i)
+      items.pop(item);
+  });
+}
+
+static void observerSetsUpEachThread() {
+  static thread_local int precision;
+  static std::atomic<int> seen;
+  struct Installer : tbb::task_scheduler_observer {
+    using task_scheduler_observer::task_scheduler_observer;
+    void on_scheduler_entry(bool) override { precision = 6; }
+  };
+  precision = 6;
+  tbb::task_arena arena(2);
+  Installer installer(arena);
+  installer.observe(true);
+  arena.enqueue([] { seen = precision; });
+}
+
+static void parallelAlgorithmLosesAValue() {
+  static thread_local int scale;
+  scale = 2;
+  std::vector<int> cells(64);
+  std::for_each(std::execution::seq, cells.begin(), cells.end(), [](int &cell) { cell = scale; });
+  std::for_each(std::execution::par, cells.begin(), cells.end(), [](int &cell) { cell = scale; });
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-thread-local-lost]
+}
+
+static void locksAreGates() {
+  Connections connections(2), others(2);
+  tbb::queuing_mutex queuing;
+  tbb::spin_rw_mutex readers;
+  Pool pool(4);
+  for (int order = 0; order < 8; ++order)
+    pool.post([&] {
+      {
+        tbb::queuing_mutex::scoped_lock lock(queuing);
+        Lease first(connections), second(connections);
+      }
+      tbb::spin_rw_mutex::scoped_lock lock(readers, false);
+      Lease first(others), second(others);
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-undersized-connections]
+    });
+}
+
 int main() {
   groupsNest();
   futureBlocks();
@@ -173,4 +234,8 @@ int main() {
   workersMissTheMode();
   accumulatorsPersist();
   arenaIsOnlyACeiling();
+  boundedQueueFills();
+  observerSetsUpEachThread();
+  parallelAlgorithmLosesAValue();
+  locksAreGates();
 }

@@ -1,6 +1,6 @@
 //===- ModelTest.cpp - The model language ---------------------------------===//
 
-#include "models/Model.h"
+#include "models/Catalogue.h"
 #include "models/Compiler.h"
 #include "gtest/gtest.h"
 
@@ -12,8 +12,8 @@ std::string mistakeIn(llvm::StringRef Body) {
 }
 
 TEST(Models, EveryBuiltInOneCompiles) {
-  ASSERT_FALSE(builtInModels().empty());
-  for (const Model &Each : builtInModels()) {
+  ASSERT_FALSE(builtIns().Models.empty());
+  for (const Model &Each : builtIns().Models) {
     ASSERT_FALSE(Each.Calls.empty()) << Each.Body;
     EXPECT_EQ(mistakeIn(Each.Body), "") << Each.Calls.front();
     for (const std::string &Pattern : Each.Calls)

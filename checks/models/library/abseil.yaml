@@ -44,18 +44,26 @@ models:
     do: lock(this)
   - calls: ["absl::Mutex::{Unlock,WriterUnlock,unlock}"]
     do: unlock(this); signal()
+  - calls: ["absl::Mutex::{TryLock,WriterTryLock,try_lock}"]
+    do: return try_lock(this)
+  - calls: ["absl::Mutex::{ReaderLock,lock_shared}"]
+    do: lock(this, "shared")
+  - calls: ["absl::Mutex::{ReaderTryLock,try_lock_shared}"]
+    do: return try_lock_shared(this)
+  - calls: ["absl::Mutex::{ReaderUnlock,unlock_shared}"]
+    do: unlock(this, "shared")
   - calls: ["absl::Mutex::{Await,LockWhen,WriterLockWhen}"]
     do: if (!calls("Await")) lock(this); while (!absl_holds(arg0)) sleep_on(this)
   - calls: [absl::Mutex::ReaderLockWhen]
-    do: while (!absl_holds(arg0)) block("untimed")
+    do: while (!absl_holds(arg0)) block("untimed"); lock(this, "shared")
   - calls: ["absl::Mutex::AwaitWith{Timeout,Deadline}"]
-    do: pause(); return absl_holds(arg0)
+    do: doze_on(this); return absl_holds(arg0)
   - calls: ["absl::Mutex::{,Writer}LockWhenWith{Timeout,Deadline}"]
     do: pause(); lock(this); return absl_holds(arg0)
   - calls: [absl::CondVar::Wait]
     do: sleep_on(*arg0)
   - calls: ["absl::CondVar::WaitWith{Timeout,Deadline}"]
-    do: pause()
+    do: doze_on(*arg0)
   - calls: ["absl::CondVar::Signal{,All}"]
     do: signal()
 

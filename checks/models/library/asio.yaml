@@ -1,17 +1,23 @@
-# Boost.Asio and standalone Asio. A context, its executors and a strand all hold
+# Boost.Asio, standalone Asio and Beast. A context, its executors and a strand all hold
 # the address of the executor that they stand for.
-sealed: [boost, asio]
+sealed: ["boost::{asio,beast}", asio, "{boost_,}asio_*_fn"]
 models:
   - calls: ["{boost::,}asio::thread_pool::(construct)"]
     do: 'this = &this; executor(this, argc() > 0 ? arg0 : 2 * cores())'
   - calls: ["{boost::,}asio::io_context::(construct)"]
     do: this = &this; if (argc() > 0 && arg0 == 1) executor(this, 0, "strands"); else executor(this, 0)
-  - calls: ["{boost::,}asio::{thread_pool,io_context}::{get_executor,executor}", "{boost::,}asio::{executor_work_guard,basic_waitable_timer,basic_deadline_timer,basic_socket,basic_socket_acceptor}::get_executor"]
+  - calls: ["{boost::,}asio::{thread_pool,io_context}::{get_executor,executor}", "{boost::,}asio::**::get_executor", "boost::beast::**stream::get_executor"]
     do: return this
   - calls: ["{boost::,}asio::{any_io_executor,executor,executor_work_guard}::(construct)"]
-    do: 'this = argc() > 0 ? arg0 : 0'
-  - calls: ["{boost::,}asio::{make_work_guard,require,prefer}"]
+    do: 'this = argc() > 0 ? arg0 : 0; this.never_blocks = argc() > 0 && certainly(arg0.never_blocks)'
+  - calls: ["{boost::,}asio::make_work_guard"]
     do: return *box(arg0)
+  - define: asio_require(&into, &from, &property)
+    do: into = from; into.never_blocks = is(property, "**::never_t") || (certainly(from.never_blocks) && !is(property, "**::possibly_t"))
+  - calls: ["{boost_,}asio_{require,prefer}_fn::impl::operator()"]
+    do: 'asio_require(result, arg0, arg1); if (argc() > 2 && is(arg2, "**::never_t")) result.never_blocks = 1'
+  - calls: ["{boost::,}asio::**::{require,prefer}"]
+    do: asio_require(result, this, arg0)
   - calls: ["{boost::,}asio::{thread_pool,io_context}::basic_executor_type::context"]
     do: return *this
   - define: make_strand(&holder, &target)
@@ -32,14 +38,21 @@ models:
   - calls: ["{boost::,}asio::thread_pool::(destroy)"]
     do: if (!on_worker(this)) drain(this)
 
-  # A completion token is a function, or use_future's or bind_executor's wrapping of one.
+  # A completion token is a function, or a wrapping of one.
   - calls: ["{boost::,}asio::use_future_t::operator()"]
     do: result = clone(arg0)
   - calls: ["{boost::,}asio::bind_executor"]
     do: result = clone(arg1); result.bound = arg0
+  - calls: ["{boost::,}asio::bind_{allocator,cancellation_slot,immediate_executor}"]
+    do: result = clone(arg1); result.bound = arg1.bound
+  - calls: ["{boost::,}asio::{,experimental::}{as_tuple,redirect_error,append,prepend,consign}"]
+    do: result = clone(arg0); result.bound = arg0.bound
+  - calls: ["boost::beast::bind_{front_,}handler"]
+    do: result = pack(0); result.bound = arg0.bound
   - calls: ["{boost::,}asio::io_context::strand::wrap"]
     do: result = clone(arg0); result.bound = this
-  - calls: ["{boost::,}asio::{detail::packaged_token,detail::wrapped_handler,executor_binder}::{operator(),(callable)}"]
+  - calls: ["{boost::,}asio::{detail::packaged_token,detail::wrapped_handler,*_binder,append_t,prepend_t,consign_t}::{operator(),(callable)}",
+            "boost::beast::detail::bind_{front_,}wrapper::{operator(),(callable)}"]
     do: return forward(*this)
   - define: asio_target(&token, given)
     do: >
@@ -47,11 +60,18 @@ models:
       if (!certainly(!given)) return given;
       static system_pool { system_pool = &system_pool; executor(system_pool, 2 * cores()); }
       return &system_pool
+  - define: asio_yields(&token)
+    do: return is(token, "**::basic_yield_context") || is(*template_argument(token, 0), "**::basic_yield_context")
+  # While a coroutine is suspended, its thread runs the other tasks.
+  - define: asio_suspend()
+    do: suspend(); if (current_executor()) { resume_on(*current_executor()); help(*current_executor()); pause(); }
   # `how` is 0 to post, 1 to dispatch and 2 to defer.
   - define: asio_submit(given, position, how)
     do: >
       let &token = arg(position);
       let target = asio_target(token, given);
+      if (asio_yields(token)) { asio_suspend(); return unknown(); }
+      if (is(result, "**::awaitable")) result.resumes_on = certainly(token.bound) ? token.bound : 0;
       let state = is(token, "std::packaged_task") ? token : new();
       let own = is(token, "std::packaged_task") ? new() : state;
       let work = pack(position, 1);
@@ -67,42 +87,66 @@ models:
     do: return asio_free_submit(1)
   - calls: ["{boost::,}asio::defer"]
     do: return asio_free_submit(2)
-  - calls: ["{boost::,}asio::{io_context,io_context::strand}::post"]
+  - calls: ["{boost::,}asio::{io_context,io_context::strand,strand,*::basic_executor_type}::post"]
     do: asio_submit(this, 0, 0)
-  - calls: ["{boost::,}asio::{io_context,io_context::strand}::dispatch", "{boost::,}asio::{thread_pool,io_context}::basic_executor_type::execute"]
+  - calls: ["{boost::,}asio::{io_context,io_context::strand,strand,*::basic_executor_type}::dispatch"]
     do: asio_submit(this, 0, 1)
+  - calls: ["{boost::,}asio::**::execute"]
+    do: asio_submit(this, 0, !certainly(this.never_blocks))
   - calls: ["{boost_,}asio_execution_execute_fn::impl::operator()"]
-    do: asio_submit(arg0, 1, 1)
+    do: asio_submit(arg0, 1, !certainly(arg0.never_blocks))
 
-  # Timers and sockets hold their executor, and their handlers are its tasks.
-  - calls: ["{boost::,}asio::{basic_waitable_timer,basic_deadline_timer,basic_stream_socket,basic_datagram_socket,basic_socket_acceptor,basic_signal_set,ip::basic_resolver}::(construct)"]
+  # Timers, sockets, files and the streams over them hold their executor, and their handlers are its tasks.
+  - calls: ["{boost::,}asio::{,*::}basic_*{timer,socket,acceptor,signal_set,resolver,descriptor,pipe,file,port,handle,channel}::(construct)",
+            "{boost::,}asio::{ssl::stream,buffered_*stream}::(construct)", "boost::beast::**stream::(construct)"]
     do: this = arg0
-  - calls: ["{boost::,}asio::basic_stream_socket::(supply)"]
+  - calls: ["{boost::,}asio::**::{next,lowest}_layer", "boost::beast::**stream::{next_layer,socket}"]
+    do: return this
+  - calls: [boost::beast::get_lowest_layer]
+    do: return arg0
+  - calls: ["{boost::,}asio::basic_{stream_socket,yield_context}::(supply)"]
     do: 'this = current_executor() ? current_executor() : unknown()'
   # Some releases put defaulted numbers after the token.
   - define: asio_before_number(position)
     do: return position - is_number(arg(position))
   - define: asio_token_position()
     do: return asio_before_number(asio_before_number(asio_before_number(asio_before_number(argc() - 1))))
-  - calls:
-      - "{boost::,}asio::{basic_waitable_timer,basic_deadline_timer,basic_signal_set,basic_socket}::async_wait"
-      - "{boost::,}asio::basic_stream_socket::async_{read_some,write_some,receive,send}"
-      - "{boost::,}asio::basic_datagram_socket::async_{receive,send,receive_from,send_to}"
-      - "{boost::,}asio::{basic_socket::async_connect,basic_socket_acceptor::async_accept,ip::basic_resolver::async_resolve}"
+  - calls: ["{boost::,}asio::**::async_*", "boost::beast::**stream::async_*"]
     do: return asio_submit(this, asio_token_position(), 0)
-  - calls: ["{boost::,}asio::async_{read,read_until,write,connect}"]
+  - calls: ["{boost::,}asio::async_*", "boost::beast::{,http::,websocket::}async_*"]
     do: return asio_submit(arg0, asio_token_position(), 0)
 
-  # The initiation runs at once. Its handler resumes a caller that is followed on its own.
+  # The initiation runs at once. A handler that is no function fulfils a future, or
+  # resumes a caller that is followed on its own.
   - calls: ["{boost::,}asio::async_initiate"]
     do: >
-      let handler = is_callable(arg1) ? clone(arg1) : new();
+      let state = new(); let handler = is_callable(arg1) ? clone(arg1) : box(state);
       if (argc() == 2) invoke(arg0, *handler);
       else if (argc() == 3) invoke(arg0, *handler, arg2);
       else if (argc() == 4) invoke(arg0, *handler, arg2, arg3);
-      else invoke(arg0, *handler, arg2, arg3, arg4)
+      else invoke(arg0, *handler, arg2, arg3, arg4);
+      if (asio_yields(arg1)) asio_suspend(); else return state
+  - calls: ["{boost::,}asio::detail::promise_handler*::{operator(),(callable)}"]
+    do: this->ready = 1; signal()
+  # A composed operation points to its steps, its handler and its future.
+  - calls: ["{boost::,}asio::async_compose"]
+    do: >
+      let state = new(); state->steps = clone(arg0); state->handler = is_callable(arg1) ? clone(arg1) : 0;
+      invoke(*state->steps, *box(state));
+      if (asio_yields(arg1)) asio_suspend(); else return state
+  - calls: ["{boost::,}asio::detail::composed_op::{operator(),(callable)}"]
+    do: invoke(*this->steps, this)
+  - calls: ["{boost::,}asio::detail::composed_op::complete"]
+    do: if (this->handler) forward(*this->handler); this->ready = 1; signal()
 
-  # A coroutine is one task. While it is suspended, its thread runs the others.
+  # A coroutine is one task, whether it has a stack of its own or not.
+  - calls: ["{boost::,}asio::spawn"]
+    do: >
+      let first = !is_callable(arg0); let work = pack(first, 1); let state = new();
+      submit(*asio_target(arg0, first ? arg0 : 0)) { run_into(state, *work); }
+      return state
+  - calls: ["{boost::,}asio::basic_yield_context::operator[]"]
+    do: return this
   - calls: ["{boost::,}asio::awaitable::(lazy)"]
     do: this.body = &arg0
   - define: asio_resume(&coroutine)
@@ -110,7 +154,10 @@ models:
       if (certainly(coroutine.body)) {
         let &inner = invoke(*coroutine.body);
         if (certainly(inner.body)) invoke(*inner.body);
-      } else { suspend(); if (current_executor()) { help(*current_executor()); pause(); } }
+      } else {
+        asio_suspend();
+        if (certainly(coroutine.resumes_on)) resume_on(*coroutine.resumes_on);
+      }
   - calls: ["{boost::,}asio::{awaitable,deferred_async_operation}::(await)"]
     do: asio_resume(this)
   - calls: ["{boost::,}asio::this_coro::executor_t::(await)"]

@@ -1,5 +1,5 @@
-# Boost.Thread. What it shares with the standard library is in std-threads.yaml.
-sealed: [boost]
+# Boost.Thread. What it shares with the standard library is in the std-* files.
+sealed: ["boost::{detail::thread*,detail::future*,detail::shared_state*,this_thread}"]
 models:
   - calls: ["boost::thread::(construct)"]
     do: 'this = argc() > 0 ? start_thread(is(arg0, "boost::thread_attributes")) : 0'
@@ -40,13 +40,6 @@ models:
     do: return this.size
   - calls: [boost::thread_group::is_this_thread_in]
     do: 'for (each : this) if (each == this_thread()) return 1; return 0'
-
-  - calls: ["boost::{,recursive_,timed_,shared_}mutex::lock"]
-    do: lock(this)
-  - calls: ["boost::{,recursive_,timed_,shared_}mutex::unlock"]
-    do: unlock(this)
-  - calls: ["boost::{,recursive_,timed_}mutex::try_lock"]
-    do: if (unknown()) return 0; lock(this, "tried"); return 1
 
   - calls: ["boost::thread_specific_ptr::{get,operator->}"]
     do: return per_thread(this)

@@ -1,15 +1,20 @@
 # BS::thread_pool 3 to 5. A multi_future is a container of futures.
 sealed: ["BS::{thread_pool,thread_pool_light,multi_future,this_thread}"]
 models:
+  # A last argument is run by each worker as it starts. It is run before every task here.
   - define: bs_resize(&pool)
-    do: 'executor(pool, argc() > 0 && is_number(arg0) && !certainly(arg0 == 0) ? arg0 : cores())'
+    do: >
+      executor(pool, argc() > 0 && is_number(arg0) && !certainly(arg0 == 0) ? arg0 : cores());
+      pool.start = argc() > 0 && is_callable(arg(argc() - 1)) ? pack(argc() - 1) : 0
+  - define: bs_start(&pool)
+    do: if (certainly(pool.start)) invoke(*pool.start)
   - calls: ["BS::thread_pool{,_light}::(construct)"]
     do: bs_resize(this)
   - calls: ["BS::thread_pool{,_light}::(destroy)"]
     do: drain(this)
-  # Version 5's flag 4, wait_deadlock_checks, makes a worker's wait throw.
+  # wait_deadlock_checks makes a worker's wait throw. It is flag 8 in 5.0, and 4 since the flags are an enum.
   - define: bs_wait(&pool)
-    do: if (template_number(pool) >= 4 && on_worker(pool)) throw; drain(pool)
+    do: 'if (template_number(pool) >= (is(*template_argument(pool, 0), "BS::tp") ? 4 : 8) && on_worker(pool)) throw; drain(pool)'
   - calls: ["BS::thread_pool{,_light}::{wait,wait_for_tasks}"]
     do: bs_wait(this)
   - calls: [BS::thread_pool::reset]
@@ -22,11 +27,11 @@ models:
   - calls: ["BS::thread_pool{,_light}::{submit,push_task}"]
     do: return enqueue(this, 0)
   - calls: ["BS::thread_pool::{submit,detach}_task"]
-    do: let work = pack(0, 1); let state = new(); submit(this) { run_into(state, *work); } return state
+    do: let work = pack(0, 1); let state = new(); submit(this) { bs_start(this); run_into(state, *work); } return state
   - define: bs_submit(&pool, work, futures)
     do: >
       let state = new();
-      submit(pool) { catching() { state->value = clone(invoke(*work, *box(unknown()), *box(unknown()))); } state->ready = 1; signal(); }
+      submit(pool) { bs_start(pool); catching() { state->value = clone(invoke(*work, *box(unknown()), *box(unknown()))); } state->ready = 1; signal(); }
       if (futures) push_back(*futures, box(state))
   # Version 3 lets the first index be left out.
   - define: bs_split(&pool, futures)

@@ -38,9 +38,30 @@ models:
   - define: join_thread(thread)
     do: if (thread) while (!thread->finished) block()
 
-  # Sleeps on a condition variable, without the mutex.
+  # A mutex of any library. Its class says whether its holder may take it again.
+  - define: is_recursive(&mutex)
+    do: return is(mutex, "{**ecursive**,Poco::Mutex}")
+  - define: take_lock(&mutex)
+    do: if (is_recursive(mutex)) lock(mutex, "recursive"); else lock(mutex)
+  - define: try_lock(&mutex)
+    do: if (unknown()) return 0; if (is_recursive(mutex)) lock(mutex, "tried recursive"); else lock(mutex, "tried"); return 1
+  - define: try_lock_shared(&mutex)
+    do: if (unknown()) return 0; lock(mutex, "tried shared"); return 1
+  # For a library whose readers and writers unlock with the same call.
+  - define: unlock_either(&mutex)
+    do: if (holds_lock(mutex)) unlock(mutex); else unlock(mutex, "shared")
+
+  # Sleeps on a condition variable, without the mutex: until woken, or for a while.
   - define: sleep_on(&mutex)
-    do: unlock(mutex); block("untimed"); lock(mutex)
+    do: unlock(mutex); block("untimed"); take_lock(mutex)
+  - define: doze_on(&mutex)
+    do: unlock(mutex); pause(); take_lock(mutex)
+
+  # A thread-safe queue.
+  - define: try_take(&queue, &into)
+    do: if (queue.size == 0) return 0; move(into, *front(queue)); pop_front(queue); return 1
+  - define: take(&queue, &into)
+    do: while (queue.size == 0) block(); move(into, *front(queue)); pop_front(queue); return 1
 
   # A count of resources, or of signals.
   - define: acquire(&count, n)
@@ -85,3 +106,8 @@ models:
     do: 'if (is_pointer(it)) return extent(it) ? element(it) : it; return it.at ? it.at : element(*it.of, it)'
   - define: container_of(&it)
     do: 'return is_pointer(it) ? (extent(it) ? &it : it) : it.of'
+  - define: is_iterator(&it)
+    do: return is(it, "**{_,::}iter{,ator}")
+  # The position of what was searched for is not known.
+  - define: distance(&first, &last)
+    do: 'return is_pointer(first) || first.at || last.at ? unknown() : last - first'

@@ -21,7 +21,7 @@ models:
     do: if (arg2) drain(*arg0)
 
   - calls: ["g_thread_{,try_}new"]
-    do: let work = pack(1, 2); return spawn() { invoke(*work); this_thread()->finished = 1; signal(); }
+    do: return start_c_thread(1)
   - calls: [g_thread_join]
     do: join_thread(arg0)
   - calls: [g_thread_self]
@@ -31,16 +31,28 @@ models:
   - calls: [g_usleep, g_thread_yield]
     do: pause("sleep")
   - calls: [g_cond_wait_until]
-    do: pause()
-  - calls: ["g_{,rec_}mutex_lock"]
+    do: doze_on(*arg1)
+  - calls: [g_mutex_lock, g_rw_lock_writer_lock]
     do: lock(*arg0)
-  - calls: ["g_{,rec_}mutex_unlock"]
+  - calls: [g_rec_mutex_lock]
+    do: lock(*arg0, "recursive")
+  - calls: [g_mutex_trylock, g_rw_lock_writer_trylock]
+    do: return try_lock(*arg0)
+  - calls: [g_rec_mutex_trylock]
+    do: if (unknown()) return 0; lock(*arg0, "tried recursive"); return 1
+  - calls: ["g_{,rec_}mutex_unlock", g_rw_lock_writer_unlock]
     do: unlock(*arg0)
+  - calls: [g_rw_lock_reader_lock]
+    do: lock(*arg0, "shared")
+  - calls: [g_rw_lock_reader_trylock]
+    do: return try_lock_shared(*arg0)
+  - calls: [g_rw_lock_reader_unlock]
+    do: unlock(*arg0, "shared")
   - calls: [g_cond_wait]
     do: sleep_on(*arg1)
   - calls: ["g_cond_{signal,broadcast}"]
     do: signal()
-  - calls: ["g_{mutex,rec_mutex,cond}_{init,clear}", "g_{thread,async_queue}_unref", g_free]
+  - calls: ["g_{mutex,rec_mutex,rw_lock,cond}_{init,clear}", "g_{thread,async_queue}_unref", g_free]
     do: ""
   - calls: ["g_{malloc,malloc0,malloc_n,malloc0_n,slice_alloc,slice_alloc0}", "g_async_queue_new{,_full}"]
     do: return new()

@@ -1,5 +1,7 @@
 # cpp-httplib. A server runs its handlers on one pool, for any number of requests at once.
 sealed: [httplib]
+# The constructor says how many threads the macros ask for.
+read: [httplib::Server::Server]
 models:
   # From 0.33 there are three arguments, and the pool grows to the second.
   - calls: ["httplib::ThreadPool::(construct)"]
@@ -9,14 +11,28 @@ models:
   - calls: ["httplib::{ThreadPool,TaskQueue}::shutdown"]
     do: drain(this)
 
-  - calls: ["httplib::{,SSL}Server::(construct)"]
-    do: executor(this, max(8, cores() - 1), "unordered"); this.new_task_queue = 0
-  - calls: ["httplib::Server::{Get,Post,Put,Patch,Delete,Options}", "httplib::Server::set_{pre_routing_handler,post_routing_handler,error_handler,logger}"]
-    do: let handler = pack(argc() - 1); repeat(unknown()) { submit(this) { catching() { invoke(*handler); } } }
+  # The hooks of one request run around its handler, on the same thread.
+  - define: httplib_serve(&server, handler)
+    do: >
+      executor(server, max(8, cores() - 1), "unordered");
+      repeat(unknown()) {
+        submit(server) {
+          catching() { invoke(*server.before); if (handler) invoke(*handler); }
+          catching() { invoke(*server.after); invoke(*server.logger); }
+        }
+      }
+  - calls: ["httplib::Server::{Get,Post,Put,Patch,Delete,Options}", "httplib::Server::set_{error,exception}_handler"]
+    do: httplib_serve(this, pack(argc() - 1))
+  - calls: ["httplib::Server::set_pre_{routing,request}_handler"]
+    do: this.before = pack(0); httplib_serve(this, 0)
+  - calls: [httplib::Server::set_post_routing_handler]
+    do: this.after = pack(0); httplib_serve(this, 0)
+  - calls: [httplib::Server::set_logger]
+    do: this.logger = pack(0); httplib_serve(this, 0)
   # Nothing is assumed about the size of a task queue that the program wrote.
   - calls: ["httplib::Server::listen{,_after_bind}"]
     do: >
-      if (this.new_task_queue) {
+      if (certainly(this.new_task_queue)) {
         let queue = invoke(*this.new_task_queue);
         executor(this, is(*queue, "httplib::ThreadPool") ? threads(*queue) : -1);
       }

@@ -1,5 +1,6 @@
 # The diagnostic contexts of spdlog and log4cxx, which writing a log line reads.
-sealed: [spdlog, log4cxx]
+sealed: [fmt, log4cxx]
+unless_built: ["spdlog::{,logger::}{log,trace,debug,info,warn,error,critical}"]
 models:
   - define: mdc_remove(&map, key)
     do: let found = find(map, key); if (found) { *found = 0; found->second = 0; }

@@ -1,5 +1,5 @@
 # POCO. Active methods and results, scoped locks and adapters are read from their headers.
-sealed: ["Poco::{ThreadPool,ActiveThreadPool,ActiveDispatcher,Thread,ThreadLocal,Task,TaskManager,Event,Semaphore,Condition,Mutex,FastMutex}",
+sealed: ["Poco::{ThreadPool,ActiveThreadPool,ActiveDispatcher,Thread,ThreadLocal,Task,TaskManager,Event,Semaphore,Condition,Mutex,FastMutex,SpinlockMutex,RWLock}",
          "Poco::{NotificationQueue,AutoPtr,SharedPtr,RefCountedObject,AtomicCounter,NestedDiagnosticContext,ObjectPool}",
          "Poco::Data::{SessionPool,Session}"]
 models:
@@ -81,6 +81,28 @@ models:
   - calls: [Poco::Environment::processorCount]
     do: return cores()
 
+  # A server queues its connections for as many of a pool's threads as its parameters allow.
+  - calls: ["Poco::Net::{TCP,HTTP}ServerParams::(construct)"]
+    do: this.most = 0
+  - calls: [Poco::Net::TCPServerParams::setMaxThreads]
+    do: this.most = arg0
+  - calls: ["Poco::Net::{TCP,HTTP}Server::(construct)"]
+    do: >
+      let factory = arg0; let most = arg(argc() - 1) ? arg(argc() - 1)->most : 0;
+      let capacity = is(arg1, "Poco::ThreadPool") ? threads(arg1) : threads(*poco_default_pool());
+      executor(this, certainly(most == 0) ? capacity : min(most, capacity), "unordered clears");
+      let is_http = calls("HTTPServer");
+      repeat(unknown()) {
+        submit(this) {
+          catching() {
+            if (is_http) call_method(*call_method(*factory, "createRequestHandler"), "handleRequest");
+            else call_method(*call_method(*factory, "createConnection"), "run");
+          }
+        }
+      }
+  - calls: ["Poco::Net::{TCP,HTTP}Server::{(destroy),*}"]
+    do: ""
+
   # wait(ms) throws where tryWait(ms) gives false.
   - define: poco_time_out()
     do: if (calls("wait")) throw
@@ -106,15 +128,21 @@ models:
       pause(); if (try_acquire(this.count, 1)) return 1;
       poco_time_out(); return 0
   - calls: ["Poco::Condition::{wait,tryWait}"]
-    do: if (argc() == 1) sleep_on(arg0); else { pause(); if (unknown()) return 1; poco_time_out(); return 0; }
+    do: if (argc() == 1) sleep_on(arg0); else { doze_on(arg0); if (unknown()) return 1; poco_time_out(); return 0; }
   - calls: ["Poco::Condition::{signal,broadcast}"]
     do: signal()
-  - calls: ["Poco::{,Fast}Mutex::lock"]
-    do: lock(this)
-  - calls: ["Poco::{,Fast}Mutex::unlock"]
+  - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::lock", Poco::RWLock::writeLock]
+    do: if (argc() == 0) take_lock(this); else if (!try_lock(this)) throw
+  - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::tryLock", Poco::RWLock::tryWriteLock]
+    do: return try_lock(this)
+  - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::unlock"]
     do: unlock(this)
-  - calls: ["Poco::{,Fast}Mutex::tryLock"]
-    do: if (unknown()) return 0; lock(this, "tried"); return 1
+  - calls: [Poco::RWLock::readLock]
+    do: lock(this, "shared")
+  - calls: [Poco::RWLock::tryReadLock]
+    do: return try_lock_shared(this)
+  - calls: [Poco::RWLock::unlock]
+    do: unlock_either(this)
   - calls: ["Poco::AtomicCounter::{(construct),operator=}"]
     do: 'this = argc() > 0 ? arg0 : 0'
   - calls: ["Poco::AtomicCounter::{value,operator T}"]

@@ -1,5 +1,6 @@
-# Qt 6's threads, pools and synchronisation.
+# Qt's threads, pools and synchronisation.
 sealed: ["Q{Thread,ThreadPool,ThreadStorage,Runnable,Semaphore,WaitCondition,DeadlineTimer,BasicMutex,Mutex,RecursiveMutex,ReadWriteLock}",
+         "Q{Mutex,Read,Write}Locker", QMetaObject::invokeMethod, QTimer::singleShot,
          "Q{Future,FutureInterface,FutureInterfaceBase,FutureWatcher,FutureWatcherBase,FutureSynchronizer,Promise}", "Qt{Concurrent,Future}"]
 models:
   - define: qt_global_pool()
@@ -61,10 +62,22 @@ models:
     do: 'if (earlier) { for (each : earlier->after) push_back(state->after, &each); push_back(state->after, earlier); }'
   - define: qt_has_pool()
     do: return is_pointer(arg0) && is(*arg0, "QThreadPool")
+  # Qt 5 takes an object before its method. A continuation with no pool or
+  # policy of its own is run by the task that it follows.
   - calls: [QtConcurrent::run]
     do: >
-      let has_pool = !is_callable(arg0); let pool = has_pool ? arg0 : qt_global_pool();
-      let state = enqueue_stealable(*pool, has_pool); state->pool = pool; return state
+      let at = qt_has_pool(); let state = new(); let work = 0; let method = 0;
+      if (is_callable(arg(at)) || !is_callable(arg(at + 1))) work = pack(at); else method = clone(arg(at + 1));
+      let object = method ? clone(arg(at)) : 0;
+      let first = method && argc() > at + 2 ? clone(arg(at + 2)) : new();
+      let second = method && argc() > at + 3 ? clone(arg(at + 3)) : new();
+      state->pool = at ? arg0 : qt_global_pool(); state->first = state;
+      let task = submit(*state->pool) {
+        if (work) run_into(state, *work);
+        else { catching() { state->value = clone(invoke(*method, *object, *first, *second)); } state->ready = 1; signal(); }
+        for (next : state->continuations) qt_continue(&next, next.work, next.earlier);
+      }
+      state->task = task; return state
   - calls: [QtConcurrent::task]
     do: result.work = pack(0); result.given = 0; result.pool = qt_global_pool()
   - calls: [QtConcurrent::QTaskBuilder::onThreadPool]
@@ -115,8 +128,13 @@ models:
       qt_follow(state, earlier); state->pool = pool;
       if (argc() == 1 && certainly(earlier->ready && earlier->pending <= 0)) { invoke(*work, *earlier->value); state->ready = 1; }
       else if (!certainly(pool) || (argc() > 1 && is_pointer(arg0) && !qt_has_pool())) state->ready = 1;
-      else submit(*pool) { catching() { state->value = clone(invoke(*work, *earlier->value)); } state->ready = 1; signal(); }
+      else if (argc() == 1 && certainly(earlier->first)) {
+        state->first = earlier->first; state->work = work; state->earlier = earlier;
+        push_back(state->first->continuations, state); submit(*pool) {}
+      } else submit(*pool) { qt_continue(state, work, earlier); }
       return state
+  - define: qt_continue(state, work, earlier)
+    do: catching() { state->value = clone(invoke(*work, *earlier->value)); } state->ready = 1; signal()
   - calls: ["QFuture::{onFailed,onCanceled}"]
     do: let state = new(); state->ready = 1; state->pool = this->pool; qt_follow(state, this); return state
   - define: qt_follow_argument(state, position)
@@ -141,6 +159,18 @@ models:
     do: clear(this)
   - calls: ["QPromise::{(construct),(supply)}"]
     do: this = new(); this->promised = 1
+  - calls: ["QFutureInterface{,Base}::(construct)"]
+    do: this = new()
+  - calls: [QFutureInterface::future]
+    do: return this
+  - calls: [QFutureInterface::reportResult]
+    do: if (!is_pointer(arg0)) this->value = clone(arg0); signal()
+  - calls: ["QFutureInterface{,Base}::reportFinished"]
+    do: this->ready = 1; signal()
+  - calls: [QFutureInterfaceBase::waitForFinished]
+    do: qt_await(this)
+  - calls: ["QFutureInterfaceBase::{reportStarted,setProgress*}"]
+    do: ""
   - calls: ["QPromise::(move)"]
     do: this = arg0; arg0 = 0
   - calls: [QPromise::addResult]
@@ -155,7 +185,7 @@ models:
     do: return certainly(limit < 0 || limit == 2147483647)
 
   - calls: ["QThread::(construct)"]
-    do: this.work = 0; this.thread = 0; this.interrupted = 0
+    do: this.work = 0; this.thread = 0; this.interrupted = 0; this.loop = qt_current_loop()
   - calls: [QThread::create]
     do: let made = new(); made->work = pack(0); return made
   - calls: [QThread::start]
@@ -185,14 +215,71 @@ models:
   - calls: ["QThread::{sleep,msleep,usleep,yieldCurrentThread}"]
     do: pause("sleep")
 
-  - calls: ["Q{Basic,Recursive,}Mutex::lock"]
-    do: lock(this)
+  # A thread's event loop is an executor of one, for the objects that were made or moved there.
+  - define: qt_main_loop()
+    do: static application {} return &application
+  - define: qt_current_loop()
+    do: >
+      if (current_executor()) return certainly(current_executor()->is_loop) ? current_executor() : 0;
+      return certainly(this_thread()->object) ? &this_thread()->object->events : qt_main_loop()
+  - calls: ["QObject::(construct)"]
+    do: this.loop = qt_current_loop()
+  - calls: [QObject::moveToThread]
+    do: this.loop = &arg0->events
+  - calls: [QCoreApplication::instance]
+    do: static instance { instance.loop = qt_main_loop(); } return &instance
+  - calls: ["Q{Core,Gui,}Application::(construct)"]
+    do: this.loop = qt_main_loop()
+  - calls: ["Q{Core,Gui,}Application::exec", "Q{Thread,EventLoop}::exec"]
+    do: pause()
+  - calls: ["Q{CoreApplication,EventLoop}::processEvents"]
+    do: if (current_executor() && certainly(current_executor()->is_loop)) help(*current_executor())
+  - define: qt_post(loop, work, object)
+    do: >
+      let state = new(); executor(*loop, 1);
+      if (!certainly(loop->is_loop)) loop->is_loop = 1;
+      submit(*loop) { catching() { invoke(*work, *object); } state->ready = 1; signal(); }
+      return state
+  - calls: [QTimer::singleShot]
+    do: >
+      let &work = arg(argc() - 1); let &context = arg(argc() - 2);
+      if (!is_callable(work)) return;
+      let loop = is_pointer(context) ? context->loop : qt_current_loop();
+      if (certainly(loop)) qt_post(loop, clone(work), box(context))
+  # The types of connection are 0, automatic; 1, direct; 2, queued; and 3, blocking.
+  - calls: [QMetaObject::invokeMethod]
+    do: >
+      if (!is_callable(arg1)) return;
+      let loop = arg0->loop; let how = is(arg2, "Qt::ConnectionType") ? arg2 : 0;
+      if (!certainly(loop)) { let work = clone(arg1); let object = box(arg0); spawn("inherits") { invoke(*work, *object); } return; }
+      if (how == 1 || (how == 0 && loop == qt_current_loop())) { invoke(arg1, arg0); return 1; }
+      let state = qt_post(loop, clone(arg1), box(arg0));
+      if (how == 3) while (!state->ready) block();
+      return 1
+
+  - calls: ["Q{Basic,Recursive,}Mutex::lock", QReadWriteLock::lockForWrite]
+    do: take_lock(this)
   - calls: ["Q{Basic,Recursive,}Mutex::unlock"]
     do: unlock(this)
-  - calls: ["Q{Basic,Recursive,}Mutex::{tryLock,try_lock}"]
-    do: if (unknown()) return 0; lock(this, "tried"); return 1
+  - calls: ["Q{Basic,Recursive,}Mutex::{tryLock,try_lock*}", QReadWriteLock::tryLockForWrite]
+    do: return try_lock(this)
+  - calls: [QReadWriteLock::lockForRead]
+    do: lock(this, "shared")
+  - calls: [QReadWriteLock::tryLockForRead]
+    do: return try_lock_shared(this)
+  - calls: [QReadWriteLock::unlock]
+    do: unlock_either(this)
+  - calls: ["Q{Mutex,Read,Write}Locker::{(construct),relock}"]
+    do: >
+      if (argc() > 0) this = arg0;
+      this.owns = this != 0;
+      if (this && is(this, "QReadLocker")) lock(*this, "shared"); else if (this) take_lock(*this)
+  - calls: ["Q{Mutex,Read,Write}Locker::{(destroy),unlock}"]
+    do: if (this.owns && is(this, "QReadLocker")) unlock(*this, "shared"); else if (this.owns) unlock(*this); this.owns = 0
+  - calls: ["Q{Mutex,Read,Write}Locker::{mutex,readWriteLock}"]
+    do: let mutex = this; return mutex
   - calls: [QWaitCondition::wait]
-    do: if (qt_is_forever(arg1)) { sleep_on(*arg0); return 1; } pause()
+    do: if (qt_is_forever(arg1)) { sleep_on(*arg0); return 1; } doze_on(*arg0)
   - calls: ["QWaitCondition::{wakeOne,wakeAll,notify_one,notify_all}"]
     do: signal()
   - calls: ["QSemaphore::(construct)"]

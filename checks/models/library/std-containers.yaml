@@ -1,6 +1,9 @@
-# The standard library's containers, iterators and algorithms.
+# The standard library's containers and iterators. The debug mode's containers
+# are built on those in std::__cxx1998.
+adaptors: ["std::{reverse_iterator,move_iterator,make_reverse_iterator,make_move_iterator}", "std::{begin,cbegin,end,cend,size,ssize,distance,next,prev,advance}"]
+aliases: {"std::__cxx1998": std, __gnu_debug: std}
 models:
-  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::(construct)"]
+  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::(construct)"]
     do: >
       clear(this);
       if (argc() == 0 || is(arg0, "std::allocator") || is_callable(arg0)) return;
@@ -9,23 +12,36 @@ models:
       else if (!is_number(arg0)) for (each : *container_of(arg0)) add_copy(this, each);
       else if (argc() == 1 || is(arg1, "std::allocator")) fill(this, arg0);
       else repeat(arg0) { push_back(this, clone(arg1)); }
+  # A view's elements are made one by one, by code that is read.
+  - define: add_view(&container, &view)
+    do: >
+      let &first = call_method(view, "begin");
+      repeat(call_method(view, "size")) { push_back(container, clone(call_method(first, "operator*"))); }
+  - calls: ["std::{vector,deque,list}::(construct)(std::from_range_t)"]
+    do: 'clear(this); if (is(arg1, "std::ranges::**")) add_view(this, arg1); else for (each : arg1) add_copy(this, each)'
+  - calls: ["std::{vector,deque,list}::append_range(std::ranges::**)"]
+    do: add_view(this, arg0)
+  - calls: ["std::{vector,deque,list}::(construct)(std::ranges::**)"]
+    do: clear(this); repeat(unknown()) { push_back(this, clone(call_method(arg0, "operator*"))); }
+  - calls: ["std::{vector,deque,list}::append_range"]
+    do: 'for (each : arg0) add_copy(this, each)'
   - define: add_copy(&container, &element)
     do: >
-      if (is(element, "std::pair") && !is(container, "std::vector")) entry(container, element.first, element.second);
+      if (is(element, "std::pair") && is(container, "**map")) entry(container, element.first, element.second);
       else push_back(container, clone(element))
-  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::(copy)"]
+  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::(copy)"]
     do: 'clear(this); for (each : arg0) add_copy(this, each)'
-  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::(move)"]
+  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::(move)"]
     do: clear(this); swap(this, arg0)
-  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::(destroy)"]
+  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::(destroy)"]
     do: 'for (each : this) destroy(each)'
-  - calls: ["std::{vector,deque,list,forward_list,map,multimap,unordered_map,set,multiset,unordered_set}::clear"]
+  - calls: ["std::{vector,deque,list,forward_list,map,*multimap,*_map,set,*multiset,*_set}::clear"]
     do: empty_out(this)
-  - calls: ["std::{vector,deque,list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::swap"]
+  - calls: ["std::{vector,deque,list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::swap"]
     do: swap(this, arg0)
-  - calls: ["std::{vector,deque,list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::size"]
+  - calls: ["std::{vector,deque,list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::size"]
     do: return this.size
-  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,multimap,unordered_map,set,multiset,unordered_set}::empty"]
+  - calls: ["std::{vector,deque,list,forward_list,queue,stack,priority_queue,map,*multimap,*_map,set,*multiset,*_set}::empty"]
     do: return this.size == 0
   - calls: ["std::{vector,unordered_map,unordered_set}::{reserve,capacity,shrink_to_fit}"]
     do: ""
@@ -65,8 +81,10 @@ models:
     do: pop_back(this)
   - calls: ["std::priority_queue::pop"]
     do: erase(this)
+  - define: spans_all(&container)
+    do: return argc() == 2 && certainly(arg0 == 0 && arg1 == container.size)
   - calls: ["std::{vector,deque,list}::erase"]
-    do: if (argc() == 1 && arg0 == 0) pop_front(this); else erase(this); iterator(result, &this, unknown(), 0)
+    do: if (argc() == 1 && arg0 == 0) pop_front(this); else if (spans_all(this)) empty_out(this); else erase(this); iterator(result, &this, unknown(), 0)
 
   - calls: ["std::array::(array)"]
     do: ""
@@ -85,88 +103,84 @@ models:
   - calls: ["std::{size,ssize}"]
     do: return size_of(arg0)
 
-  - calls: ["std::{map,unordered_map}::operator[]"]
+  - calls: ["std::{map,*_map}::operator[]"]
     do: return entry(this, arg0)->second
-  - calls: ["std::{map,unordered_map}::at"]
+  - calls: ["std::{map,*_map}::at"]
     do: return find(this, arg0)->second
-  - calls: ["std::{map,multimap,unordered_map,set,multiset,unordered_set}::{count,contains}"]
+  - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{count,contains}"]
     do: return find(this, arg0) != 0
-  - calls: ["std::{map,multimap,unordered_map,set,multiset,unordered_set}::find"]
+  - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::find"]
     do: 'let found = find(this, arg0); iterator(result, &this, found ? -1 : this.size, found)'
-  - calls: ["std::{map,multimap,unordered_map}::{emplace,try_emplace,insert_or_assign,insert}"]
+  - calls: ["std::{map,*multimap,*_map}::{emplace,try_emplace,insert_or_assign,insert}"]
     do: >
       if (argc() == 0) return;
       let added = is(arg0, "std::pair") ? entry(this, arg0.first, arg0.second) : argc() == 2 ? entry(this, arg0, arg1) : entry(this, arg0);
       iterator(result.first, &this, -1, added)
-  - calls: ["std::{set,multiset,unordered_set}::{insert,emplace}"]
+  - calls: ["std::{set,*multiset,*_set}::{insert,emplace}"]
     do: let added = entry(this, arg0); construct(*added, arg0)
-  - calls: ["std::{map,multimap,unordered_map,set,multiset,unordered_set}::erase"]
-    do: if (argc() == 1 && !is_iterator(arg0)) erase(this, arg0); else erase(this)
-  - define: is_iterator(&it)
-    do: return is(it, "std::_Rb_tree_iterator") || is(it, "std::_Rb_tree_const_iterator") || is(it, "std::__detail::_Node_iterator_base")
+  - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::erase"]
+    do: if (argc() == 1 && !is_iterator(arg0)) erase(this, arg0); else if (spans_all(this)) empty_out(this); else erase(this)
 
-  - calls: ["std::{vector,deque,list,forward_list,map,multimap,unordered_map,set,multiset,unordered_set}::{begin,cbegin,rbegin}"]
+  - calls: ["std::{vector,deque,list,forward_list,map,*multimap,*_map,set,*multiset,*_set}::{begin,cbegin,rbegin,crbegin}"]
     do: iterator(result, &this, 0, 0)
-  - calls: ["std::{vector,deque,list,forward_list,map,multimap,unordered_map,set,multiset,unordered_set}::{end,cend,rend}"]
+  - calls: ["std::{vector,deque,list,forward_list,map,*multimap,*_map,set,*multiset,*_set}::{end,cend,rend,crend}"]
     do: iterator(result, &this, this.size, 0)
   - calls: ["std::array::{begin,cbegin}"]
     do: return &this
+  - calls: ["std::{initializer_list,span}::begin"]
+    do: if (!is_iterator(result)) return this; iterator(result, this, 0, 0)
+  - calls: ["std::span::end"]
+    do: iterator(result, this, size_of(*this), 0)
   - calls: ["std::{begin,cbegin}"]
     do: if (extent(arg0)) return &arg0; iterator(result, &arg0, 0, 0)
   - calls: ["std::{end,cend}"]
     do: if (!extent(arg0)) iterator(result, &arg0, arg0.size, 0)
+  # Every implementation gives its containers' iterators a reserved name that says so.
   - calls:
-      - "{__gnu_cxx::__normal_iterator,std::__wrap_iter,std::reverse_iterator,std::move_iterator,std::_Deque_iterator,std::_List_iterator,std::_List_const_iterator,std::_Rb_tree_iterator,std::_Rb_tree_const_iterator,std::__detail::_Node_iterator,std::__detail::_Node_const_iterator}::*"
+      - "{std,std::__detail,__gnu_cxx}::_*_iter{,ator}::*"
+      - "std::{reverse,move}_iterator::*"
+      - "boost::{container::vec_iterator,container::dtl::*iterator*,cb_details::iterator,unordered::**iterator}::*"
     do: >
       if (calls("operator*")) return *element_at(this);
       if (calls("operator->")) return element_at(this);
+      if (calls("operator[]")) return *element(*this.of);
+      if (calls("operator==")) return this == arg0;
+      if (calls("operator!=")) return this != arg0;
+      if (calls("operator=")) iterator(this, arg0.of, arg0, arg0.at);
       if (calls("operator++") || calls("operator--")) {
         if (argc() == 1) iterator(result, this.of, this, this.at);
         this += calls("operator++") ? 1 : -1; this.at = 0;
       }
-      if (calls("operator+") || calls("operator-")) iterator(result, this.of, calls("operator+") ? this + arg0 : this - arg0, 0);
-      if (calls("operator[]")) return *element(*this.of)
-  - calls: ["{__gnu_cxx::__normal_iterator,std::__wrap_iter,std::move_iterator,std::_Deque_iterator,std::_List_const_iterator,std::_Rb_tree_const_iterator,std::__detail::_Node_const_iterator}::(construct)"]
-    do: if (argc() == 1) iterator(this, arg0.of, arg0, arg0.at)
+      if (calls("operator+=") || calls("operator-=")) { this += calls("operator+=") ? arg0 : -arg0; this.at = 0; }
+      if (calls("operator-") && !is_number(arg0)) return distance(arg0, this);
+      if (calls("operator+") || calls("operator-")) iterator(result, this.of, calls("operator+") ? this + arg0 : this - arg0, 0)
+  - calls: ["{std,std::__detail,__gnu_cxx}::_*_iter{,ator}::(construct)", "std::move_iterator::(construct)", "boost::container::vec_iterator::(construct)"]
+    do: if (argc() == 1) iterator(this, container_of(arg0), arg0, arg0.at)
+  - define: turn_round(&into, &it)
+    do: 'iterator(into, container_of(it), is_pointer(it) ? unknown() : it.of->size - it, 0)'
+  - calls: ["std::reverse_iterator::(construct)"]
+    do: if (argc() == 1 && is(arg0, "std::reverse_iterator")) iterator(this, arg0.of, arg0, 0); else if (argc() == 1) turn_round(this, arg0)
+  - calls: [std::make_reverse_iterator]
+    do: turn_round(result, arg0)
   - calls: [std::make_move_iterator]
-    do: iterator(result, arg0.of, arg0, arg0.at)
-  - calls: [std::back_inserter]
-    do: return &arg0
+    do: iterator(result, container_of(arg0), arg0, arg0.at)
+  - calls: ["{std,__gnu_cxx}::operator{+,-}({std,__gnu_cxx,__gnu_debug}::*_iter{,ator})"]
+    do: 'if (!is_number(arg1)) return distance(arg1, arg0); iterator(result, arg0.of, calls("operator+") ? arg0 + arg1 : arg0 - arg1, 0)'
+  - calls: ["{std,__gnu_cxx}::operator<=>({std,__gnu_cxx,__gnu_debug}::*_iter{,ator})"]
+    do: return distance(arg1, arg0)
+  - calls: [std::distance]
+    do: return distance(arg0, arg1)
+  - calls: ["std::{next,prev}"]
+    do: 'if (!is_pointer(arg0)) iterator(result, arg0.of, calls("next") ? arg0 + arg1 : arg0 - arg1, 0)'
+  - calls: [std::advance]
+    do: if (is_pointer(arg0)) arg0 = unknown(arg0); else { arg0 += arg1; arg0.at = 0; }
+  - calls: [std::iter_swap]
+    do: swap(*element_at(arg0), *element_at(arg1))
 
-  - calls: ["std::for_each"]
-    do: 'for (each : *container_of(arg(argc() - 3))) invoke(arg(argc() - 1), each)'
-  # In std::ranges the last argument is a projection.
-  - calls: ["std::ranges::__{for_each,count_if,find_if,find_if_not}{_fn,::__fn}::operator()"]
-    do: 'if (argc() == 3) for (each : arg0) invoke(arg1, each)'
-  - calls: ["std::ranges::__any_of{_fn,::__fn}::operator()"]
-    do: 'if (argc() != 3) return; for (each : arg0) if (invoke(arg1, each)) return 1; return 0'
-  - calls: ["std::ranges::__none_of{_fn,::__fn}::operator()"]
-    do: 'if (argc() != 3) return; for (each : arg0) if (invoke(arg1, each)) return 0; return 1'
-  - calls: ["std::ranges::__all_of{_fn,::__fn}::operator()"]
-    do: 'if (argc() != 3) return; for (each : arg0) if (!invoke(arg1, each)) return 0; return 1'
-  - calls: ["std::ranges::__transform{_fn,::__fn}::operator()"]
-    do: 'if (argc() == 4) for (each : arg0) write_to(arg1, invoke(arg2, each))'
-  - calls: ["std::transform"]
-    do: 'if (argc() == 4) for (each : *container_of(arg0)) write_to(arg2, invoke(arg3, each))'
-  - define: write_to(&output, &made)
-    do: if (is(output, "std::back_insert_iterator")) push_back(*output, clone(made)); else construct(*element(*container_of(output)), made)
-  - calls: ["std::generate_n"]
-    do: repeat(arg1) { let &made = invoke(arg2); if (is(arg0, "std::back_insert_iterator")) push_back(*arg0, clone(made)); }
-  - calls: ["std::generate"]
-    do: 'for (each : *container_of(arg0)) construct(each, invoke(arg2))'
-  - calls: ["std::accumulate"]
-    do: 'for (each : *container_of(arg0)) if (argc() == 4) invoke(arg3, arg2, each); else use(each)'
-  # These call their last argument with elements that are not followed.
-  - calls: ["std::{sort,stable_sort,partial_sort,nth_element,count_if,remove_if,erase_if,copy_if,partition,min_element,max_element,lower_bound,upper_bound,unique,reduce}"]
-    do: if (is_callable(arg(argc() - 1))) repeat(unknown()) { invoke(arg(argc() - 1)); }
-  - calls: ["std::any_of"]
-    do: 'for (each : *container_of(arg0)) if (invoke(arg2, each)) return 1; return 0'
-  - calls: ["std::none_of"]
-    do: 'for (each : *container_of(arg0)) if (invoke(arg2, each)) return 0; return 1'
-  - calls: ["std::all_of"]
-    do: 'for (each : *container_of(arg0)) if (!invoke(arg2, each)) return 0; return 1'
-  - calls: ["std::{find,find_if}"]
-    do: >
-      if (is_pointer(arg0)) return;
-      for (each : *arg0.of) if (calls("find") ? each == arg2 : invoke(arg2, each)) { iterator(result, arg0.of, -1, &each); return; }
-      iterator(result, arg0.of, arg1, 0)
+  # An inserter points to its container.
+  - calls: ["std::{back_,front_,}inserter"]
+    do: return &arg0
+  - calls: ["std::{back_,front_,}insert_iterator::(construct)"]
+    do: this = &arg0
+  - calls: ["std::{back_,front_,}insert_iterator::*"]
+    do: if (calls("operator=")) add_copy(*this, arg0); return this

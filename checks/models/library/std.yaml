@@ -1,9 +1,24 @@
 # The standard library's values, smart pointers and function objects. The
 # reserved names are the base classes that libstdc++ and libc++ declare the
 # members in.
-sealed: [std, __gnu_cxx, __cxxabiv1]
+read_in_part: [std, __gnu_cxx, __gnu_debug, __pstl]
+# Too costly to read, or of no use without the compiled library.
+sealed:
+  - "std::{allocator*,char_traits,default_delete,hash,less,greater,equal_to,pmr,__cxx1998}"
+  - "std::{basic_*,*stream*,*format*,*print*,*regex*,chrono,filesystem,valarray,*_distribution,*_engine,generate_canonical}"
+  - "std::{*exception*,*_with_nested,error_*,generator}"
+  - "{__gnu_debug,__pstl}::*"
+  - __cxxabiv1
+# These pass on whatever they are given, so their types do not show what they carry.
+read: ["std::{ranges,identity,counted_iterator,tuple,_Tuple_impl,_Head_base,__tuple_impl,__tuple_leaf}",
+       "std::{coroutine_handle,noop_coroutine*,suspend_always,suspend_never}"]
+carriers: ["std::{function,move_only_function,copyable_function,function_ref,any}"]
+adaptors: ["std::{get,operator==,operator!=,operator<}"]
+aliases:
+  "std::{copyable_function,function_ref}": std::function
+  "std::__optional_{storage,destruct}_base": std::optional
 models:
-  - calls: ["{std,__gnu_cxx}::operator==", "std::__detail::operator=="]
+  - calls: ["{std,__gnu_cxx,std::__detail}::operator=="]
     do: return compared(arg0) == compared(arg1)
   - calls: ["{std,__gnu_cxx,std::__detail}::operator!="]
     do: return compared(arg0) != compared(arg1)
@@ -15,6 +30,11 @@ models:
       return operand
   - calls: ["{std,__gnu_cxx}::operator<"]
     do: return arg0 < arg1
+  - calls: ["std::operator<(std::strong_ordering)"]
+    do: return arg0 < 0
+  # The end of time is -1.
+  - calls: ["{std,boost}::chrono::time_point::max"]
+    do: return -1
   # Only whether a timeout is zero is kept, since that needs no unit.
   - calls: ["std::chrono::duration::(construct)"]
     do: 'this = argc() > 0 && certainly(arg0 == 0) ? 0 : unknown()'
@@ -28,7 +48,7 @@ models:
     do: >
       if (is_number(arg0) || is_pointer(arg0)) { let old = arg0; arg0 = arg1; return old; }
       move(result, arg0); construct(arg0, arg1)
-  - calls: [std::swap, std::iter_swap]
+  - calls: [std::swap]
     do: swap(arg0, arg1)
   - calls: ["std::{stoi,stol,stoul,stoll,stoull,stof,stod}"]
     do: if (unknown()) throw; return unknown(arg0)
@@ -54,6 +74,11 @@ models:
     do: 'return this == 0 ? 0 : unknown(this)'
   - calls: [std::basic_string::clear]
     do: this = 0
+  # What is left after erasing a whole stretch is taken to be the task's own.
+  - calls: [std::basic_string::erase]
+    do: >
+      if (argc() == 2 && is_number(arg0) && certainly(arg0 == 0 && arg1 == 2147483647)) this = 0;
+      else this = argc() == 2 && (!is_number(arg0) || certainly(arg0 == 0)) ? unknown() : unknown(this)
   - calls: [std::basic_string::resize]
     do: 'this = arg0 == 0 ? 0 : unknown()'
   - calls: ["std::basic_string::{operator+=,append,push_back}"]
@@ -77,30 +102,33 @@ models:
   - calls: [std::basic_ostream::operator<<]
     do: use(arg0); if (is(this, "std::basic_ostringstream") || is(this, "std::basic_stringstream")) this = appended(this, arg0)
 
-  - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy}"]
-    do: if (extent(*arg0)) *element(*arg0) = unknown(); else if (is_number(*arg0)) *arg0 = unknown()
+  - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy,memmove}"]
+    do: >
+      if (extent(*arg0)) *element(*arg0) = unknown();
+      else if (is_number(*arg0)) *arg0 = unknown();
+      else if ((calls("memcpy") || calls("memmove")) && !extent(*arg1) && !is_number(*arg1)) construct(*arg0, *arg1)
   - calls: ["{std::,}{strcat,strncat}"]
     do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
-  - calls: ["{std::,}memset"]
-    do: 'if (extent(*arg0) && is_number(*element(*arg0))) *element(*arg0) = arg1; else if (certainly(arg1 == 0)) zero(*arg0)'
+  - define: set_bytes(&object, byte)
+    do: >
+      if (extent(object) && is_number(*element(object))) *element(object) = byte;
+      else if (is_number(object)) object = certainly(byte == 0) ? 0 : unknown();
+      else if (certainly(byte == 0)) zero(object)
+  - calls: ["{std::,__builtin_,w,}memset"]
+    do: set_bytes(*arg0, arg1)
+  - calls: ["{explicit_,}bzero", OPENSSL_cleanse, sodium_memzero]
+    do: set_bytes(*arg0, 0)
 
   - calls: [std::pair::(construct)]
     do: if (argc() == 2) { construct(this.first, arg0); construct(this.second, arg1); } else if (argc() == 1) { construct(this.first, arg0.first); construct(this.second, arg0.second); }
   - calls: [std::make_pair]
     do: construct(result.first, arg0); construct(result.second, arg1)
-  - calls: [std::tuple::(construct)]
-    do: if (argc() == 1 && is(arg0, "std::tuple")) this = arg0; else this = pack(0)
-  - calls: [std::make_tuple]
-    do: return pack(0)
   - calls: [std::get]
     do: >
-      if (is(arg0, "std::tuple")) return member(*arg0);
       if (!is(arg0, "std::variant")) return member(arg0);
       let held = alternative(arg0);
       if (!held) throw;
       return *held
-  - calls: [std::apply]
-    do: return apply(arg0, *arg1)
 
   - calls: ["std::{unique_ptr,shared_ptr,__shared_ptr,__shared_ptr_access}::{get,operator->}", "std::optional::operator->", "boost::{shared_ptr,scoped_ptr}::{get,operator->}"]
     do: return this
@@ -162,6 +190,8 @@ models:
     do: result = &this; result.block = this.block
   - calls: ["std::weak_ptr::{(construct),operator=}"]
     do: 'this = argc() > 0 ? arg0 : 0; this.block = argc() > 0 ? arg0.block : 0'
+  - calls: ["std::__weak_ptr::reset", "std::weak_ptr::reset"]
+    do: this = 0; this.block = 0
   - calls: ["std::weak_ptr::lock"]
     do: share(result, this, this.block)
   - calls: ["std::{unique_ptr,shared_ptr,__shared_ptr,optional,function}::swap"]
@@ -185,6 +215,18 @@ models:
     do: use(this); if (!this) throw; return *this
   - calls: ["{std,boost}::optional::value_or"]
     do: use(this); if (this) return *this; return arg0
+  - calls: ["std::optional::transform", "boost::optional::map"]
+    do: 'use(this); result = this ? clone(invoke(arg0, *this)) : 0'
+  - calls: ["std::optional::and_then", "boost::optional::flat_map"]
+    do: use(this); if (this) return invoke(arg0, *this); result = 0
+  - calls: ["std::optional::or_else"]
+    do: use(this); if (!this) return invoke(arg0); result = clone(*this)
+  - calls: ["{std,boost}::any::{(construct),operator=,reset,clear}"]
+    do: 'this = argc() > 0 ? clone(arg0) : 0'
+  - calls: ["std::any::has_value"]
+    do: return this != 0
+  - calls: ["{std,boost}::any_cast"]
+    do: if (!is_pointer(arg0)) use(arg0); else if (unknown()) return 0; return *arg0
   - calls: ["{std,boost}::{optional,function}::(copy)", "std::variant::(copy)"]
     do: 'this = arg0 ? clone(*arg0) : 0'
   - calls: ["{std,boost}::{optional,function}::(move)", "std::{move_only_function,variant}::(move)"]
@@ -215,10 +257,10 @@ models:
     do: return alternative(*arg0)
   - calls: [std::visit]
     do: if (argc() == 2 && is(arg1, "std::variant")) return invoke(arg0, *arg1); invoke(arg0)
-  - calls: ["std::{function,move_only_function,reference_wrapper,_Bind,_Bind_result,_Bind_front,__bind,__bind_front_t,_Mem_fn,_Mem_fn_base,__mem_fn}::{operator(),(callable)}",
+  - calls: ["std::{function,move_only_function,reference_wrapper,_Bind,_Bind_result,__bind,__bind_r,_Mem_fn,_Mem_fn_base,__mem_fn}::{operator(),(callable)}",
             "boost::{function,function0,function1,function2,function3,function_n,_bi::bind_t,reference_wrapper}::{operator(),(callable)}"]
     do: return forward(*this)
-  - calls: ["std::{bind,bind_front,mem_fn}", boost::bind]
+  - calls: ["std::{bind,mem_fn}", boost::bind]
     do: return pack(0)
   - calls: ["std::{_Placeholder,placeholders::__ph}::(placeholder)", "boost::arg::(placeholder)", "{std,boost}::reference_wrapper::(reference)"]
     do: ""
@@ -226,5 +268,5 @@ models:
     do: 'return is(arg0, "std::reference_wrapper") ? arg0 : &arg0'
   - calls: [std::reference_wrapper::(construct)]
     do: this = &arg0
-  - calls: [std::invoke]
+  - calls: ["std::invoke{,_r}"]
     do: return forward(arg0, 1)

@@ -57,7 +57,19 @@ models:
       let work = node.work; let is_loop = !certainly(node.width == 1);
       repeat(node.width) {
         run->count += 1;
-        submit(*run->on) { catching() { invoke(*work, *box(is_loop ? unknown() : tf_scope(run->on))); } release(run->count, -1); }
+        submit(*run->on) {
+          let inner = tf_scope(run->on);
+          catching() { invoke(*work, *box(is_loop ? unknown() : inner)); }
+          tf_join_subflow(inner); release(run->count, -1);
+        }
+      }
+  # A subflow that was not joined runs when its node returns. Its nodes are taken to run one at a time.
+  - define: tf_join_subflow(scope)
+    do: >
+      for (node : scope->nodes) {
+        let step = tf_scope(scope->on); let work = node.work; step->count += 1;
+        submit(*step->on) { catching() { invoke(*work, *box(tf_scope(step->on))); } release(step->count, -1); }
+        tf_finish(step, 1);
       }
   # Edges are not kept, so the nodes that have one are taken to run one at a time.
   - define: tf_run(graph, on, helps)
