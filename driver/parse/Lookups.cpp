@@ -77,8 +77,9 @@ bool hasKeyword(const Type *T) {
 
 class Finder : public RecursiveASTVisitor<Finder> {
 public:
-  explicit Finder(ASTContext &Context)
-      : Sources(Context.getSourceManager()), FileOf(Sources) {}
+  Finder(ASTContext &Context, HeaderSearch &Headers)
+      : Sources(Context.getSourceManager()), Headers(Headers), FileOf(Sources) {
+  }
 
   Lookups Result;
 
@@ -192,6 +193,19 @@ private:
            });
   }
 
+  /// A file with no guard may be read many times, each as part of its includer.
+  Hash userAt(SourceLocation Loc) {
+    while (Loc.isValid()) {
+      const FileID File = Sources.getFileID(Sources.getExpansionLoc(Loc));
+      const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+      const SourceLocation Includer = Sources.getIncludeLoc(File);
+      if (!Entry || !FileOf(Includer) || isGuarded(Headers, *Entry))
+        break;
+      Loc = Includer;
+    }
+    return FileOf(Loc);
+  }
+
   std::vector<Hash> filesDeclaring(const Decl *D) {
     std::vector<Hash> Files;
     for (const Decl *Each : D->redecls())
@@ -225,7 +239,7 @@ private:
         involves(argumentsOf(Instance), [&](const Decl *Class) {
           if (!cast<TagDecl>(Class)->isCompleteDefinition() ||
               Sources.isBeforeInTranslationUnit(Asked, Class->getLocation()))
-            Result.Used.push_back({definitionKey(Class), FileOf(Asked), 0});
+            Result.Used.push_back({definitionKey(Class), userAt(Asked), 0});
           else if (FileOf(Asked) != FileOf(Template->getLocation()))
             useDefinition(Asked, Class);
           return false;
@@ -236,7 +250,7 @@ private:
 
   void useDefinition(SourceLocation Loc, const Decl *Class) {
     if (Class && !Class->isFirstDecl())
-      add({FileOf(Loc), {FileOf(Class->getLocation())}});
+      add({userAt(Loc), {FileOf(Class->getLocation())}});
   }
 
   Hash entity(const NamedDecl *D) {
@@ -286,7 +300,7 @@ private:
     if (!D || D->isTemplateParameter() || D->getParentFunctionOrMethod() ||
         (D->isImplicit() && !isa<UsingShadowDecl, CXXMethodDecl>(D)))
       return false;
-    const Hash File = FileOf(Loc);
+    const Hash File = userAt(Loc);
     if (!File ||
         !Noted.insert({File, IsQualified ? nullptr : Within, D}).second)
       return false;
@@ -308,7 +322,7 @@ private:
     const DeclContext *Home = visibleIn(D->getDeclContext());
     if (Home->Encloses(Within))
       return;
-    Choice Made{FileOf(Loc), {}};
+    Choice Made{userAt(Loc), {}};
     for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent())
       for (const UsingDirectiveDecl *Directive : Scope->using_directives())
         if (Home->Equals(visibleIn(Directive->getNominatedNamespace())))
@@ -324,6 +338,7 @@ private:
   }
 
   const SourceManager &Sources;
+  HeaderSearch &Headers;
   FileNamer FileOf;
   const DeclContext *Within = nullptr;
   SourceLocation Elaborated;
@@ -337,8 +352,8 @@ void makeSet(auto &List) {
 
 } // namespace
 
-Lookups findLookups(ASTContext &Context) {
-  Finder Visitor(Context);
+Lookups findLookups(ASTContext &Context, HeaderSearch &Headers) {
+  Finder Visitor(Context, Headers);
   Visitor.walk(Context.getTranslationUnitDecl());
   makeSet(Visitor.Result.Choices);
   makeSet(Visitor.Result.Used);

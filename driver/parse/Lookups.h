@@ -64,7 +64,7 @@ struct Doubt {
   explicit operator bool() const { return !Reason.empty(); }
 };
 
-Lookups findLookups(clang::ASTContext &Context);
+Lookups findLookups(clang::ASTContext &Context, clang::HeaderSearch &Headers);
 
 /// Why \p Part, which is the shared header's \p Precompiled or what was parsed
 /// after it, may mean something else in the \p Plain order.

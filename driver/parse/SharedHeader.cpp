@@ -15,6 +15,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 
@@ -57,7 +58,7 @@ private:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (hasErrors(Context))
       return;
-    Names = findLookups(Context);
+    Names = findLookups(Context, S->getPreprocessor().getHeaderSearchInfo());
     // These feed only warnings, and every file would load them all.
     auto &Unused = S->UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
@@ -134,8 +135,11 @@ private:
       Reason = "it would use '" + Found->getQualifiedNameAsString() +
                "' from a header that it does not include";
     else
-      Reason =
-          doubtAbout(findLookups(Context), Header.Names, Plain, Shared).Reason;
+      Reason = doubtAbout(findLookups(Context, getCompilerInstance()
+                                                   .getPreprocessor()
+                                                   .getHeaderSearchInfo()),
+                          Header.Names, Plain, Shared)
+                   .Reason;
     if (Reason.empty())
       Facts = extract(Context, {Included, std::exchange(Seen->Emitted, {})});
   }

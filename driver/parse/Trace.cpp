@@ -204,9 +204,7 @@ private:
       return;
     Left.Text += Left.Outside.finish();
     TracedFile &File = Out.Files[Left.File];
-    HeaderSearch &Search = PP.getHeaderSearchInfo();
-    if (Search.isFileMultipleIncludeGuarded(*Left.Entry) ||
-        Search.getFileInfo(*Left.Entry).isImport) {
+    if (isGuarded(PP.getHeaderSearchInfo(), *Left.Entry)) {
       File.How = TracedFile::Guarded;
       if (Left.HasTokens || Left.IsSystem)
         File.Guard = guardOf(Left);
@@ -374,6 +372,11 @@ private:
 };
 
 } // namespace
+
+bool isGuarded(HeaderSearch &Headers, FileEntryRef File) {
+  return Headers.isFileMultipleIncludeGuarded(File) ||
+         Headers.getFileInfo(File).isImport;
+}
 
 void record(Preprocessor &PP, Trace &Out) {
   PP.addPPCallbacks(std::make_unique<Tracer>(PP, Out));

@@ -15,6 +15,8 @@
 #include "llvm/ADT/DenseMap.h"
 
 namespace clang {
+class FileEntryRef;
+class HeaderSearch;
 class Preprocessor;
 } // namespace clang
 
@@ -107,6 +109,9 @@ public:
 private:
   llvm::DenseMap<Hash, const TracedFile *> ByIdentity, ByGuard;
 };
+
+/// Whether another #include of \p File would read nothing.
+bool isGuarded(clang::HeaderSearch &Headers, clang::FileEntryRef File);
 
 /// Adds what \p PP goes on to read to \p Out, whose Macros are those so far.
 void record(clang::Preprocessor &PP, Trace &Out);
