@@ -2,6 +2,7 @@
 
 #include "parse/Influence.h"
 #include "parse/Scan.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -31,13 +32,23 @@ void Influence::use(Hash Name) {
     dependOn(Name);
 }
 
+/// Whether a name that \p Rest follows is neither called, nor passed to a macro
+/// that could call it, nor tested.
+static bool rulesOutCall(StringRef Rest) {
+  Rest = Rest.ltrim(" \t");
+  return !Rest.empty() &&
+         (isAlpha(Rest.front()) || StringRef(";=[.-\"").contains(Rest.front()));
+}
+
 Hash Influence::finish() {
   if (!isOpen())
     return Sum;
   forEachName(Source, [&](StringRef Written) {
     const Hash Name = store::hash(Written);
     const size_t Place = Written.data() - Source.data();
-    if (!Mentioned.contains(Name))
+    if (!Mentioned.contains(Name) ||
+        (Mentioned.lookup(Name) & FunctionLike &&
+         rulesOutCall(Source.substr(Place + Written.size()))))
       return;
     const auto End = Replaced.find(Name);
     if ((End == Replaced.end() || Place < End->second) &&

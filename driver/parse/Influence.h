@@ -17,6 +17,9 @@ inline Hash mix(Hash Sum, Hash Next) {
   return (llvm::rotl(Sum, 23) ^ Next) * 0x9e3779b97f4a7c15;
 }
 
+/// Set in the hash of a macro's definition if it has parameters.
+constexpr Hash FunctionLike = 1;
+
 /// On one reading of one header. Places are offsets into it.
 class Influence {
 public:

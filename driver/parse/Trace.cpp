@@ -313,12 +313,12 @@ private:
   }
 
   Hash hashOf(const MacroInfo &Macro) const {
-    Hash Definition = 1 + Macro.isFunctionLike();
+    Hash Definition = 1;
     for (const IdentifierInfo *Parameter : Macro.params())
       Definition = mix(Definition, store::hash(Parameter->getName()));
     for (const Token &Each : Macro.tokens())
       Definition = mix(Definition, hashOf(Each));
-    return Definition;
+    return Definition << 1 | (Macro.isFunctionLike() ? FunctionLike : 0);
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
