@@ -1,4 +1,4 @@
-// Library code is not read, but what it constructs, destroys and calls is.
+// Modelled library code is not read, but what it constructs, destroys and calls is.
 // RUN: %pooltidy dump %s -- -std=c++17 > %t
 // RUN: FileCheck %s --input-file %t && not grep '^function std::' %t
 // RUN: %compare_facts %s -- -std=c++17

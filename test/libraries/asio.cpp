@@ -239,12 +239,16 @@ static void coroutineMovesToAnotherPool() {
 static void stackfulCoroutine() {
 #ifndef STANDALONE
   asio::io_context io;
+  asio::thread_pool other(1);
   asio::spawn(io, [&](asio::yield_context yield) {
     std::atomic<bool> done = false;
     asio::post(io, [&] { done = true; });
     while (!done)
       asio::post(io, yield);
+    asio::post(asio::bind_executor(other, yield));
     asio::post(io, asio::use_future([] {})).get();
+    asio::post(io, yield);
+    asio::steady_timer(io).async_wait(asio::deferred)(asio::use_future).get();
     // BOOST: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
   }, asio::detached);
   io.run();

@@ -1,4 +1,4 @@
-// Boost's queues, containers and scope guards, most of which are read.
+// Boost's queues, containers and scope guards, and moodycamel's queue.
 // RUN: %check_pooltidy %s
 
 #include "../checks/Inputs/pool.h"
@@ -7,6 +7,7 @@
 #include <boost/lockfree/queue.hpp>
 #include <boost/range/algorithm/for_each.hpp>
 #include <boost/scope_exit.hpp>
+#include <boost/signals2/signal.hpp>
 #include <boost/thread/concurrent_queues/sync_queue.hpp>
 
 using Job = std::function<void()>;
@@ -76,10 +77,45 @@ static void scopeGuard() {
     });
 }
 
+namespace moodycamel {
+template <class T> struct BlockingConcurrentQueue {
+  BlockingConcurrentQueue();
+  bool enqueue(T &&);
+  template <class U> void wait_dequeue(U &);
+};
+} // namespace moodycamel
+
+static void slotRunsInTheSignallingTask() {
+  boost::signals2::signal<void()> changed;
+  Pool pool(1);
+  changed.connect([&] { pool.submit([] {}).get(); });
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  pool.post([&] { changed(); });
+}
+
+static void blockingQueue() {
+  moodycamel::BlockingConcurrentQueue<Job> jobs;
+  std::thread worker([&] {
+    for (Job job;;) {
+      jobs.wait_dequeue(job);
+      job();
+    }
+  });
+  jobs.enqueue([&] {
+    std::promise<void> done;
+    jobs.enqueue([&] { done.set_value(); });
+    done.get_future().get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]
+  });
+  worker.join();
+}
+
 int main() {
   lockFreeQueue();
   synchronisedQueue();
   channelOfNumbers();
   containers();
   scopeGuard();
+  slotRunsInTheSignallingTask();
+  blockingQueue();
 }

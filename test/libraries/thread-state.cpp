@@ -199,6 +199,16 @@ static void tied() {
   });
 }
 
+static void pairIsConverted() {
+  static thread_local std::pair<long, long> seen;
+  serveEach([](int id) {
+    seen = std::make_pair(0, 0);
+    if (id != 0)
+      seen.first = id;
+    return seen.first;
+  });
+}
+
 static void roundingStaysBehind() {
   Pool pool(1);
   std::fesetround(FE_UPWARD);
@@ -263,6 +273,7 @@ int main() {
   bitsAreReset();
   lineIsRead();
   tied();
+  pairIsConverted();
   roundingStaysBehind();
   newThreadsCopyTheRounding();
   deviceStaysBehind();

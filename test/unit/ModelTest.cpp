@@ -55,6 +55,24 @@ TEST(Models, DeepNestingIsAMistakeAndNoCrash) {
   }
 }
 
+TEST(Models, TheClosestNameWins) {
+  const Model Any{{"a::**"}, ""}, Part{{"a::*::async_*"}, ""},
+      Plain{{"a::b::async_x", "a::b::operator*"}, ""},
+      Overload{{"a::b::async_x(c::*)"}, ""};
+  Catalogue Filed;
+  for (const Model *Each : {&Plain, &Overload, &Any, &Part})
+    Filed.add(*Each);
+  Filed.addAlias("z", "a");
+  EXPECT_EQ(Filed.find("a::b::async_x"), &Plain);
+  EXPECT_EQ(Filed.find("a::b::async_x", "c::d"), &Overload);
+  EXPECT_EQ(Filed.find("a::b::async_x", "d"), &Plain);
+  EXPECT_EQ(Filed.find("a::b::async_y"), &Part);
+  EXPECT_EQ(Filed.find("a::b::c::async_y"), &Any);
+  EXPECT_EQ(Filed.find("a::b::operator*="), &Any);
+  EXPECT_EQ(Filed.find("z::b::operator*"), &Plain);
+  EXPECT_EQ(Filed.find("zz::b::operator*"), nullptr);
+}
+
 TEST(Models, AlternativesExpand) {
   using Names = std::vector<std::string>;
   EXPECT_EQ(expandAlternatives("a::f"), Names{"a::f"});

@@ -70,7 +70,9 @@ models:
     do: >
       let &token = arg(position);
       let target = asio_target(token, given);
-      if (asio_yields(token)) { asio_suspend(); return unknown(); }
+      if (asio_yields(token) || is(result, "**::deferred_async_operation")) submit(*target) {}
+      if (is(result, "**::deferred_async_operation")) return target;
+      if (asio_yields(token)) { asio_suspend(); if (certainly(token.bound)) resume_on(*token.bound); return unknown(); }
       if (is(result, "**::awaitable")) result.resumes_on = certainly(token.bound) ? token.bound : 0;
       let state = is(token, "std::packaged_task") ? token : new();
       let own = is(token, "std::packaged_task") ? new() : state;
@@ -113,6 +115,8 @@ models:
     do: return asio_before_number(asio_before_number(asio_before_number(asio_before_number(argc() - 1))))
   - calls: ["{boost::,}asio::**::async_*", "boost::beast::**stream::async_*"]
     do: return asio_submit(this, asio_token_position(), 0)
+  - calls: ["{boost::,}asio::deferred_async_operation::operator()"]
+    do: return asio_submit(this, 0, 0)
   - calls: ["{boost::,}asio::async_*", "boost::beast::{,http::,websocket::}async_*"]
     do: return asio_submit(arg0, asio_token_position(), 0)
 

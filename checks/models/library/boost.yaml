@@ -1,4 +1,4 @@
-# Boost's containers and pointers. Its scope guards, adaptors and synchronised queues are read.
+# Boost's containers, pointers and signals. Its scope guards, adaptors and synchronised queues are read.
 read_in_part: [boost]
 # Too costly to read, or of no use without the compiled library.
 sealed:
@@ -35,3 +35,30 @@ models:
     do: if (is(arg0, "boost::*_ptr")) return arg0 == arg1
   - calls: [boost::operator!=]
     do: if (is(arg0, "boost::*_ptr")) return arg0 != arg1
+
+  # A signal is the list of its slots. Disconnecting is not followed.
+  - calls: ["boost::signals2::signal::(construct)"]
+    do: clear(this)
+  - calls: ["boost::signals2::slot::(construct)"]
+    do: this = pack(0)
+  - calls: ["boost::signals2::slot::{operator(),(callable)}"]
+    do: return forward(*this)
+  - calls: [boost::signals2::signal::connect]
+    do: if (is_callable(arg0)) push_back(this, clone(arg0))
+  - calls: ["boost::signals2::signal::{operator(),(callable)}"]
+    do: 'for (each : this) forward(each)'
+
+  - calls: ["boost::{interprocess,fibers,signals2}::*mutex::lock"]
+    do: take_lock(this)
+  - calls: ["boost::{interprocess,fibers,signals2}::*mutex::{try_lock,timed_lock}"]
+    do: return try_lock(this)
+  - calls: ["boost::{interprocess,fibers,signals2}::*mutex::unlock"]
+    do: unlock(this)
+  - calls: ["boost::interprocess::scoped_lock::(construct)"]
+    do: guard_build(this)
+  - calls: ["boost::interprocess::scoped_lock::{(destroy),unlock}"]
+    do: if (this.owns) guard_unlock(this)
+  - calls: [boost::interprocess::scoped_lock::lock]
+    do: guard_lock(this)
+  - calls: ["boost::interprocess::scoped_lock::{owns,operator T}"]
+    do: return this.owns

@@ -132,7 +132,11 @@ models:
   - calls: ["Poco::Condition::{signal,broadcast}"]
     do: signal()
   - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::lock", Poco::RWLock::writeLock]
-    do: if (argc() == 0) take_lock(this); else if (!try_lock(this)) throw
+    do: >
+      if (argc() == 0) take_lock(this);
+      else if (unknown()) throw;
+      else if (is_recursive(this)) lock(this, "tried recursive");
+      else lock(this, "tried")
   - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::tryLock", Poco::RWLock::tryWriteLock]
     do: return try_lock(this)
   - calls: ["Poco::{,Fast,Spinlock,Named}Mutex::unlock"]

@@ -42,13 +42,15 @@ models:
     do: 'let owns = is_reader(guard) ? try_lock_shared(*guard) : try_lock(*guard); guard.owns = owns; return owns'
   - define: guard_unlock(&guard)
     do: if (is_reader(guard)) unlock(*guard, "shared"); else unlock(*guard); guard.owns = 0
-  - calls: ["{std,boost}::{unique,shared,upgrade}_lock::(construct)"]
+  - define: guard_build(&guard)
     do: >
-      this = argc() > 0 ? &arg0 : 0; this.owns = 0;
-      if (argc() == 1) guard_lock(this);
-      else if (argc() == 0 || is(arg1, "*::defer_lock_t")) return;
-      else if (is(arg1, "*::adopt_lock_t")) this.owns = 1;
-      else guard_try(this)
+      guard = argc() > 0 ? &arg0 : 0; guard.owns = 0;
+      if (argc() == 1) guard_lock(guard);
+      else if (argc() == 0 || is(arg1, "**::defer_lock_t*")) return;
+      else if (is(arg1, "**::{adopt_lock_t,accept_ownership_type}")) guard.owns = 1;
+      else guard_try(guard)
+  - calls: ["{std,boost}::{unique,shared,upgrade}_lock::(construct)"]
+    do: guard_build(this)
   - calls: ["{std,boost}::{unique,shared,upgrade}_lock::(move)"]
     do: this = arg0; this.owns = arg0.owns; arg0.owns = 0
   - calls: ["{std,boost}::{unique,shared,upgrade}_lock::{(destroy),unlock}"]
