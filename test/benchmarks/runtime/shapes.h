@@ -6,23 +6,18 @@
 #ifndef POOLTIDY_TEST_BENCHMARKS_RUNTIME_SHAPES_H
 #define POOLTIDY_TEST_BENCHMARKS_RUNTIME_SHAPES_H
 
-#include "workload.h"
-
-#include <benchmark/benchmark.h>
+#include "timing.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <condition_variable>
-#include <ctime>
 #include <future>
 #include <mutex>
 #include <random>
 #include <string>
 #include <thread>
 #include <vector>
-
-using namespace std::chrono_literals;
 
 /// For the libraries that have no future of their own.
 template <class Pool, class F> auto submit_packaged(Pool &pool, F function) {
@@ -34,43 +29,6 @@ template <class Pool, class F> auto submit_packaged(Pool &pool, F function) {
   auto result = wrapped.packaged.get_future();
   pool.post(std::move(wrapped));
   return result;
-}
-
-/// Repeats `batch`, which returns false for a wrong answer. For each of its
-/// `tasks` it reports the wall time, that of the fastest batch, and the
-/// processor time of all threads.
-void time_batches(benchmark::State &state, double tasks, auto batch) {
-  using clock = std::chrono::steady_clock;
-  using seconds = std::chrono::duration<double>;
-  bool right = batch();
-  const std::clock_t processor = std::clock();
-  const auto start = clock::now();
-  auto last = start;
-  seconds fastest = seconds::max();
-  for (auto _ : state) {
-    right &= batch();
-    const auto before = std::exchange(last, clock::now());
-    fastest = std::min<seconds>(fastest, last - before);
-  }
-  if (!right)
-    return state.SkipWithError("wrong answer");
-  const double all = tasks * static_cast<double>(state.iterations());
-  state.counters["wall"] = seconds(last - start).count() / all;
-  state.counters["fastest"] = fastest.count() / tasks;
-  state.counters["processor"] =
-      static_cast<double>(std::clock() - processor) / CLOCKS_PER_SEC / all;
-}
-
-inline void add_run(const std::string &shape, const std::string &library,
-                    auto run) {
-  benchmark::RegisterBenchmark((shape + '/' + library).c_str(), run)
-      ->UseRealTime();
-}
-
-/// Calibrated once, so that every library gets the same work.
-template <int Microseconds> void compute() {
-  static const computation work{std::chrono::microseconds(Microseconds)};
-  work();
 }
 
 class countdown {
@@ -98,7 +56,8 @@ private:
 /// Posts `tasks` copies of `work`, shared among `producers`, and waits for
 /// them.
 template <class Pool>
-auto posts(int threads, int producers, int tasks, auto work) {
+auto posts(int threads, int producers, int tasks, auto work,
+           std::chrono::microseconds rest = {}) {
   return [=](benchmark::State &state) {
     countdown batch;
     Pool pool(threads);
@@ -109,15 +68,18 @@ auto posts(int threads, int producers, int tasks, auto work) {
           batch.arrive();
         });
     };
-    time_batches(state, tasks, [&] {
-      batch.reset(tasks);
-      std::vector<std::jthread> others;
-      for (int i = 1; i < producers; ++i)
-        others.emplace_back(produce);
-      produce();
-      batch.wait();
-      return true;
-    });
+    time_batches(
+        state, tasks,
+        [&] {
+          batch.reset(tasks);
+          std::vector<std::jthread> others;
+          for (int i = 1; i < producers; ++i)
+            others.emplace_back(produce);
+          produce();
+          batch.wait();
+          return true;
+        },
+        rest);
   };
 }
 
@@ -140,6 +102,37 @@ template <class Pool> auto cascades(int children, int depth) {
       visit(visit, depth);
       leaves.wait();
       return true;
+    });
+  };
+}
+
+/// Two pools of one thread post to each other in turn.
+template <class Pool> auto ping_pong(int hops) {
+  return [=](benchmark::State &state) {
+    countdown rally;
+    Pool pools[] = {Pool(1), Pool(1)};
+    const auto hit = [&](auto &self, int left) -> void {
+      if (left == 0)
+        return rally.arrive();
+      pools[left % 2].post([&self, left] { self(self, left - 1); });
+    };
+    time_batches(state, hops, [&] {
+      rally.reset(1);
+      hit(hit, hops);
+      rally.wait();
+      return true;
+    });
+  };
+}
+
+/// Each task is declared to follow the one before.
+template <class Pool> auto chains(int length) {
+  return [=](benchmark::State &state) {
+    Pool pool(2);
+    time_batches(state, length, [&] {
+      int count = 0;
+      pool.chain(length, [&count] { ++count; });
+      return count == length;
     });
   };
 }
@@ -171,20 +164,26 @@ template <class Pool> auto nested(int threads, double tasks, auto body) {
   };
 }
 
-bool fill_group(auto &pool, int tasks) {
+bool fill_group(auto &pool, int tasks, auto work) {
   std::vector<int> results(static_cast<std::size_t>(tasks));
   auto group = pool.group();
   for (int &each : results)
-    group.run([&each] { each = 1; });
+    group.run([&each, work] { work(), each = 1; });
   group.wait();
   return std::ranges::count(results, 1) == tasks;
 }
 
-template <class Pool> auto groups_from_main(int tasks) {
+/// As `nested`, but `body` is called on the main thread.
+template <class Pool> auto from_main(double tasks, auto body) {
   return [=](benchmark::State &state) {
     typename Pool::nesting pool(2);
-    time_batches(state, tasks, [&] { return fill_group(pool, tasks); });
+    time_batches(state, tasks, [&] { return body(pool); });
   };
+}
+
+template <class Pool> auto groups_from_main(int tasks, auto work) {
+  return from_main<Pool>(
+      tasks, [=](auto &pool) { return fill_group(pool, tasks, work); });
 }
 
 template <class Pool> int fibonacci(Pool &pool, int n, const auto &leaf) {
@@ -235,20 +234,25 @@ template <class Pool> void uneven_tree(Pool &pool, unsigned seed, int nodes) {
 }
 
 /// A turn counts as a task.
-template <class Pool> auto loops(int turns, auto work) {
+template <class Pool>
+auto loops(int turns, auto work, std::chrono::microseconds rest = {}) {
   return [=](benchmark::State &state) {
     Pool pool(2);
     std::vector<float> values(static_cast<std::size_t>(turns));
-    time_batches(state, turns, [&] {
-      pool.loop(turns, [&work, data = values.data()](int i) { work(data, i); });
-      return values.back() > 0;
-    });
+    time_batches(
+        state, turns,
+        [&] {
+          pool.loop(turns,
+                    [&work, data = values.data()](int i) { work(data, i); });
+          return values.back() > 0;
+        },
+        rest);
   };
 }
 
 template <class Pool> void add_nesting_shapes(const std::string &name) {
   add_run("group_in_task", name, nested<Pool>(2, 10'000, [](auto &pool) {
-            return fill_group(pool, 10'000);
+            return fill_group(pool, 10'000, [] {});
           }));
   add_run("fibonacci", name, nested<Pool>(2, 121'392, [](auto &pool) {
             return fibonacci(pool, 25, [] {}) == 75'025;
@@ -267,11 +271,46 @@ template <class Pool> void add_nesting_shapes(const std::string &name) {
           }));
 }
 
+template <class Pool> void add_shapes_from_main(const std::string &name) {
+  add_run("main_group_1", name, groups_from_main<Pool>(1, [] {}));
+  add_run("main_group_8", name, groups_from_main<Pool>(8, [] {}));
+  add_run("main_group_8_of_10us", name, groups_from_main<Pool>(8, compute<10>));
+  add_run("main_group_10000", name, groups_from_main<Pool>(10'000, [] {}));
+  add_run("main_fibonacci", name, from_main<Pool>(10'945, [](auto &pool) {
+            return fibonacci(pool, 20, [] {}) == 6'765;
+          }));
+}
+
+template <class Pool> void add_loops(const std::string &name) {
+  const auto scale = [](float *data, int i) { data[i] = data[i] / 2 + 1; };
+  const auto slow = [](float *data, int i) { compute<1>(), data[i] = 1; };
+  add_run("loop_16", name, loops<Pool>(16, scale));
+  add_run("loop_1000", name, loops<Pool>(1'000, scale));
+  add_run("loop_1000000", name, loops<Pool>(1'000'000, scale));
+  add_run("loop_64_of_1us", name, loops<Pool>(64, slow));
+  add_run("idle_then_loop", name, loops<Pool>(200, slow, 1ms));
+  add_run("loop_uneven", name, loops<Pool>(400, [](float *data, int i) {
+            data[i] = 1;
+            for (; i < 400; i += 10)
+              compute<1>();
+          }));
+  const auto heavy_from = [](int first) {
+    return loops<Pool>(400, [first](float *data, int i) {
+      data[i] = 1;
+      if (first <= i && i < first + 20)
+        compute<100>();
+    });
+  };
+  add_run("loop_heavy_start", name, heavy_from(0));
+  add_run("loop_heavy_inside", name, heavy_from(270));
+}
+
 template <class Pool> void add_pool(const std::string &name) {
   const auto nothing = [] {};
   add_run("post", name, posts<Pool>(2, 1, 10'000, nothing));
   add_run("post_16_threads", name, posts<Pool>(16, 1, 10'000, nothing));
   add_run("post_4_producers", name, posts<Pool>(2, 4, 40'000, nothing));
+  add_run("post_32_producers", name, posts<Pool>(2, 32, 64'000, nothing));
   add_run("post_512_bytes", name,
           posts<Pool>(2, 1, 10'000, [bytes = std::array<char, 512>{}] {
             benchmark::DoNotOptimize(bytes.back() + bytes.front());
@@ -283,22 +322,19 @@ template <class Pool> void add_pool(const std::string &name) {
   add_run("post_tree", name, cascades<Pool>(2, 14));
   add_run("futures", name, futures<Pool>(10'000, nothing));
   add_run("round_trip", name, futures<Pool>(1, nothing));
+  add_run("round_trip_5us", name, futures<Pool>(1, compute<5>));
+  add_run("futures_8_of_10us", name, futures<Pool>(8, compute<10>));
+  add_run("ping_pong", name, ping_pong<Pool>(1'000));
+  add_run("idle_then_one", name, posts<Pool>(2, 1, 1, nothing, 1ms));
+  add_run("idle_then_burst", name, posts<Pool>(2, 1, 200, compute<1>, 1ms));
+  if constexpr (requires(Pool pool) { pool.chain(1, nothing); })
+    add_run("then_chain", name, chains<Pool>(2'000));
   if constexpr (requires { typename Pool::nesting; })
     add_nesting_shapes<Pool>(name);
-  if constexpr (requires { requires Pool::nesting::works_from_main; }) {
-    add_run("group_from_main", name, groups_from_main<Pool>(10'000));
-    add_run("group_of_one_from_main", name, groups_from_main<Pool>(1));
-  }
-  if constexpr (requires(Pool pool) { pool.loop(1, [](int) {}); }) {
-    const auto scale = [](float *data, int i) { data[i] = data[i] / 2 + 1; };
-    add_run("loop_1000000", name, loops<Pool>(1'000'000, scale));
-    add_run("loop_1000", name, loops<Pool>(1'000, scale));
-    add_run("loop_uneven", name, loops<Pool>(400, [](float *data, int i) {
-              data[i] = 1;
-              for (; i < 400; i += 10)
-                compute<1>();
-            }));
-  }
+  if constexpr (requires { requires Pool::nesting::works_from_main; })
+    add_shapes_from_main<Pool>(name);
+  if constexpr (requires(Pool pool) { pool.loop(1, [](int) {}); })
+    add_loops<Pool>(name);
 }
 
 #endif

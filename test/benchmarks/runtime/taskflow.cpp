@@ -28,6 +28,12 @@ struct pool {
     graph.for_each_index(0, turns, 1, body);
     executor.run(graph).wait();
   }
+  void chain(int length, auto step) {
+    tf::AsyncTask last = executor.silent_dependent_async(step);
+    while (--length != 1)
+      last = executor.silent_dependent_async(step, last);
+    executor.dependent_async(step, last).second.get();
+  }
 
   tf::Executor executor;
 };

@@ -10,10 +10,11 @@
 
 namespace {
 
+/// Two arenas of one thread must get a worker each.
 struct arena {
   arena(int threads, int for_main)
       : limit(tbb::global_control::max_allowed_parallelism,
-              threads + 1 - for_main),
+              std::max(threads, 2) + 1 - for_main),
         slots(threads, for_main) {}
 
   tbb::global_control limit;

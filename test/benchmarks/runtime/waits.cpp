@@ -1,10 +1,14 @@
 // Leases beside a plain mutex and condition variable, and the cost of a sleep.
 
-#include "shapes.h"
+#include "timing.h"
 
 #include <pooltidy/runtime.h>
 
+#include <atomic>
 #include <barrier>
+#include <condition_variable>
+#include <mutex>
+#include <vector>
 
 namespace {
 
