@@ -176,3 +176,16 @@ TEST(ParallelFor, ItsWaitTakesPartInDetection) {
   };
   EXPECT_THROW(parallel_for(pool, 0, 2, body), starvation_error);
 }
+
+TEST(ParallelFor, SharesARunOfSlowTurnsWhereverItLies) {
+  thread_pool pool(2);
+  for (const int first : {0, 70, 270}) {
+    std::latch both(2);
+    parallel_for(pool, 0, 400, [&](int i) {
+      if (i != first && i != first + 5)
+        return;
+      both.count_down();
+      ASSERT_TRUE(eventually([&] { return both.try_wait(); }));
+    });
+  }
+}

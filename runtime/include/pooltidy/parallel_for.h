@@ -18,6 +18,7 @@
 #include <atomic>
 #include <concepts>
 #include <cstdint>
+#include <mutex>
 #include <ranges>
 #include <source_location>
 #include <type_traits>
@@ -28,18 +29,20 @@ namespace pooltidy {
 namespace detail {
 
 /// Each thread starts on a share of its own, which keeps a repeated loop's data
-/// in one core's cache, and then helps with the others. It takes many turns at
-/// first and then fewer, so uneven turns even out.
+/// in one core's cache, and then takes over half of what another has left. It
+/// claims a 64th of a share at a time, so a run of slow turns is divided
+/// wherever it lies.
 template <class Turns> class shared_loop {
 public:
   shared_loop(thread_pool &pool, std::uintmax_t count, Turns &turns,
               std::source_location where)
       : turns_(turns), pool_(access::scheduler_of(pool)),
         threads_(std::min<std::uintmax_t>(pool_.max_threads, count)),
-        shares_(threads_), where_(where), group_(pool, where) {
+        stride_(1 + count / threads_ / 64), shares_(threads_), where_(where),
+        group_(pool, where) {
     std::uintmax_t first = 0;
     for (std::size_t i = 0; i < threads_; ++i) {
-      shares_[i].next.store(first, std::memory_order_relaxed);
+      shares_[i].next = first;
       shares_[i].end = first += count / threads_ + (i < count % threads_);
     }
   }
@@ -53,13 +56,13 @@ public:
 
 private:
   struct share {
-    std::atomic<std::uintmax_t> next;
-    std::uintmax_t end;
+    spin_lock lock;
+    std::uintmax_t next, end;
     std::array<char, cache_line> padding;
   };
 
   void call_in(std::size_t thread) {
-    if (thread >= threads_ || over_)
+    if (thread >= threads_ || group_.state_.cancelled())
       return;
     submission entry(pool_, if_full::exceed, where_);
     if (entry.accepted())
@@ -67,35 +70,59 @@ private:
   }
 
   void work(std::size_t thread) {
-    // One that gets to the end has left no turns, and one that throws wants
-    // none.
-    struct ending {
-      shared_loop &loop;
-      ~ending() {
-        loop.over_ = true;
-        loop.group_.cancel();
-      }
-    } const at_end{*this};
-    call_in(2 * thread + 1);
-    call_in(2 * thread + 2);
-    for (std::size_t i = 0; i < threads_ && !over_; ++i)
-      work_on(shares_[(thread + i) % threads_]);
+    try {
+      call_in(2 * thread + 1);
+      call_in(2 * thread + 2);
+      do
+        work_on(shares_[thread]);
+      while (!failed_ && take_over(thread));
+    } catch (...) {
+      failed_ = true;
+      group_.cancel();
+      throw;
+    }
+    // The threads that have not started have no turns left.
+    group_.cancel();
   }
 
-  void work_on(share &part) {
-    for (std::uintmax_t first = part.next; first < part.end && !over_;) {
-      const std::uintmax_t last = first + 1 + (part.end - first - 1) / 4;
-      if (part.next.compare_exchange_weak(first, last))
-        turns_(std::exchange(first, last), last);
+  void work_on(share &own) {
+    for (bool more = true; more && !failed_;) {
+      own.lock.lock();
+      const std::uintmax_t first = own.next;
+      const std::uintmax_t last = own.next +=
+          std::min(stride_, own.end - first);
+      more = last != own.end;
+      own.lock.unlock();
+      turns_(first, last);
     }
+  }
+
+  /// Refills the thread's share from the end of another's.
+  bool take_over(std::size_t thread) noexcept {
+    for (std::size_t i = 1; i < threads_; ++i) {
+      share &other = shares_[(thread + i) % threads_], &own = shares_[thread];
+      std::unique_lock guard(other.lock);
+      const std::uintmax_t end = other.end;
+      if (other.next == end)
+        continue;
+      const std::uintmax_t first = other.end =
+          other.next + (end - other.next) / 2;
+      guard.unlock();
+      const std::lock_guard refilling(own.lock);
+      own.next = first;
+      own.end = end;
+      return true;
+    }
+    return false;
   }
 
   Turns &turns_;
   scheduler &pool_;
   const std::size_t threads_;
+  const std::uintmax_t stride_;
   std::vector<share> shares_;
   const std::source_location where_;
-  std::atomic<bool> over_{false};
+  std::atomic<bool> failed_{false};
   task_group group_;
 };
 
