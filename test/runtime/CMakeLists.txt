@@ -15,6 +15,7 @@ function(add_runtime_tests name)
     errors_test.cpp
     full_queue_test.cpp
     future_test.cpp
+    guest_test.cpp
     measurement_test.cpp
     process_test.cpp
     resource_pool_test.cpp

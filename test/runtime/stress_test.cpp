@@ -110,6 +110,48 @@ TEST(Stress, NestedJoinsNeverStarveOrLoseATask) {
   });
 }
 
+// At most one task at a time blocks, so a free thread is always left.
+TEST(Stress, GuestsNeitherWidenNorNarrowAPool) {
+  for_seeds(20, [](dice &random) {
+    const std::size_t threads = 2 + random.roll(2);
+    std::atomic<std::size_t> inside = 0;
+    std::atomic<int> owed = 0;
+    std::atomic_flag blocking;
+    const auto pool = random_pool(random, threads);
+    const auto leaf = [&] {
+      EXPECT_LE(++inside, threads);
+      std::this_thread::yield();
+      --inside;
+      --owed;
+    };
+    const auto visit = [&](dice own) {
+      for (int round = 0; round < 40; ++round) {
+        int ran = 0;
+        task_group group(*pool);
+        for (std::size_t i = own.roll(3); i != 0; --i)
+          ++owed, group.run(leaf);
+        owed += 2;
+        group.run([&, way = own.roll(3)] {
+          task_group(*pool).run(leaf);
+          if (way == 0 && !blocking.test_and_set())
+            pool->submit(leaf).get(), blocking.clear();
+          else
+            pool->post(leaf);
+          ++ran;
+        });
+        EXPECT_NO_THROW(group.wait());
+        EXPECT_EQ(ran, 1);
+        own.dawdle();
+      }
+    };
+    std::jthread other(visit, dice(random.roll(1 << 30)));
+    visit(dice(random.roll(1 << 30)));
+    other.join();
+    pool->wait_idle();
+    EXPECT_EQ(owed, 0);
+  });
+}
+
 // Tasks wait only for later pools, and the connections meet the formula, so no
 // interleaving can deadlock.
 TEST(Stress, NoFalseAlarmWithoutACycle) {

@@ -31,6 +31,9 @@ struct pool_options {
   /// pool's size that no other living worker has.
   std::function<void(std::size_t)> on_start{};
   full_queue when_full = full_queue::block;
+  /// Keeps a group's tasks off a thread that waits for it from outside. So do
+  /// `on_start`, `measure`, and a size of one.
+  bool workers_only = false;
 };
 
 /// The size of a pool that starts with one thread, adds another whenever a task

@@ -69,8 +69,9 @@ public:
 
   /// Waits for every task, then throws the exception of the first that failed,
   /// if any. A worker of the pool runs the group's tasks that have not started,
-  /// and those of groups local to them, and no others. If the wait itself
-  /// throws `starvation_error`, the tasks that have not started never will.
+  /// and those of groups local to them, and no others. So may a thread that is
+  /// in no pool, in the place of an idle worker. If the wait itself throws
+  /// `starvation_error`, the tasks that have not started never will.
   void wait(location where = location::current()) {
     finish_all({.where = where});
     if (state_.cancelled()) [[unlikely]]
@@ -114,7 +115,7 @@ private:
     }
     if (helper) [[unlikely]]
       detail::waits().wake(helper);
-    entry.proceed(added);
+    entry.proceed(added, /*in_group=*/true);
   }
 
   /// Moves the tasks added since the last call to the front of `untried_`.
@@ -138,6 +139,8 @@ private:
   void finish_all(const detail::wait_options &options) {
     detail::scheduler &pool = state_.pool;
     const bool on_worker = pool.on_worker();
+    if (!on_worker && !state_.cancelled())
+      stand_in();
     for (collect(); untried_ || started_; collect()) {
       if (!untried_) [[unlikely]] {
         await(options);
@@ -160,6 +163,16 @@ private:
     }
   }
 
+  [[gnu::noinline]] void stand_in() {
+    const auto ended = [this] {
+      collect();
+      reap_ended(untried_);
+      return !untried_;
+    };
+    if (!ended())
+      state_.pool.stand_in(state_, ended);
+  }
+
   [[gnu::noinline]] void await(const detail::wait_options &options) {
     try {
       if (state_.pool.on_worker())
@@ -178,8 +191,14 @@ private:
             each->skip();
       throw;
     }
-    while (started_ && started_->done())
-      reap(*std::exchange(started_, started_->sibling));
+    reap_ended(started_);
+  }
+
+  void reap_ended(member *&first) noexcept {
+    while (first && first->done()) {
+      first->prefetch_earlier();
+      reap(*std::exchange(first, first->sibling));
+    }
   }
 
   [[gnu::noinline]] void keep_failure(member &ended) noexcept {

@@ -120,7 +120,7 @@ public:
   /// Waits for a moment when no task is running, queued or awaiting a future.
   /// Timers that are not yet due do not count. Throws `starvation_error`.
   void wait_idle(location where = location::current()) {
-    scheduler_.threads().wait_idle({.where = where});
+    scheduler_.wait_idle({.where = where});
   }
 
   /// Refuses new work, finishes what was accepted, and joins the threads. The
@@ -165,7 +165,7 @@ public:
   [[nodiscard]] pool_activity activity() const noexcept {
     const std::size_t blocked = scheduler_.blocked;
     return {.queued = scheduler_.queued(),
-            .running = std::max(scheduler_.threads().busy(), blocked) - blocked,
+            .running = std::max(scheduler_.busy(), blocked) - blocked,
             .blocked = blocked};
   }
 

@@ -94,6 +94,7 @@ public:
       wake_one();
   }
 
+  bool is_searching() const noexcept { return searching_ != 0; }
   void begin_search() noexcept { ++searching_; }
 
   void end_search() noexcept {
@@ -110,6 +111,7 @@ public:
     std::unique_lock lock(mutex_);
     ++spare_;
     --searching_;
+    --waits().awake_workers;
     if (pool_.has_work()) {
       count_searcher();
       return true;
@@ -207,6 +209,7 @@ private:
   void count_searcher() noexcept {
     ++searching_;
     --spare_;
+    ++waits().awake_workers;
   }
 
   void hire() {

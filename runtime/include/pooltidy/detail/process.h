@@ -57,12 +57,12 @@ template <class Visit>
 void for_each_anchor(const elf_module &module, Visit visit) {
   // The note's type is the version of the objects' layout.
   static constexpr struct {
-    std::uint32_t name_size = 9, size = 4, type = 1;
+    std::uint32_t name_size = 9, size = 4, type = 2;
     char name[12] = "pooltidy";
   } ours;
   asm volatile(".pushsection .note.pooltidy, \"a\", %note\n"
                ".balign 4\n"
-               ".long 9, 4, 1\n"
+               ".long 9, 4, 2\n"
                ".asciz \"pooltidy\"\n"
                ".balign 4\n"
                ".long 7f - .\n"

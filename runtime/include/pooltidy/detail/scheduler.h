@@ -11,6 +11,7 @@
 #include <pooltidy/detail/crew.h>
 #include <pooltidy/detail/door.h>
 #include <pooltidy/detail/future_task.h>
+#include <pooltidy/detail/guest_seat.h>
 #include <pooltidy/detail/meter.h>
 #include <pooltidy/detail/queue_limit.h>
 #include <pooltidy/detail/task_queue.h>
@@ -35,8 +36,11 @@ public:
             size.max_threads),
         thread_name_(options.name.empty() ? "pooltidy" : options.name),
         on_start_(std::move(options.on_start)), measuring_(options.measure),
-        lone_(size.max_threads == 1), when_full_(options.when_full),
-        limit_(*this, options.max_queued), crew_(*this, size) {
+        lone_(size.max_threads == 1),
+        takes_guests_(
+            !(options.workers_only || lone_ || on_start_ || measuring_)),
+        when_full_(options.when_full), limit_(*this, options.max_queued),
+        crew_(*this, size) {
     try {
       crew_.start();
     } catch (...) {
@@ -73,6 +77,16 @@ public:
     return total;
   }
 
+  std::size_t busy() const noexcept {
+    const std::size_t aside = seat_.is_vacant();
+    return std::max(crew_.busy(), aside) - aside;
+  }
+
+  void wait_idle(const wait_options &options) {
+    seat_.reclaim();
+    crew_.wait_idle(options);
+  }
+
   [[noreturn, gnu::noinline]] void refuse() const {
     throw shutdown_error("'" + name + "' has been shut down");
   }
@@ -103,13 +117,35 @@ public:
   task *take_part_of(const scope &whole, bool patient) noexcept {
     task *part = steal(
         *this_thread().self,
-        [&](const task &each) {
-          return each.group() && each.group()->lies_within(whole);
-        },
-        patient);
+        [&](const task &each) { return each.is_part_of(whole); }, patient);
     if (part)
       limit_.leave();
     return part;
+  }
+
+  /// If the calling thread can have a worker's place, it runs the parts of
+  /// `whole` whose turn it is, until that has `ended` or they stop coming.
+  template <class Ended> void stand_in(const scope &whole, Ended ended) {
+    thread_state &me = this_thread();
+    worker *const host = takes_guests_ && !me.pool ? seat_.take() : nullptr;
+    if (!host)
+      return;
+    const override_with pool(me.pool, this);
+    const override_with place(me.self, host);
+    task *part = nullptr;
+    const auto look = [&] {
+      part = shared_.pop_if(
+          [&](const task &each) { return each.is_part_of(whole); });
+      if (part)
+        limit_.leave();
+      return part || ended() || (part = take_part_of(whole, false)) ||
+             shared_.size() != 0;
+    };
+    while (me.spin.until(look) && part)
+      run_or_drop(*part);
+    seat_.leave();
+    if (needs_every_worker())
+      seat_.reclaim();
   }
 
   void join_circle(const void *circle) noexcept { door_.join_circle(circle); }
@@ -141,6 +177,7 @@ public:
   /// Returns false if the deadline passed.
   bool shutdown(const wait_options &options) {
     close(nullptr);
+    seat_.reclaim();
     if (!crew_.drain(options))
       return false;
     door_.await_visitors();
@@ -187,6 +224,21 @@ private:
   void drop(task &unwanted) noexcept {
     ++dropped;
     unwanted.drop();
+  }
+
+  [[gnu::always_inline]] void run_or_drop(task &taken) {
+    dropping() && taken.droppable() ? drop(taken) : taken.run();
+  }
+
+  /// The seat is kept for a task whose submitter may come for it.
+  [[gnu::always_inline]] void announce_work(bool keep_seat = false) noexcept {
+    crew_.announce_work();
+    if (seat_.is_open() && !keep_seat && !crew_.is_searching()) [[unlikely]]
+      seat_.reclaim();
+  }
+
+  bool needs_every_worker() const noexcept {
+    return crew_.is_awaited() || has_work();
   }
 
   /// Spares a look at every worker when none has queued anything lately.
@@ -258,6 +310,12 @@ private:
     return found ? found : steal(self, any, patient);
   }
 
+  void stand_aside(worker &self) noexcept {
+    crew_.end_search();
+    seat_.offer(self, [this] { return needs_every_worker(); });
+    crew_.begin_search();
+  }
+
   /// Returns null when the thread is to end.
   [[gnu::noinline]] task *search(worker &self, adaptive_spin &spin) {
     if (std::exchange(self.stocked, false))
@@ -265,12 +323,16 @@ private:
     task *found = nullptr;
     for (;;) {
       spin.until([&] {
-        return (found = find(self, false)) != nullptr ||
+        // A guest is quicker to run a tiny task than to hand it over.
+        relax_cpu(seat_.is_open() ? 160 : 0);
+        return (found = find(self, false)) != nullptr || seat_.is_wanted() ||
                (crew_.is_awaited() && crew_.busy() == 0);
       });
       if (found)
         break;
-      if (!crew_.sleep(self))
+      if (seat_.is_wanted())
+        stand_aside(self);
+      else if (!crew_.sleep(self))
         return nullptr;
       if ((found = find(self, true)))
         break;
@@ -292,12 +354,10 @@ private:
     adaptive_spin spin;
     for (task *next = search(self, spin); next;) {
       limit_.leave();
-      if (dropping() && next->droppable())
-        drop(*next);
-      else if (measuring_)
+      if (measuring_ && !dropping())
         meter_.measure(clocks, next->stamp, [&] { next->run(); });
       else
-        next->run();
+        run_or_drop(*next);
       const bool caught_up = shared_.is_trickling() && self.queue.size() == 0;
       if (caught_up || !(next = find(self, false))) {
         crew_.begin_search();
@@ -309,7 +369,7 @@ private:
 
   const std::string thread_name_;
   const std::function<void(std::size_t)> on_start_;
-  const bool measuring_, lone_;
+  const bool measuring_, lone_, takes_guests_;
   const full_queue when_full_;
   std::atomic<bool> dropping_{false};
   std::stop_source stop_;
@@ -322,6 +382,7 @@ private:
   alignas(cache_line) spin_lock expected_lock_;
   list<task> expected_;
   std::atomic<std::size_t> expected_count_{0};
+  guest_seat seat_;
   meter meter_;
   crew crew_;
 };

@@ -88,14 +88,15 @@ private:
 /// nothing.
 class adaptive_spin {
 public:
-  template <class Done> bool until(Done done) {
+  template <class Done> bool until(Done done, bool briefly = false) {
     if (done())
       return true;
     if (skips_ != 0) {
       --skips_;
       return false;
     }
-    const auto end = std::chrono::steady_clock::now() + budget;
+    const auto end =
+        std::chrono::steady_clock::now() + (briefly ? budget / 16 : budget);
     unsigned pauses = 4;
     do {
       relax_cpu(pauses);
@@ -111,7 +112,7 @@ public:
   }
 
 private:
-  static constexpr std::chrono::microseconds budget{20};
+  static constexpr std::chrono::nanoseconds budget{20'000};
 
   unsigned skips_ = 0;
   unsigned penalty_ = 0;

@@ -60,8 +60,10 @@ public:
   }
 
   /// Has a worker, or the caller, run the task.
-  [[gnu::always_inline]] void proceed(task &added) noexcept {
-    in_caller_ ? run_in_caller(added) : pool_.crew_.announce_work();
+  [[gnu::always_inline]] void proceed(task &added,
+                                      bool in_group = false) noexcept {
+    in_caller_ ? run_in_caller(added)
+               : pool_.announce_work(in_group && !this_thread().pool);
   }
 
   [[gnu::always_inline]] void start(task &added) noexcept {
@@ -79,7 +81,7 @@ public:
       added.queue = added.queue.load(); // Ordered before the look at `helper`.
       key = added.call_helper();
     });
-    pool_.crew_.announce_work();
+    pool_.announce_work();
     if (key)
       waits().wake(key);
   }

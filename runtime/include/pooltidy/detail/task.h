@@ -90,6 +90,10 @@ public:
   virtual void drop() noexcept = 0;
   virtual const scope *group() const noexcept { return nullptr; }
 
+  bool is_part_of(const scope &whole) const noexcept {
+    return group() && group()->lies_within(whole);
+  }
+
   std::atomic<task_queue *> queue{nullptr};
   const task *later = nullptr; ///< A few places behind it. Only to prefetch.
   clock::time_point stamp;     ///< When it was queued, if its pool measures.

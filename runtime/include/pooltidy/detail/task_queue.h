@@ -135,12 +135,18 @@ public:
   }
 
   [[gnu::always_inline]] task *pop() noexcept {
+    return pop_if([](const task &) { return true; });
+  }
+
+  /// Takes the oldest task, if that is wanted.
+  template <class Wanted>
+  [[gnu::always_inline]] task *pop_if(Wanted wanted) noexcept {
     if (out_.size() == 0 && in_.size() == 0)
       return nullptr;
     const std::lock_guard guard(out_.lock_);
     if (out_.size() == 0)
       refill();
-    if (out_.size() == 0)
+    if (out_.size() == 0 || !wanted(out_.tasks_.front()))
       return nullptr;
     task &first = out_.tasks_.front();
     if (first.later)

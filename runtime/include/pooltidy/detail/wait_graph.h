@@ -17,6 +17,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace pooltidy::detail {
@@ -81,6 +82,15 @@ public:
 
   /// Waits for a search under way to end.
   void await_search() noexcept { const std::lock_guard lock(mutex_); }
+
+  /// Whether the caller, by spinning, might keep a worker from a core.
+  bool cores_are_full() const noexcept {
+    return awake_workers.load(std::memory_order_relaxed) + !this_thread().pool >
+           cores_;
+  }
+
+  /// Of all pools, those that are neither idle nor asleep here.
+  alignas(cache_line) std::atomic<std::ptrdiff_t> awake_workers{0};
 
   std::string describe() {
     std::set<std::string> lines;
@@ -157,22 +167,24 @@ private:
     if (pool_identity *pool = added.thread.pool) {
       pool->sleepers.push_back(added.by_pool);
       ++pool->blocked;
+      --awake_workers;
     }
   }
 
-  static void remove(sleeper &removed) noexcept {
+  void remove(sleeper &removed) noexcept {
     removed.enrolled = false;
     removed.by_key.unlink();
     removed.by_thread.unlink();
     if (pool_identity *pool = removed.thread.pool) {
       removed.by_pool.unlink();
       --pool->blocked;
+      ++awake_workers;
     }
   }
 
   /// Ends one wait of the cycle: one that can give up, or else one
   /// that can throw, and the first if there is a choice.
-  static void break_cycle(const std::vector<sleeper *> &cycle) {
+  void break_cycle(const std::vector<sleeper *> &cycle) {
     const auto harm = [](const sleeper &each) {
       return each.options.dispensable ? 0 : each.options.in_destructor ? 2 : 1;
     };
@@ -198,7 +210,8 @@ private:
     return text;
   }
 
-  std::mutex mutex_;
+  const std::ptrdiff_t cores_ = std::thread::hardware_concurrency();
+  alignas(cache_line) std::mutex mutex_;
   deadlock_search::notes notes_;
   sleeper_table by_key_, by_thread_;
 };
@@ -210,7 +223,8 @@ template <class Condition>
 bool wait_for(const Condition &awaited, const wait_options &options) {
   if (options.deadline && *options.deadline <= clock::now())
     return awaited.ready();
-  return this_thread().spin.until([&] { return awaited.ready(); }) ||
+  return this_thread().spin.until([&] { return awaited.ready(); },
+                                  waits().cores_are_full()) ||
          waits().sleep(awaited, options);
 }
 
