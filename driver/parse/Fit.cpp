@@ -78,6 +78,18 @@ static DenseSet<Hash> readAgain(const TraceIndex &Plain,
   return Read;
 }
 
+/// Whether the main file expands a macro that \p Shared defines otherwise, and
+/// that none of the files which are read \p Again defines.
+static bool expandsOthers(const TraceIndex &Plain, const TraceIndex &Shared,
+                          const DenseSet<Hash> &Again) {
+  return any_of(Plain.Whole.Definitions, [&](std::pair<Hash, Hash> Macro) {
+    return !binary_search(Shared.Whole.Definitions, Macro) &&
+           none_of(Again, [&](Hash File) {
+             return is_contained(Plain.find(File)->Defines, Macro.first);
+           });
+  });
+}
+
 std::vector<Misfit> findMisfits(const TraceIndex &Plain,
                                 const TraceIndex &Shared) {
   const DenseSet<Hash> Again = readAgain(Plain, Shared);
@@ -111,6 +123,8 @@ std::vector<Misfit> findMisfits(const TraceIndex &Plain,
     else if (File.Guard && !File.IsSystem && File.When.End > Opening)
       Found.push_back({&File, Misfit::Directive});
   }
+  if (expandsOthers(Plain, Shared, Again))
+    Found.push_back({&Plain.Files.front(), Misfit::Macros});
   return Found;
 }
 

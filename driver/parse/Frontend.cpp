@@ -45,6 +45,10 @@ Hash identify(const SourceManager &Sources, FileID File) {
   return Entry ? identify(Sources.getFileManager(), Entry->getName()) : 0;
 }
 
+bool isReplacedInput(const SourceManager &Sources) {
+  return identify(Sources, Sources.getMainFileID()) == identify(HeaderPath);
+}
+
 namespace {
 
 class ErrorRecorder : public DiagnosticConsumer {

@@ -24,6 +24,9 @@ Hash identify(const clang::SourceManager &Sources, clang::FileID File);
 Hash identify(clang::FileManager &Files, llvm::StringRef Name);
 Hash identify(llvm::StringRef AbsolutePath);
 
+/// Whether the main file is the one that Frontend::replaceInput() gave.
+bool isReplacedInput(const clang::SourceManager &Sources);
+
 class Frontend {
 public:
   Frontend(const clang::tooling::CompileCommand &Command, Snapshot &Files);

@@ -11,6 +11,7 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace clang;
 
@@ -134,6 +135,9 @@ private:
   }
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
+    if (Frames.size() == 1)
+      if (const auto Own = Macros.find(hashOf(Name)); Own != Macros.end())
+        Expanded.insert(*Own);
     tested(Name);
   }
   void Defined(const Token &Name, const MacroDefinition &,
@@ -238,6 +242,13 @@ private:
   void finish() {
     leave();
     Out.Macros.assign(Macros.begin(), Macros.end());
+    if (isReplacedInput(Sources)) {
+      Expanded.clear();
+      for (const IdentifierInfo *Name : llvm::make_first_range(PP.macros()))
+        if (const MacroInfo *Macro = PP.getMacroInfo(Name))
+          Expanded.emplace(store::hash(Name->getName()), hashOf(*Macro));
+    }
+    Out.Definitions.assign(Expanded.begin(), Expanded.end());
     for (TracedFile &File : Out.Files)
       File.Spelling = Spellings.lookup(File.Identity);
   }
@@ -360,6 +371,7 @@ private:
   SourceManager &Sources;
   Trace &Out;
   llvm::DenseMap<Hash, Hash> Macros;
+  std::set<std::pair<Hash, Hash>> Expanded;
   llvm::DenseMap<Hash, size_t> Seen;
   /// By the number that Clang gives a file, however it is reached.
   llvm::DenseMap<unsigned, Hash> FirstPaths;

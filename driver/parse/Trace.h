@@ -77,6 +77,9 @@ struct Trace {
   std::vector<std::pair<std::string, Hash>> Given;
   /// What follows each #define ahead of the main file's first token.
   std::vector<std::string> Prelude;
+  /// Names and definitions, sorted. For a source, the project's macros that it
+  /// expands; for a shared header, every macro that it leaves defined.
+  std::vector<std::pair<Hash, Hash>> Definitions;
 };
 
 /// A trace whose files can be looked up.
