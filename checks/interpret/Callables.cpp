@@ -159,6 +159,8 @@ static std::pair<Function *, int> chooseOperator(const Type &Of,
   for (Function *Each : Of.callOperators()) {
     const ArrayRef<Parameter> Wanted = Each->parameters();
     int Score = -4 * std::abs(int(Wanted.size()) - int(Given.size()));
+    // One that is deleted, or was never instantiated, is not the one called.
+    Score -= Each->Body ? 0 : 64;
     for (auto [Passed, Parameter] : zip(Given, Wanted))
       Score += Passed.Of == Parameter.Of;
     if (Score > Best.second)

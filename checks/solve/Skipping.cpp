@@ -138,8 +138,21 @@ void Havoc::callBack(Function &Library, Arguments Given) {
   }
 }
 
+/// Whether \p Text is a string literal of \p Code.
+static bool spells(const Function &Code, Term Text) {
+  const facts::Unit &Facts = Code.Home->Facts;
+  const auto IsIt = [&](facts::Operand Each) {
+    return Each.What == facts::Operand::String &&
+           Facts.string(Each.Value) == Text->text();
+  };
+  return Text->is(Node::String) &&
+         any_of(Code.instructions(), [&](const facts::Instruction &Step) {
+           return any_of(Step.Operands.of(Facts.Operands), IsIt);
+         });
+}
+
 /// The last argument of a call that looks a number up by a literal key, as in
-/// json.value("threads", 4).
+/// json.value("threads", 4). A helper's fallback for any key is no default.
 Value Havoc::defaultOf(const Function &Target, Arguments Given) {
   const Type *Returned = Target.result().Of;
   const auto Held = [&](const Argument &Each) {
@@ -150,7 +163,7 @@ Value Havoc::defaultOf(const Function &Target, Arguments Given) {
       !Returned->is(facts::TypeKind::Scalar) || Returned->Name == "bool" ||
       Target.Name.starts_with("std::") ||
       none_of(Given.drop_back(), [&](const Argument &Each) {
-        return Held(Each).Known->is(Node::String);
+        return spells(*F->Code, Held(Each).Known);
       }))
     return {};
   return Held(Given.back());
