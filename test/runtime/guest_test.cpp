@@ -20,8 +20,31 @@ template <class Visit> static void as_guest(thread_pool &pool, Visit visit) {
   }));
 }
 
+/// Waits for groups in both ways, and pauses so that a worker could step aside.
+static void expect_only_workers(thread_pool *pool) {
+  std::atomic<int> on_waiter = 0;
+  const auto task = [&, waiter = std::this_thread::get_id()] {
+    on_waiter += std::this_thread::get_id() == waiter;
+  };
+  for (int i = 0; i < 200; ++i) {
+    task_group(*pool).run(task);
+    task_group group(*pool);
+    group.run(task);
+    group.wait();
+    if (i % 20 == 0)
+      std::this_thread::sleep_for(200us);
+  }
+  EXPECT_EQ(on_waiter, 0);
+}
+
+TEST(Guest, IsKeptOutByDefault) {
+  thread_pool fixed(2), growing(cached{2});
+  expect_only_workers(&fixed);
+  expect_only_workers(&growing);
+}
+
 TEST(Guest, LeavesItsHostIdle) {
-  thread_pool pool(2);
+  thread_pool pool(2, {.run_in_waiter = true});
   future<void> third;
   as_guest(pool, [&] {
     const gate other(pool);
@@ -33,7 +56,7 @@ TEST(Guest, LeavesItsHostIdle) {
 
 TEST(Guest, JoinsAndStarvesAsAWorkerDoes) {
   resource_pool<int> db(1, make_resource);
-  thread_pool pool(2);
+  thread_pool pool(2, {.run_in_waiter = true});
   as_guest(pool, [&] {
     const auto held = db.acquire();
     pool.post([&] { (void)db.acquire(); });
@@ -45,13 +68,13 @@ TEST(Guest, JoinsAndStarvesAsAWorkerDoes) {
 }
 
 TEST(Guest, IsAwaitedByAShutdown) {
-  thread_pool pool(2);
+  thread_pool pool(2, {.run_in_waiter = true});
   as_guest(pool, [&] { EXPECT_FALSE(pool.shutdown_for(5ms)); });
   EXPECT_TRUE(pool.shutdown_for(1h));
 }
 
 TEST(Guest, ThatDoesNotComeBackCostsNoWorker) {
-  thread_pool pool(2);
+  thread_pool pool(2, {.run_in_waiter = true});
   as_guest(pool, [] {});
   std::latch both(3);
   task_group group(pool);
@@ -61,16 +84,11 @@ TEST(Guest, ThatDoesNotComeBackCostsNoWorker) {
 }
 
 TEST(Guest, IsKeptOutWhereTheThreadMatters) {
-  thread_pool asked(2, {.workers_only = true}), lone(1),
-      prepared(2, {.on_start = [](std::size_t) {}}),
-      measured(2, {.measure = true}), open(2);
-  const auto expect_workers = [](thread_pool *pool) {
-    for (int i = 0; i < 200; ++i)
-      task_group(*pool).run([caller = std::this_thread::get_id()] {
-        EXPECT_NE(std::this_thread::get_id(), caller);
-      });
-  };
-  for (thread_pool *pool : {&asked, &lone, &prepared, &measured})
-    expect_workers(pool);
-  lone.submit(expect_workers, &open).get();
+  thread_pool lone(1, {.run_in_waiter = true}),
+      prepared(2, {.on_start = [](std::size_t) {}, .run_in_waiter = true}),
+      measured(2, {.measure = true, .run_in_waiter = true}),
+      open(2, {.run_in_waiter = true});
+  for (thread_pool *pool : {&lone, &prepared, &measured})
+    expect_only_workers(pool);
+  lone.submit(expect_only_workers, &open).get();
 }

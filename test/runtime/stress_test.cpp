@@ -117,7 +117,7 @@ TEST(Stress, GuestsNeitherWidenNorNarrowAPool) {
     std::atomic<std::size_t> inside = 0;
     std::atomic<int> owed = 0;
     std::atomic_flag blocking;
-    const auto pool = random_pool(random, threads);
+    const auto pool = random_pool(random, threads, {.run_in_waiter = true});
     const auto leaf = [&] {
       EXPECT_LE(++inside, threads);
       std::this_thread::yield();

@@ -31,9 +31,10 @@ struct pool_options {
   /// pool's size that no other living worker has.
   std::function<void(std::size_t)> on_start{};
   full_queue when_full = full_queue::block;
-  /// Keeps a group's tasks off a thread that waits for it from outside. So do
-  /// `on_start`, `measure`, and a size of one.
-  bool workers_only = false;
+  /// Lets a thread that is in no pool run the tasks of a group that it waits
+  /// for, which then share its thread-locals. It has no effect with `on_start`,
+  /// `measure`, or a size of one.
+  bool run_in_waiter = false;
 };
 
 /// The size of a pool that starts with one thread, adds another whenever a task

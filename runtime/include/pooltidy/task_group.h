@@ -69,9 +69,10 @@ public:
 
   /// Waits for every task, then throws the exception of the first that failed,
   /// if any. A worker of the pool runs the group's tasks that have not started,
-  /// and those of groups local to them, and no others. So may a thread that is
-  /// in no pool, in the place of an idle worker. If the wait itself throws
-  /// `starvation_error`, the tasks that have not started never will.
+  /// and those of groups local to them, and no others. With `run_in_waiter`, so
+  /// may a thread that is in no pool, in the place of an idle worker. If the
+  /// wait itself throws `starvation_error`, the tasks that have not started
+  /// never will.
   void wait(location where = location::current()) {
     finish_all({.where = where});
     if (state_.cancelled()) [[unlikely]]

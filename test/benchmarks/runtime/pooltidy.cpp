@@ -8,9 +8,10 @@ namespace {
 
 struct pool : pooltidy::thread_pool {
   using nesting = pool;
-  static constexpr bool works_from_main = true;
+  struct helped_by_main;
 
-  explicit pool(int threads) : thread_pool(threads) {}
+  explicit pool(int threads, pooltidy::pool_options options = {})
+      : thread_pool(threads, std::move(options)) {}
   bool enter(auto body) { return submit(body).get(); }
   pooltidy::task_group group() { return pooltidy::task_group(*this); }
   void loop(int turns, auto body) { parallel_for(*this, 0, turns, body); }
@@ -20,6 +21,13 @@ struct pool : pooltidy::thread_pool {
       last = last.then(*this, step);
     last.get();
   }
+};
+
+struct pool::helped_by_main : pool {
+  using nesting = helped_by_main;
+
+  explicit helped_by_main(int threads)
+      : pool(threads, {.run_in_waiter = true}) {}
 };
 
 const int added = (add_pool<pool>("pooltidy"), 0);

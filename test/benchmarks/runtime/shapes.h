@@ -271,6 +271,7 @@ template <class Pool> void add_nesting_shapes(const std::string &name) {
           }));
 }
 
+/// These need a pool whose waiting main thread runs tasks.
 template <class Pool> void add_shapes_from_main(const std::string &name) {
   add_run("main_group_1", name, groups_from_main<Pool>(1, [] {}));
   add_run("main_group_8", name, groups_from_main<Pool>(8, [] {}));
@@ -279,6 +280,14 @@ template <class Pool> void add_shapes_from_main(const std::string &name) {
   add_run("main_fibonacci", name, from_main<Pool>(10'945, [](auto &pool) {
             return fibonacci(pool, 20, [] {}) == 6'765;
           }));
+}
+
+/// Some of the same, on a pool with its default options.
+template <class Pool> void add_default_groups(const std::string &name) {
+  add_run("default_group_1", name, groups_from_main<Pool>(1, [] {}));
+  add_run("default_group_8_of_10us", name,
+          groups_from_main<Pool>(8, compute<10>));
+  add_run("default_group_10000", name, groups_from_main<Pool>(10'000, [] {}));
 }
 
 template <class Pool> void add_loops(const std::string &name) {
@@ -331,8 +340,10 @@ template <class Pool> void add_pool(const std::string &name) {
     add_run("then_chain", name, chains<Pool>(2'000));
   if constexpr (requires { typename Pool::nesting; })
     add_nesting_shapes<Pool>(name);
-  if constexpr (requires { requires Pool::nesting::works_from_main; })
-    add_shapes_from_main<Pool>(name);
+  if constexpr (requires { typename Pool::helped_by_main; }) {
+    add_shapes_from_main<typename Pool::helped_by_main>(name);
+    add_default_groups<Pool>(name);
+  }
   if constexpr (requires(Pool pool) { pool.loop(1, [](int) {}); })
     add_loops<Pool>(name);
 }

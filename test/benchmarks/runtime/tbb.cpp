@@ -22,9 +22,8 @@ struct arena {
 };
 
 struct pool : arena {
+  using helped_by_main = pool;
   struct nesting : arena {
-    static constexpr bool works_from_main = true;
-
     explicit nesting(int threads) : arena(threads, 1) {}
     bool enter(auto body) { return slots.execute(body); }
     tbb::task_group group() { return {}; }

@@ -37,8 +37,8 @@ public:
         thread_name_(options.name.empty() ? "pooltidy" : options.name),
         on_start_(std::move(options.on_start)), measuring_(options.measure),
         lone_(size.max_threads == 1),
-        takes_guests_(
-            !(options.workers_only || lone_ || on_start_ || measuring_)),
+        takes_guests_(options.run_in_waiter &&
+                      !(lone_ || on_start_ || measuring_)),
         when_full_(options.when_full), limit_(*this, options.max_queued),
         crew_(*this, size) {
     try {
