@@ -322,6 +322,8 @@ static void blockingCallToOwnLoop() {
   worker.moveToThread(&thread);
   QMetaObject::invokeMethod(&worker, [&] {
     QMetaObject::invokeMethod(&worker, [] {});
+    if (QThread::currentThread() != worker.thread())
+      QMetaObject::invokeMethod(&worker, [] {}, Qt::BlockingQueuedConnection);
     QMetaObject::invokeMethod(&front, [] {}, Qt::BlockingQueuedConnection);
     QMetaObject::invokeMethod(&worker, [] {}, Qt::BlockingQueuedConnection);
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-nested-wait]

@@ -185,7 +185,7 @@ models:
     do: return certainly(limit < 0 || limit == 2147483647)
 
   - calls: ["QThread::(construct)"]
-    do: this.work = 0; this.thread = 0; this.interrupted = 0; this.loop = qt_current_loop()
+    do: this.work = 0; this.thread = 0; this.interrupted = 0; this.home = qt_home()
   - calls: [QThread::create]
     do: let made = new(); made->work = pack(0); return made
   - calls: [QThread::start]
@@ -205,7 +205,9 @@ models:
   - calls: [QThread::isInterruptionRequested]
     do: return this.interrupted
   - define: qt_current_thread()
-    do: 'return certainly(this_thread()->object) ? this_thread()->object : this_thread()'
+    do: >
+      if (qt_is_in_loop()) return current_executor()->home;
+      return certainly(this_thread()->object) ? this_thread()->object : this_thread()
   - calls: [QThread::currentThread]
     do: return qt_current_thread()
   - calls: [QThread::currentThreadId]
@@ -216,44 +218,48 @@ models:
     do: pause("sleep")
 
   # A thread's event loop is an executor of one, for the objects that were made or moved there.
-  - define: qt_main_loop()
+  - define: qt_main_thread()
     do: static application {} return &application
-  - define: qt_current_loop()
+  - define: qt_is_in_loop()
+    do: return current_executor() && certainly(current_executor()->home)
+  - define: qt_home()
     do: >
-      if (current_executor()) return certainly(current_executor()->is_loop) ? current_executor() : 0;
-      return certainly(this_thread()->object) ? &this_thread()->object->events : qt_main_loop()
+      if (current_executor()) return qt_is_in_loop() ? current_executor()->home : 0;
+      return certainly(this_thread()->object) ? this_thread()->object : qt_main_thread()
   - calls: ["QObject::(construct)"]
-    do: this.loop = qt_current_loop()
+    do: this.home = qt_home()
   - calls: [QObject::moveToThread]
-    do: this.loop = &arg0->events
+    do: this.home = arg0
+  - calls: [QObject::thread]
+    do: if (certainly(this.home)) return this.home
   - calls: [QCoreApplication::instance]
-    do: static instance { instance.loop = qt_main_loop(); } return &instance
+    do: static instance { instance.home = qt_main_thread(); } return &instance
   - calls: ["Q{Core,Gui,}Application::(construct)"]
-    do: this.loop = qt_main_loop()
+    do: this.home = qt_main_thread(); this_thread()->object = this.home
   - calls: ["Q{Core,Gui,}Application::exec", "Q{Thread,EventLoop}::exec"]
     do: pause()
   - calls: ["Q{CoreApplication,EventLoop}::processEvents"]
-    do: if (current_executor() && certainly(current_executor()->is_loop)) help(*current_executor())
-  - define: qt_post(loop, work, object)
+    do: if (qt_is_in_loop()) help(*current_executor())
+  - define: qt_post(home, work, object)
     do: >
-      let state = new(); executor(*loop, 1);
-      if (!certainly(loop->is_loop)) loop->is_loop = 1;
+      let state = new(); let loop = &home->events; executor(*loop, 1);
+      if (!certainly(loop->home)) loop->home = home;
       submit(*loop) { catching() { invoke(*work, *object); } state->ready = 1; signal(); }
       return state
   - calls: [QTimer::singleShot]
     do: >
       let &work = arg(argc() - 1); let &context = arg(argc() - 2);
       if (!is_callable(work)) return;
-      let loop = is_pointer(context) ? context->loop : qt_current_loop();
-      if (certainly(loop)) qt_post(loop, clone(work), box(context))
+      let home = is_pointer(context) ? context->home : qt_home();
+      if (certainly(home)) qt_post(home, clone(work), box(context))
   # The types of connection are 0, automatic; 1, direct; 2, queued; and 3, blocking.
   - calls: [QMetaObject::invokeMethod]
     do: >
       if (!is_callable(arg1)) return;
-      let loop = arg0->loop; let how = is(arg2, "Qt::ConnectionType") ? arg2 : 0;
-      if (!certainly(loop)) { let work = clone(arg1); let object = box(arg0); spawn("inherits") { invoke(*work, *object); } return; }
-      if (how == 1 || (how == 0 && loop == qt_current_loop())) { invoke(arg1, arg0); return 1; }
-      let state = qt_post(loop, clone(arg1), box(arg0));
+      let home = arg0->home; let how = is(arg2, "Qt::ConnectionType") ? arg2 : 0;
+      if (!certainly(home)) { let work = clone(arg1); let object = box(arg0); spawn("inherits") { invoke(*work, *object); } return; }
+      if (how == 1 || (how == 0 && home == qt_home())) { invoke(arg1, arg0); return 1; }
+      let state = qt_post(home, clone(arg1), box(arg0));
       if (how == 3) while (!state->ready) block();
       return 1
 
