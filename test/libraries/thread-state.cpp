@@ -19,7 +19,6 @@ int SSL_get_error(const void *, int);
 void ERR_clear_error();
 }
 
-int unknownNumber();
 static std::atomic<long> total;
 
 template <class Serve> static void serveEach(Serve serve) {
@@ -212,7 +211,7 @@ static void pairIsConverted() {
 static void roundingStaysBehind() {
   Pool pool(1);
   std::fesetround(FE_UPWARD);
-  pool.post([] { total += std::lrint(unknownNumber() * 0.5); });
+  pool.post([] { total += std::lrint(total * 0.5); });
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-thread-local-lost]
   std::fesetround(FE_TONEAREST);
 }
@@ -220,7 +219,7 @@ static void roundingStaysBehind() {
 static void newThreadsCopyTheRounding() {
   std::fesetround(FE_UPWARD);
   Pool pool(1);
-  pool.post([] { total += std::lrint(unknownNumber() * 0.5); });
+  pool.post([] { total += std::lrint(total * 0.5); });
   std::fesetround(FE_TONEAREST);
 }
 
