@@ -6,6 +6,7 @@
 
 #include "explain/Narrator.h"
 #include "graph/Starvation.h"
+#include "graph/ThreadState.h"
 
 namespace pooltidy {
 
@@ -13,11 +14,12 @@ namespace pooltidy {
 struct Evidence {
   explicit Evidence(const Solution &Solved)
       : Graph(Solved), Starved(Graph), Resources(findResourcePools(Graph)),
-        Tell(Graph, Resources) {}
+        Carried(findCarried(Graph)), Tell(Graph, Resources) {}
 
   const TaskGraph Graph;
   const Starvation Starved;
   const std::deque<ResourcePool> Resources;
+  const std::vector<Carrying> Carried;
   const Narrator Tell;
 };
 

@@ -9,19 +9,32 @@ namespace pooltidy {
 static std::string spellSize(const Narrator &Tell, Term Count) {
   if (!Count)
     return "unlimited";
+  SmallPtrSet<Term, 2> Unknowns;
+  forEachSymbol(Count, [&](Term Symbol) {
+    if (!Symbol->is(Node::Cores))
+      Unknowns.insert(Symbol);
+  });
+  // A formula says something only if it grows with one unknown.
   const std::string Text = Tell.spell(Count);
-  return Text == "n" ? "unknown" : Text;
+  const bool IsMeaningless = Text == "n" || Text.starts_with('-') ||
+                             Unknowns.size() > 1 || boundsOf(Count).High <= 0;
+  return IsMeaningless ? "unknown" : Text;
 }
 
 /// The same pool can be reached from several programs or entry points.
 static int addOnce(Report &Into, Pool Added) {
   const auto Found = find_if(Into.Pools, [&](const Pool &Other) {
-    return std::tie(Other.What, Other.Name, Other.Made, Other.Size) ==
-           std::tie(Added.What, Added.Name, Added.Made, Added.Size);
+    return std::tie(Other.What, Other.Name, Other.Made) ==
+               std::tie(Added.What, Added.Name, Added.Made) &&
+           (Other.Size == Added.Size || Other.Size == "unknown" ||
+            Added.Size == "unknown");
   });
   const int Index = int(Found - Into.Pools.begin());
   if (Found == Into.Pools.end())
     Into.Pools.push_back(std::move(Added));
+  else if (Found->Size == "unknown")
+    std::tie(Found->Size, Found->SizeOrigin) =
+        std::tie(Added.Size, Added.SizeOrigin);
   return Index;
 }
 

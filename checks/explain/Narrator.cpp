@@ -217,27 +217,49 @@ void Narrator::addWiring(Finding &Found, const Trail *Route,
     for (const Step &Outer : stepsTo(Each->Site))
       if (Line = Outer.Line; !Line->contains(Before))
         break;
-    if (Each->Place->name() != name(*Pool.Place) || !Line->contains(Pool.Made))
+    if (Each->Place->name() != name(*Pool.Place))
       addNote(Found, exactly(Line),
               "'" + Each->Place->name() + "' is " + quoted(*Pool.Place) +
                   " for this object");
   }
 }
 
+/// As the settings name it.
+static std::string settingName(const Cell &Source) {
+  return Source.isNamedField()
+             ? (lastComponent(Source.Field->Owner) + "::" + Source.Field->Name)
+                   .str()
+             : Source.name().str();
+}
+
+/// The field or variable that an unknown size is read from.
+static const Cell *unknownSource(const Size &Given) {
+  const Cell *Source = nullptr;
+  if (!Given.Count || !Given.Count->has(Node::HasUnknown | Node::HasExternal))
+    return nullptr;
+  forEachSymbol(Given.Count, [&](Term Symbol) {
+    if (const Cell *Read = dyn_cast_if_present<Cell *>(Symbol->Subject);
+        Read && Read->isSettable())
+      Source = Read;
+  });
+  for (const Trail *Step = Given.Origin; Step && !Source; Step = Step->Before)
+    if (Step->What == Trail::Input)
+      Source = Step->Place;
+  return Source;
+}
+
 Remark Narrator::origin(const Size &Given, const Context *Made) const {
   if (Given.Declared)
     return {Given.Declared->position(), "declared"};
+  if (const Cell *Source = unknownSource(Given))
+    return {place(Made),
+            "which '--set " + settingName(*Source) + "=N' would settle"};
   const Trail *First = Given.Origin;
   while (First && First->What != Trail::Literal &&
          First->What != Trail::Setting)
     First = First->Before;
   if (First && (First->Place->isNamedField() || First->Place->Root->Variable)) {
-    const Cell &Source = *First->Place;
-    const std::string Name =
-        Source.isNamedField()
-            ? (lastComponent(Source.Field->Owner) + "::" + Source.Field->Name)
-                  .str()
-            : Source.name().str();
+    const std::string Name = settingName(*First->Place);
     if (First->What == Trail::Setting)
       return {place(Made), "given for '" + Name + "'"};
     return {exactly(First->Site),
@@ -257,8 +279,25 @@ void Narrator::addOrigin(Finding &Found, const Size &Given, const Cell &Pool,
               (From.Text == "set" ? "" : ", " + From.Text));
 }
 
+const Cell &Narrator::wrapperOf(const Cell &Place) {
+  const Cell *Field = Place.Parent ? &Place : Place.Root->NamedBy;
+  const Cell *Outer = Field ? Field->Parent : nullptr;
+  const bool Wraps = Outer && Field->isNamedField() && Outer->Holds &&
+                     Outer->Holds->Facts->Fields.Size == 1 &&
+                     Outer->Holds->Facts->Bases.Size == 0;
+  return Wraps && !wrapperOf(*Outer).name().empty() ? wrapperOf(*Outer) : Place;
+}
+
 static std::string plainName(const Cell &Place) {
-  for (const Cell *Named = &Place; Named; Named = Named->Root->Container)
+  // What a handle points to is known by the handle's name.
+  const bool IsImplementation =
+      !Place.Parent && Place.Holds && Place.Root->NamedBy &&
+      Place.Root->NamedBy->isNamedField() &&
+      Place.Holds->Name.starts_with(
+          (Place.Root->NamedBy->Field->Owner + "::").str());
+  for (const Cell *Named = IsImplementation ? &Narrator::wrapperOf(Place)
+                                            : &Place;
+       Named; Named = Named->Root->Container)
     if (!Named->name().empty())
       return Named->name().str();
   return Place.Holds ? lastComponent(Place.Holds->Name).str() : "pool";

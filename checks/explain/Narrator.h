@@ -44,6 +44,8 @@ public:
 
   /// "Class::method", without the namespaces.
   static std::string shortName(const Function &Of);
+  /// The outermost object that is nothing but \p Place, or a pointer to it.
+  static const Cell &wrapperOf(const Cell &Place);
   std::string name(const Cell &Place) const;
   std::string quoted(const Cell &Place) const {
     return "'" + name(Place) + "'";

@@ -6,27 +6,12 @@ using namespace llvm;
 
 namespace pooltidy {
 
-Term addedBetween(const Solution &Solved, Cell &Counted, const Store &Before,
-                  const Store &After) {
-  return Solved.Make.subtract(Solved.tallyIn(After, Counted),
-                              Solved.tallyIn(Before, Counted));
-}
-
 SmallVector<const Cell *, 2> mutexesHeldAt(const Solution &Solved,
                                            const Wait &Waited) {
-  const Activation &By = *Waited.By;
   SmallVector<const Cell *, 2> Held;
-  By.PerThreadOnEntry.compare(
-      Waited.PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value) {
-        Cell *Mutex =
-            Solved.cell(Id).IsTally ? Solved.cell(Id).Parent : nullptr;
-        if (!Mutex || !roleOf(*Mutex).IsMutex || Mutex->Root->Maker == &By)
-          return;
-        Term Taken =
-            addedBetween(Solved, *Mutex, By.PerThreadOnEntry, Waited.PerThread);
-        if (boundsOf(simplify(Solved.Make, Taken, Waited.Assumed)).High < 0)
-          Held.push_back(Mutex);
-      });
+  for (const Locking *Each : Solved.locksHeld(Waited))
+    if (!Each->isShared() && Each->Mutex->Root->Maker != Waited.By)
+      Held.push_back(Each->Mutex);
   return Held;
 }
 
@@ -60,9 +45,15 @@ Term Account::held(const Store &In) const {
   Term Sum = Make.Zero;
   for (const ResourcePool::Count Each :
        concat<const ResourcePool::Count>(Pool.Counts, Pool.Limits))
-    Sum = Make.add(Sum, addedBetween(Graph.W, *Each.Place, Start, In),
+    Sum = Make.add(Sum,
+                   Make.subtract(Graph.W.tallyIn(In, *Each.Place),
+                                 Graph.W.tallyIn(Start, *Each.Place)),
                    -Each.Direction);
   return Sum;
+}
+
+int64_t Account::fewest(Term Held) const {
+  return boundsOf(extreme(Make, Held, /*IsHighest=*/false)).Low;
 }
 
 Term Account::heldOnExit() const {

@@ -43,9 +43,12 @@ public:
   /// A thread whose releases were not all seen may hold less than it seems to.
   bool givesAllBack() const;
 
-private:
+  /// The fewest that \p Held can come to.
+  int64_t fewest(Term Held) const;
   Term held(const Store &In) const;
   Term heldOnExit() const;
+
+private:
   Term room(const Wait &Waited, bool IgnoresNeed) const;
   bool holdsMoreAtEachLevel(const Context &Call, const Wait &Waited,
                             Term Held) const;
@@ -58,12 +61,8 @@ private:
   llvm::SmallVector<const Wait *, 2> Own;
 };
 
-/// What a thread added to \p Counted between two of its states.
-Term addedBetween(const Solution &Solved, Cell &Counted, const Store &Before,
-                  const Store &After);
-
-/// The mutexes that other threads can want, and that a thread keeps as it
-/// waits.
+/// The mutexes that other threads can want, and that a thread keeps to itself
+/// as it waits.
 llvm::SmallVector<const Cell *, 2> mutexesHeldAt(const Solution &Solved,
                                                  const Wait &Waited);
 

@@ -1,6 +1,7 @@
 //===- Barriers.cpp - Tasks that must all meet ----------------------------===//
 
 #include "graph/Barriers.h"
+#include "graph/Helping.h"
 #include "graph/Operations.h"
 
 using namespace llvm;
@@ -113,18 +114,6 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
   return std::nullopt;
 }
 
-/// Whether a thread from outside runs the work of \p Pool while it waits.
-static bool isLentAThread(const TaskGraph &Graph, const Executor &Pool) {
-  return any_of(Graph.W.Activations, [&](const Activation *Outside) {
-    return !Graph.runsOn(*Outside, Pool) && !Graph.employerOf(*Outside) &&
-           any_of(Outside->Helps, [&](const Help &Each) {
-             return Graph.executorOf(Each.Of) == &Pool &&
-                    (Each.Stolen || !Each.Of->IsModelled) &&
-                    !isInDestructor(Each.Site);
-           });
-  });
-}
-
 /// How many tasks must meet, if that can be more than \p Pool has threads.
 static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
                              ArrayRef<Meeting> Meetings) {
@@ -148,8 +137,9 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
                                                       Each, First.Direction);
     return Arrives ? Weight{Make.One, Activation::Never - 1} : Weight{};
   });
-  Term Threads = Make.add(Make.max(Pool.Threads.Count, Make.One),
-                          Make.integer(isLentAThread(Graph, Pool)));
+  Term Threads =
+      Make.add(Make.max(Pool.Threads.Count, Make.One),
+               Make.integer(isLentAThread(Graph, Pool, /*OrSteals=*/true)));
   Term Inside = Make.subtract(First.Parties, Others);
   const bool Fits = isAtLeast(Make, Threads, Waiting) ||
                     isAtLeast(Make, Threads, Inside) ||

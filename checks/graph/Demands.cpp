@@ -40,6 +40,9 @@ static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
           Consider(Waited, Other.Held, Other.First);
     }
   }
+  for (const Suspension &Each : reverse(By.Suspensions))
+    if (Own.fewest(simplify(Make, Own.held(Each.PerThread), Each.Assumed)) > 0)
+      Made.Suspends = &Each;
   return Made;
 }
 
@@ -98,6 +101,12 @@ void findDemands(const TaskGraph &Graph, const AcquireTable &Acquires,
     if (!Own.givesAllBack())
       continue;
     Pool.Demands.push_back(demandOf(Graph, Pool, Own, *By, Pool.Nestings));
+    for (const ResourcePool &Other : All)
+      for (const Wait *Waited : Own.acquires())
+        if (const Account Theirs(Graph, Acquires, Other, *By);
+            &Other != &Pool && Theirs.givesAllBack() &&
+            boundsOf(Theirs.mostHeld(*Waited)).Low > 0)
+          Pool.Crossings.push_back({Waited, Other.Place});
   }
   for (Demand &Made : concat<Demand>(Pool.Demands, Pool.Nestings))
     if (Made.Nested)

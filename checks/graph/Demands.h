@@ -19,6 +19,9 @@ void findDemands(const TaskGraph &Graph, const AcquireTable &Acquires,
 /// Fills in Holders, MostHeld, Needed and Sufficient from the Demands.
 void addUpDemands(const TaskGraph &Graph, ResourcePool &Pool);
 
+void findLeaks(const TaskGraph &Graph, const AcquireTable &Acquires,
+               ResourcePool &Pool);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_DEMANDS_H

@@ -33,9 +33,11 @@ public:
     for (ResourcePool &Pool : Pools) {
       findDemands(Graph, Acquires, Pools, Pool);
       addUpDemands(Graph, Pool);
+      findLeaks(Graph, Acquires, Pool);
     }
     erase_if(Pools, [&](const ResourcePool &Pool) {
-      return Pool.Demands.empty() && !Graph.declared(*Pool.Place, "demand");
+      return Pool.Demands.empty() && Pool.Leaks.empty() &&
+             !Graph.declared(*Pool.Place, "demand");
     });
     return std::move(Pools);
   }
@@ -91,13 +93,25 @@ private:
   /// The object whose own code waits on \p Count.
   Cell *ownerOf(Cell &Count, const Wait &Waited) const {
     Cell *Owner = Count.Parent ? Count.Parent : &Count;
-    if (!Count.isNamedField() && Count.Field != W.Size && Count.Field)
-      return Owner;
+    bool IsFound =
+        !Count.isNamedField() && Count.Field != W.Size && Count.Field;
     for (const Context *Site = Waited.Site;
-         Site && Site->What != Context::Start; Site = Site->Parent)
-      if (Site->What == Context::Call && !Site->Callee->IsModel &&
-          Site->Receiver && Site->Receiver->contains(&Count))
-        return Site->Receiver;
+         Site && Site->What != Context::Start; Site = Site->Parent) {
+      if (Site->What != Context::Call || Site->Callee->IsModel ||
+          !Site->Receiver || !Site->Receiver->contains(&Count))
+        continue;
+      // A semaphore is only part of a pool that hands out what it has taken.
+      const bool IsSemaphore =
+          !hasOwnFields(Owner->Holds) || Owner->Holds->Facts->Fields.Size == 1;
+      const bool GivesBack = any_of(W.writesTo(Count), [&](const Write &Each) {
+        return Site->contains(Each.Site) && isStep(Each, 1);
+      });
+      if (!std::exchange(IsFound, true) ||
+          (IsSemaphore && !GivesBack && Site->Receiver->Holds &&
+           !Site->Receiver->Holds->is(facts::TypeKind::Closure) &&
+           !Site->Callee->is(facts::Callee::Constructor)))
+        Owner = Site->Receiver;
+    }
     return Owner;
   }
 

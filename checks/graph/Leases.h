@@ -24,9 +24,24 @@ struct Demand {
   /// What lets only some of these hold at once, and how many.
   const Cell *Gate = nullptr;
   Term Admits = nullptr;
+  /// Where it gives up its thread while it holds one.
+  const Suspension *Suspends = nullptr;
 
   /// The wait at which it holds the most.
   const Wait &peak() const { return Nested ? *Nested : *First; }
+};
+
+/// A repeated task that can end without returning what it took.
+struct Leak {
+  const Wait *Taken;
+  /// The branch that leads to such an end; none if all do.
+  const Choice *Decided;
+};
+
+/// A wait for one pool by a thread that holds from another.
+struct Crossing {
+  const Wait *Waited;
+  const Cell *Holding;
 };
 
 struct ResourcePool {
@@ -45,6 +60,8 @@ struct ResourcePool {
   std::vector<Demand> Demands = {};
   /// Every wait for more while holding some, and not only each thread's worst.
   std::vector<Demand> Nestings = {};
+  std::vector<Leak> Leaks = {};
+  std::vector<Crossing> Crossings = {};
   /// Tn, the highest Cm, and the capacity that rules out deadlock.
   Term Holders = nullptr, MostHeld = nullptr, Needed = nullptr;
   /// As Needed, and less if there may be fewer tasks than threads.
@@ -61,6 +78,16 @@ struct ResourcePool {
 };
 
 std::deque<ResourcePool> findResourcePools(const TaskGraph &Graph);
+
+/// How many coroutines can want \p Pool at once, if those that it turns away
+/// can block every thread that could resume its holders.
+Term excessiveCoroutines(const TaskGraph &Graph, const ResourcePool &Pool);
+
+/// A wait for \p Second while holding from \p First, and one the other way
+/// round, if enough tasks can be at them to empty both pools.
+std::optional<std::pair<const Wait *, const Wait *>>
+findOppositeOrders(const TaskGraph &Graph, const ResourcePool &First,
+                   const ResourcePool &Second);
 
 } // namespace pooltidy
 

@@ -14,7 +14,8 @@ namespace {
 
 class Defaults {
 public:
-  Defaults(Terms &Make, Size &Found) : Make(Make), Found(Found) {}
+  Defaults(Terms &Make, const DenseMap<Term, Term> &Floors, Size &Found)
+      : Make(Make), Floors(Floors), Found(Found) {}
 
   Term resolve(Term Whole) {
     if (Term Known = Resolved.lookup(Whole))
@@ -25,6 +26,11 @@ public:
           Term Default =
               Part->isSymbol() ? replacedBy(Part) : amongAlternatives(Part);
           Found.IsDefault |= Default != nullptr;
+          if (Term Floor = Floors.lookup(Part);
+              Floor && Open.insert(Part).second) {
+            Default = Make.max(Default ? Default : Part, resolve(Floor));
+            Open.erase(Part);
+          }
           return Default;
         });
     return Resolved[Whole] = Known;
@@ -64,15 +70,49 @@ private:
   }
 
   Terms &Make;
+  const DenseMap<Term, Term> &Floors;
   Size &Found;
+  SmallPtrSet<Term, 2> Open;
   DenseMap<Term, Term> Resolved;
 };
 
 } // namespace
 
+/// A check that one setting is large enough for another raises it to that.
+void TaskGraph::findFloors() {
+  SmallSetVector<Term, 8> Facts(W.Demanded.begin(), W.Demanded.end());
+  for (const Queue &Each : W.Queues)
+    Facts.insert_range(factsSince(Each.Place->Root->Assumed, nullptr));
+  for (Term Fact : Facts) {
+    Term Gap = asNegative(Make, Fact);
+    if (!Gap || Gap->has(Node::HasShared | Node::HasCarried) ||
+        Linear(Gap).Parts.size() < 2)
+      continue;
+    for (auto [Atom, Times] : Linear(Gap).Parts)
+      if (Times == -1 && Atom->isAnyOf(Node::Unknown, Node::External,
+                                       Node::Derived, Node::Select))
+        Floors.try_emplace(Atom, Make.add(Make.add(Gap, Atom), Make.One));
+  }
+}
+
+/// Nobody configures a pool to have no threads, so each unknown part of its
+/// size is at least 1.
+bool TaskGraph::leavesAThread(const Executor &Pool, Term Busy) const {
+  const Linear Threads(Pool.Threads.Count);
+  Term Spare =
+      Make.rewrite(Make.subtract(Pool.Threads.Count, Busy),
+                   Node::HasUnknown | Node::HasExternal, [&](Term Part) {
+                     return Part->isSymbol() && Threads.coefficient(Part) > 0
+                                ? Make.add(Part, Make.One)
+                                : nullptr;
+                   });
+  return isAtLeast(Make, Spare, Make.One) ||
+         exceeds(Make, Pool.Threads.Count, Busy);
+}
+
 Size TaskGraph::sizeOf(Value Count) const {
   Size Found{.Origin = Count.From};
-  Found.Count = Defaults(Make, Found).resolve(Count.Known);
+  Found.Count = Defaults(Make, Floors, Found).resolve(Count.Known);
   return Found;
 }
 

@@ -1,6 +1,7 @@
 //===- Stall.cpp - What keeps one wait from ending ------------------------===//
 
 #include "graph/Stall.h"
+#include "graph/Locks.h"
 #include "graph/Operations.h"
 #include "graph/Started.h"
 #include "models/Primitives.h"
@@ -15,18 +16,6 @@ static const Path *pathInto(const Wait &Waited) {
   while (Entry && is_contained(Waited.Guards, Entry->Fact))
     Entry = Entry->Before;
   return Entry;
-}
-
-/// Whether the loop works, never pauses, and ends by a container's size alone.
-static bool walksContainer(const Solution &Solved, const Wait &Loop) {
-  return Loop.What == Wait::Polls && Loop.Works &&
-         all_of(Loop.Conditions,
-                [&](const Condition &Each) {
-                  return Each.cell().Field == Solved.Size;
-                }) &&
-         none_of(Loop.By->Pauses, [&](const Event &Each) {
-           return Loop.Site->contains(Each.Site);
-         });
 }
 
 /// Of many releases, one from each line and each kind of thread or task.
@@ -53,16 +42,16 @@ constexpr std::nullopt_t CanEnd = std::nullopt;
 
 class StallSearch {
 public:
-  StallSearch(const TaskGraph &Graph, const ExecutorSet &Full)
-      : Graph(Graph), W(Graph.W), Make(Graph.Make), Full(Full) {}
+  StallSearch(const TaskGraph &Graph, const ExecutorSet &Full,
+              const Locking *Held)
+      : Graph(Graph), W(Graph.W), Make(Graph.Make), Full(Full), Held(Held) {}
 
   Verdict judge(const Wait &Waited) {
     if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
         W.isLeftToTasks(*Waited.By, Waited.Site))
       return CanEnd;
-    if (walksContainer(W, Waited))
-      return CanEnd;
+
     if (Open.size() > bounds::Chain.Most)
       return giveUp(bounds::Chain);
     if (++Effort > bounds::Search.Most)
@@ -130,7 +119,11 @@ private:
       return CanEnd;
     if (const Wait *Inside = Pool->IsOneOfMany ? nullptr : openWaitOn(*Pool))
       return because(Stall::Itself, Inside->By);
-    return combine(Pool->Tasks, /*NeedsAll=*/true, [&](const Activation *Task) {
+    return judgeAllOf(*Pool, Waited);
+  }
+
+  Verdict judgeAllOf(const Executor &Pool, const Wait &Waited) {
+    return combine(Pool.Tasks, /*NeedsAll=*/true, [&](const Activation *Task) {
       return isSubmittedAfter(*Task, Waited)
                  ? CanEnd
                  : judgeReaching(*Task, {.Time = Activation::Never});
@@ -218,7 +211,7 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (endsItself(Waited, Awaited) || isSpinLock(Waited, Awaited.cell()))
+    if (endsItself(Waited, Awaited))
       return CanEnd;
     if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);
@@ -236,15 +229,6 @@ private:
     if (hasCause(Found) && Found->Chain.size() == 1)
       Found->NeedsAll = Awaited.NeedsAll;
     return IsResource ? CanEnd : Found;
-  }
-
-  /// A flag that is set by the test itself is cleared by a holder, which has
-  /// begun.
-  bool isSpinLock(const Wait &Waited, Cell &Flag) const {
-    return Waited.What == Wait::Polls && !Waited.Works && !Flag.IsCounter &&
-           any_of(W.writesTo(Flag), [&](const Write &Each) {
-             return Each.By == Waited.By && Waited.Tested->contains(Each.Site);
-           });
   }
 
   Verdict judgeRelease(const Wait &Waited, const Condition &Awaited,
@@ -285,6 +269,11 @@ private:
       return countsTheWaiter(Waited, Awaited, Own)
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
+    // Before it made what it waits on, it ended the wait of an earlier
+    // instance.
+    if (const Object &Awaits = *Awaited.cell().Root;
+        Awaits.Maker == Waited.By && Own.Time < Awaits.Birth)
+      return CanEnd;
     // Doing the work itself is no help on a path where it was queued instead.
     const bool IsInsteadOfQueuing =
         any_of(Awaited.Releases, [&](const Write *Other) {
@@ -330,6 +319,10 @@ private:
         Employer && Other.What == Activation::Thread)
       return judgeWorker(Other, *Employer, Point);
 
+    if (const Locking *Wanted =
+            Held ? contender(Graph, Other, Point, *Open.front(), *Held)
+                 : nullptr)
+      return Stall{Stall::Locked, {{Open.back(), &Other}}, false, Wanted};
     Verdict Found = judgeWaitsBefore(Other, Point);
     for (const Executor *Pool = Graph.executorOf(Other);
          Pool && !hasStarted(Graph, Other, *Pool, Open); Pool = Pool->Host) {
@@ -349,12 +342,16 @@ private:
   }
 
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
-                      const Event &Point) const {
+                      const Event &Point) {
     const bool IsAfterWork =
         all_of(Employer.Queues.front()->Consumers, [&](const Consumer &Each) {
           return Each.By != &Worker || Each.Time < Point.Time;
         });
     const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
+    // A worker ends only after all the tasks.
+    if (Held && IsAfterWork && !Inside && Point.Site &&
+        Point.Site->InnerLoop == Worker.Start->InnerLoop)
+      return judgeAllOf(Employer, *Open.back());
     // A worker's writes between tasks are made by any worker that is free.
     // If each submit starts one, the thread that is joined is an earlier one.
     if (!Inside || !Point.Site || !Employer.Threads.Count ||
@@ -406,6 +403,8 @@ private:
   const Solution &W;
   Terms &Make;
   const ExecutorSet &Full;
+  /// What the first waiter holds, if it is supposed to keep others out.
+  const Locking *const Held;
   /// The waits being judged, from the first to the one in hand.
   SmallVector<const Wait *, 8> Open;
   /// How many waits it has looked at.
@@ -415,8 +414,8 @@ private:
 } // namespace
 
 StallSearchResult findStall(const TaskGraph &Graph, const ExecutorSet &Full,
-                            const Wait &Waited) {
-  StallSearch Search(Graph, Full);
+                            const Wait &Waited, const Locking *Held) {
+  StallSearch Search(Graph, Full, Held);
   Verdict Found = Search.judge(Waited);
   if (StallSearch::hasCause(Found))
     return {std::move(Found)};

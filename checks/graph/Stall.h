@@ -20,6 +20,7 @@ struct Stall {
     Stranded,  ///< It is stuck behind the waiter, however many threads idle.
     Itself,    ///< The wait includes the waiting task.
     FullQueue, ///< A submit waits for room that only the workers make.
+    Locked,    ///< The awaited task needs a mutex that the waiter holds.
   };
   struct Link {
     const Wait *Waits;
@@ -31,6 +32,8 @@ struct Stall {
   llvm::SmallVector<Link, 2> Chain = {};
   /// Whether the last wait needs several tasks, and not just the one named.
   bool NeedsAll = false;
+  /// If Locked: where the awaited task asks for the mutex.
+  const Locking *Wanted = nullptr;
 
   const Wait &wait() const { return *Chain.front().Waits; }
   const Activation &task() const { return *wait().By; }
@@ -45,9 +48,10 @@ struct StallSearchResult {
   const Bound *CutBy = nullptr;
 };
 
-/// Why \p Waited cannot end while no task can start on the \p Full executors.
+/// Why \p Waited cannot end while no task can start on the \p Full executors,
+/// and no other thread can have what the waiter has \p Held.
 StallSearchResult findStall(const TaskGraph &Graph, const ExecutorSet &Full,
-                            const Wait &Waited);
+                            const Wait &Waited, const Locking *Held = nullptr);
 
 } // namespace pooltidy
 

@@ -1,6 +1,7 @@
 //===- Starvation.cpp - Which waits can never end -------------------------===//
 
 #include "graph/Starvation.h"
+#include "graph/Helping.h"
 #include "graph/Operations.h"
 #include "models/Primitives.h"
 
@@ -30,15 +31,6 @@ bool Starvation::canFill(const Executor &Pool) const {
             .Until = IsInOrder ? Stalled.awaited() : nullptr,
             .Stays = &Stalled.wait()};
   });
-  // A thread from outside that runs the work while it waits is one more.
-  const bool IsHelped =
-      any_of(Graph.W.Activations, [&](const Activation *Outside) {
-        return !Outside->On && !Graph.employerOf(*Outside) &&
-               any_of(Outside->Helps, [&](const Help &Each) {
-                 return !Each.Stolen && Graph.executorOf(Each.Of) == &Pool &&
-                        !isInDestructor(Each.Site) && !Each.Of->IsModelled;
-               });
-      });
   // Work may be queued only if there are threads to spare, and run inline if
   // not.
   const bool IsSpared =
@@ -54,8 +46,9 @@ bool Starvation::canFill(const Executor &Pool) const {
                    Make.One;
       });
   return Stuck != Make.Zero && !IsSpared &&
-         !isAtLeast(Make, Pool.Threads.Count,
-                    Make.add(Stuck, Make.integer(!IsHelped)));
+         !Graph.leavesAThread(
+             Pool, Make.subtract(Stuck, Make.integer(isLentAThread(
+                                            Graph, Pool, /*OrSteals=*/false))));
 }
 
 /// Finds the first wait of each task that stalls, as things are supposed now.

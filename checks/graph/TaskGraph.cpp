@@ -12,6 +12,7 @@ TaskGraph::TaskGraph(const Solution &Solved) : W(Solved), Make(Solved.Make) {
   HasBlindCalls = any_of(W.Activations, [&](const Activation *Each) {
     return callsUnseen(*Each);
   });
+  findFloors();
   for (const Queue &Source : W.Queues)
     if (roleOf(*Source.Place).Work == &Source &&
         (Source.IsModelled ? Source.Threads && Source.DeclaredInPass == W.Pass
@@ -88,7 +89,8 @@ bool TaskGraph::isOneOfMany(const Cell &Place,
           return !Loop->contains(Each->Start);
         }))
       return true;
-  return Place.IsSummary;
+  // Each thread has its own.
+  return Place.IsSummary || Place.isThreadLocal();
 }
 
 static bool isStack(const Cell &Items) {

@@ -89,6 +89,8 @@ public:
   Term peak(const Cell &Shared, Weigh WeightOf) const;
   /// The same for tasks of \p Pool that each take one of its threads.
   Term peakOn(const Executor &Pool, Weigh WeightOf) const;
+  /// Whether \p Pool has a thread to spare while \p Busy are taken.
+  bool leavesAThread(const Executor &Pool, Term Busy) const;
   /// The most tasks of \p Pool that are queued or running at one time.
   Term mostOutstanding(const Executor &Pool) const;
   /// Whether \p First has begun by the time \p Second does.
@@ -139,6 +141,7 @@ public:
 private:
   class Counter;
 
+  void findFloors();
   void add(const Queue &Source);
   void describe(Executor &Pool);
   Cell *ownerOf(Cell &Items, const Activation &Worker) const;
@@ -148,6 +151,8 @@ private:
   llvm::DenseMap<const Activation *, Executor *> ByWorker;
   mutable llvm::DenseMap<const Executor *, Term> Outstanding;
   bool HasBlindCalls = false;
+  /// The least that the program lets each unknown size be.
+  llvm::DenseMap<Term, Term> Floors;
 };
 
 } // namespace pooltidy

@@ -53,6 +53,15 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
 const ThreadLocalEvent *staleUse(const TaskGraph &Graph, const Activation &Task,
                                  const Cell &Place);
 
+/// A value that a coroutine sets before it suspends, and counts on afterwards.
+struct Carrying {
+  const Activation *Resumed;
+  const Context *Set, *Suspends;
+  const ThreadLocalEvent *Used;
+};
+
+std::vector<Carrying> findCarried(const TaskGraph &Graph);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_THREADSTATE_H

@@ -47,8 +47,10 @@ static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
       continue;
     const Executor *On = Graph.executorOf(*Each.By);
     Group &Its = Each.Gate ? Groups[Each.Gate] : Groups[On];
-    Term Threads = On ? On->Threads.Count : nullptr;
-    Its.Limit = Each.Gate ? Each.Admits : Threads;
+    // A thread can have any number of suspended coroutines.
+    Term Threads = On && !Each.Suspends ? On->Threads.Count : nullptr;
+    if (Its.Members.empty() || Its.Limit)
+      Its.Limit = Each.Gate ? Each.Admits : Threads;
     Its.Members.push_back(&Each);
     All.push_back(&Each);
   }
@@ -60,7 +62,7 @@ static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
         capped(Make, peakOf(Graph, Pool, Its.Members), Its.Limit, IsForPeople);
     if (const Executor *On = Graph.executorOf(First);
         On && all_of(Its.Members, [&](const Demand *Each) {
-          return Each->By->On == First.On;
+          return Each->By->On == First.On && !Each->Suspends;
         }))
       Count = capped(Make, Count, On->Threads.Count, IsForPeople);
     // Work done at start-up, before the tasks, does not add to theirs.
@@ -108,6 +110,72 @@ void addUpDemands(const TaskGraph &Graph, ResourcePool &Pool) {
   }
   if (!Pool.Holders)
     Pool.Holders = holdersAt(Graph, Pool, Make.One, /*IsForPeople=*/true);
+}
+
+Term excessiveCoroutines(const TaskGraph &Graph, const ResourcePool &Pool) {
+  Terms &Make = Graph.Make;
+  const auto First = find_if(Pool.Demands, std::mem_fn(&Demand::Suspends));
+  const Executor *On =
+      First == Pool.Demands.end() ? nullptr : Graph.executorOf(*First->By);
+  if (!On || !On->canStarve())
+    return nullptr;
+  SmallVector<const Demand *, 4> Members;
+  for (const Demand &Each : Pool.Demands)
+    if (Each.Suspends && Graph.runsOn(*Each.By, On->host()))
+      Members.push_back(&Each);
+  Term Wanting = peakOf(Graph, Pool, Members);
+  Term Blocked = Make.subtract(Wanting, Pool.Capacity.Count);
+  return isAtLeast(Make, Pool.Capacity.Count, Wanting) ||
+                 Graph.leavesAThread(*On, Blocked)
+             ? nullptr
+             : Wanting;
+}
+
+std::optional<std::pair<const Wait *, const Wait *>>
+findOppositeOrders(const TaskGraph &Graph, const ResourcePool &First,
+                   const ResourcePool &Second) {
+  Terms &Make = Graph.Make;
+  const auto WaitsFor = [&](const ResourcePool &Wanted,
+                            const ResourcePool &Held) {
+    SmallVector<const Wait *, 2> Waits;
+    for (const Crossing &Each : Wanted.Crossings)
+      if (Each.Holding == Held.Place && Graph.executorOf(*Each.Waited->By) &&
+          mutexesHeldAt(Graph.W, *Each.Waited).empty())
+        Waits.push_back(Each.Waited);
+    return Waits;
+  };
+  const auto CanReach = [&](ArrayRef<const Wait *> Waits, Term Count) {
+    Term AtOnce = Make.Zero;
+    for (const Executor &On : Graph.Executors)
+      AtOnce = Make.add(
+          AtOnce,
+          capped(Make,
+                 Graph.peak(*First.Place,
+                            [&](const Activation &Task) {
+                              const auto *Own =
+                                  find_if(Waits, [&](const Wait *Each) {
+                                    return Each->By == &Task;
+                                  });
+                              return Own != Waits.end() &&
+                                             Graph.executorOf(Task) == &On
+                                         ? Weight{Make.One, (*Own)->Time}
+                                         : Weight{};
+                            }),
+                 On.Threads.Count, /*IsForPeople=*/false));
+    return !exceeds(Make, Count, AtOnce);
+  };
+  const auto Forward = WaitsFor(Second, First),
+             Backward = WaitsFor(First, Second);
+  if (Forward.empty() || Backward.empty() || !First.IsEstablished ||
+      !Second.IsEstablished)
+    return std::nullopt;
+  auto Both = Forward;
+  append_range(Both, Backward);
+  if (!CanReach(Forward, First.Capacity.Count) ||
+      !CanReach(Backward, Second.Capacity.Count) ||
+      !CanReach(Both, Make.add(First.Capacity.Count, Second.Capacity.Count)))
+    return std::nullopt;
+  return std::pair(Forward.front(), Backward.front());
 }
 
 } // namespace pooltidy

@@ -181,9 +181,8 @@ static bool isCycle(const Context &Call) {
   return false;
 }
 
-/// Recursion is followed twice, or further while constants alone steer it.
 bool Calls::isCutRecursion(const Context &Call) {
-  constexpr unsigned Usual = 2, Steered = 12, MostSteered = 24;
+
   unsigned Repeats = 0;
   const Frame *Outermost = nullptr;
   for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
@@ -191,9 +190,8 @@ bool Calls::isCutRecursion(const Context &Call) {
       ++Repeats;
       Outermost = Outer;
     }
-  if (Repeats < Usual ||
-      (Repeats < Steered && SteeredCalls++ < MostSteered &&
-       isSteeredByConstants(Now.Assumed, Outermost->AssumedOnEntry)))
+  if (!Outermost || recursesFurther(Repeats, Repeats > 1 ? ++SteeredCalls : 0,
+                                    Now.Assumed, Outermost->AssumedOnEntry))
     return false;
   Outermost->Entry->Recurs = true;
   return true;

@@ -71,6 +71,8 @@ Value Containers::element(Value Container, Value Position, bool FromBack) {
             !E.Memory.read(W.child(Whole, W.Size))
                  .Known->has(Node::HasShared | Node::HasCarried);
         Term Wanted = Position ? here(Position.Known) : nullptr;
+        if (Wanted)
+          E.Tell.picks(Whole, Found, Wanted);
         if (IsSettled && Wanted && Wanted->is(Node::Integer) &&
             Wanted->Number >= 0) {
           const size_t Single =
@@ -81,8 +83,7 @@ Value Containers::element(Value Container, Value Position, bool FromBack) {
             return {Items[Wanted->Number], Found.From};
           Items.erase(Items.begin(), Items.begin() + Single);
         }
-        if (Wanted && Wanted->isSymbol())
-          E.Tell.picks(Whole, Found, Wanted);
+
         if (Items.empty())
           return {unknown()};
         return {Make.choice(to_vector<4>(map_range(Items, elementOf))),

@@ -103,6 +103,7 @@ void Statements::execute(const Instruction &Step) {
         Now.Registers[0] = Returned;
     return E.Branches.jump(Jump::Return);
   case Op::Throw:
+    E.Tell.refuses();
     return E.Branches.jump(Jump::Throw, 0,
                            Step.Subject || Step.Operands.Size
                                ? Home.type(Step.Subject)
@@ -197,11 +198,14 @@ Value Statements::compute(const Instruction &Step) {
       return *Held = Stored;
     }
     const Value Place = operand(Step, 0);
-    if (!Stored.From && Stored.Known->is(Node::Integer) &&
-        Stored.Known->Number > 0 && Place.Known->is(Node::Address) &&
-        !F->Code->IsModel)
-      Stored.From =
-          W.trail(Trail::Literal, nullptr, Place.Known->cell(), &site());
+    if (!Stored.From && Place.Known->is(Node::Address) && !F->Code->IsModel) {
+      Cell &Holder = *Place.Known->cell();
+      if (Stored.Known->is(Node::Integer) && Stored.Known->Number > 0)
+        Stored.From = W.trail(Trail::Literal, nullptr, &Holder, &site());
+      else if (Stored.Known->isAnyOf(Node::Unknown, Node::External) &&
+               Holder.isSettable())
+        Stored.From = W.trail(Trail::Input, nullptr, &Holder, &site());
+    }
     E.Memory.store(Place, Stored);
     return Stored;
   }

@@ -37,7 +37,7 @@ static const Activation *findStarved(const Evidence &Known,
     if (!Known.Starved.isShort(*Other))
       continue;
     if (Term Ahead = CountAheadOf(Other);
-        Ahead != Make.Zero && !exceeds(Make, Pool.Threads.Count, Ahead))
+        Ahead != Make.Zero && !Graph.leavesAThread(Pool, Ahead))
       return Other;
   }
   return exceeds(Make, CountAheadOf(nullptr), Pool.Threads.Count) ? LastLong

@@ -18,6 +18,7 @@ static StringRef summary(const Stall &Stalled, bool IsCycle) {
   case Stall::Stranded:
     return "waits for a task that is held back until it returns";
   case Stall::Queued:
+  case Stall::Locked:
     break;
   }
   return IsCycle ? "waits for work that in turn waits for this pool"

@@ -1,5 +1,6 @@
 //===- ThreadLocalLeak.cpp - pool-thread-local-leak -----------------------===//
 
+#include "graph/Helping.h"
 #include "graph/ThreadState.h"
 #include "models/Primitives.h"
 #include "rules/Rules.h"
@@ -100,23 +101,6 @@ static void checkLeftBehind(const Evidence &Known, const Executor &Pool,
     }
 }
 
-/// Whether \p Other, a task of \p Pool, can be what \p Waiter runs at \p
-/// Helped.
-static bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
-                       const Activation &Other, const Activation &Waiter,
-                       const Help &Helped) {
-  if (Other.Parent == &Waiter &&
-      (Other.Submitted.Time > Helped.Time || Other.JoinTime < Helped.Time))
-    return false;
-  if (Helped.Stolen)
-    return &Other == Helped.Stolen;
-  if (Helped.IsIsolated)
-    return Other.descendsFrom(&Waiter);
-  if (&Other == &Waiter || Waiter.descendsFrom(&Other))
-    return Graph.repeatsTogether(Other, Other, *Pool.Place);
-  return !Graph.endsBefore(Other, Waiter) && !Graph.endsBefore(Waiter, Other);
-}
-
 /// Whether \p Other ends with another value than \p Reread expects.
 static bool overwrites(const Activation &Other,
                        const ThreadLocalEvent &Reread) {
@@ -127,14 +111,6 @@ static bool overwrites(const Activation &Other,
   return Left && !Left->Stored->has(Node::HasInherited) &&
          (Left->Stored != Reread.Stored ||
           variesByInstance(Other, Left->Stored));
-}
-
-/// A call on something that came from a queue may be anything, such as a
-/// cancellation. Only within a wait is it surely work.
-static bool isEvident(const Activation &Waiter, const Help &Helped) {
-  return Helped.Of->IsModelled || any_of(Waiter.Waits, [&](const Wait &Each) {
-           return Each.Tested == Helped.Scope && !Each.Conditions.empty();
-         });
 }
 
 /// A task that overwrites it, in the last wait before \p Reread that helps.
@@ -189,6 +165,8 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
 
 void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
   DenseSet<const Object *> Reported;
+  for (const Carrying &Each : Known.Carried)
+    Reported.insert(variableOf(*Each.Used->Place));
   for (const Executor &Pool : Known.Graph.Executors)
     if (Pool.ReusesThreads && !Pool.Host)
       checkLeftBehind(Known, Pool, Reported, Out);

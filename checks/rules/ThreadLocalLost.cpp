@@ -104,6 +104,9 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
   const TaskGraph &Graph = Known.Graph;
   for (const Activation *Reader : Graph.W.Activations) {
     SmallPtrSet<const Object *, 2> Reported;
+    for (const Carrying &Each : Known.Carried)
+      if (Each.Resumed == Reader)
+        Reported.insert(variableOf(*Each.Used->Place));
     if (Reader->Options & models::Inherits ||
         Reader->What == Activation::Callback)
       continue;

@@ -89,8 +89,11 @@ static std::string spellHolders(const Narrator &Tell,
     Held =
         (AreMany && SomeHoldLess ? "up to " : "") + Tell.spell(Pool.MostHeld);
   }
-  return Tell.counted(Pool.Holders, "thread") + " holding " + Held +
-         (AreMany ? " each" : "");
+  return Tell.counted(Pool.Holders,
+                      any_of(Pool.Demands, std::mem_fn(&Demand::Suspends))
+                          ? "coroutine"
+                          : "thread") +
+         " holding " + Held + (AreMany ? " each" : "");
 }
 
 /// Whether code that is out of view decides how many threads hold.
@@ -165,13 +168,64 @@ static void reportNestings(const Evidence &Known, const ResourcePool &Pool,
   }
 }
 
+static void checkSuspended(const Evidence &Known, const ResourcePool &Pool,
+                           Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  Term Wanting = excessiveCoroutines(Known.Graph, Pool);
+  if (!Wanting)
+    return;
+  const Demand &Shown = *find_if(Pool.Demands, std::mem_fn(&Demand::Suspends));
+  Finding &Found = Out.add(Tell.place(*Shown.First, Shown.Suspends->Site),
+                           Tell.quoted(*Pool.Place) + " has " +
+                               Tell.counted(Pool.Capacity.Count, "connection") +
+                               ", but " + Tell.counted(Wanting, "coroutine") +
+                               " can each hold one while suspended");
+  addNote(Found, Tell.submitOf(*Shown.By),
+          "coroutine started on " +
+              Tell.describe(*Known.Graph.executorOf(*Shown.By)) + " here");
+  addNote(Found, Tell.place(Shown.Suspends->Site),
+          "it suspends here, and keeps the connection");
+  addCauses(Found, Tell, *Pool.Place, Pool.Made, *Shown.By, Shown.First->Site);
+  Tell.addOrigin(Found, Pool);
+  addAdvice(Found,
+            "the rest block the threads that would resume the holders; return "
+            "the connection before suspending, or await one without blocking");
+  Out.Faulty.push_back({Shown.By, Pool.Place});
+}
+
+static void checkOrder(const Evidence &Known, const ResourcePool &First,
+                       const ResourcePool &Second, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  const auto Waits = findOppositeOrders(Known.Graph, First, Second);
+  if (!Waits)
+    return;
+  const auto [Forward, Backward] = *Waits;
+  const std::string One = Tell.quoted(*First.Place),
+                    Other = Tell.quoted(*Second.Place);
+  Finding &Found = Out.add(Tell.place(*Backward),
+                           "tasks take from " + One + " and " + Other +
+                               " in opposite orders, and can empty both");
+  addNote(Found, Tell.submitOf(*Backward->By),
+          "this task holds from " + Other + " and waits for " + One);
+  addNote(Found, Tell.submitOf(*Forward->By), "this task holds from " + One);
+  addNote(Found, Tell.place(*Forward), "it waits for " + Other + " here");
+  addCauses(Found, Tell, *First.Place, First.Made, *Backward->By,
+            Backward->Site);
+  Tell.addOrigin(Found, First);
+  Tell.addOrigin(Found, Second);
+  addAdvice(Found, "take from the two pools in the same order everywhere");
+  Out.Faulty.insert(Out.Faulty.end(),
+                    {{Backward->By, First.Place}, {Forward->By, Second.Place}});
+}
+
 static void checkInferred(const Evidence &Known, const ResourcePool &Pool,
                           Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
   const Narrator &Tell = Known.Tell;
-  if (!Pool.IsEstablished || Pool.MostHeld == Make.One ||
-      hasUnseenHolders(Known.Graph, Pool))
+  if (!Pool.IsEstablished || hasUnseenHolders(Known.Graph, Pool))
     return;
+  if (Pool.MostHeld == Make.One)
+    return checkSuspended(Known, Pool, Out);
   const std::string Has = Tell.quoted(*Pool.Place) + " has ";
   const std::string Holders = spellHolders(Tell, Pool);
   if (isTooSmall(Make, Pool)) {
@@ -233,8 +287,11 @@ static void checkDeclared(const Evidence &Known, const Declaration &Demanded,
 }
 
 void checkUndersizedConnections(const Evidence &Known, Verdicts &Out) {
-  for (const ResourcePool &Pool : Known.Resources)
+  for (const auto [Index, Pool] : enumerate(Known.Resources)) {
     checkInferred(Known, Pool, Out);
+    for (const ResourcePool &Later : drop_begin(Known.Resources, Index + 1))
+      checkOrder(Known, Pool, Later, Out);
+  }
   for (const auto &[Subject, Given] : Known.Graph.W.All.Annotations)
     for (const Declaration &Each : Given)
       if (Each.name() == "demand" && isOnVariable(Each))

@@ -83,6 +83,40 @@ struct Help : Event {
   bool IsIsolated = false;
   /// The loop that takes and runs the work.
   Context *Scope = nullptr;
+  Store PerThread = {};
+};
+
+struct Locking : Event {
+  const Cell *Mutex = nullptr;
+  /// What the holder's tally is of: the mutex, or its count of readers.
+  const Cell *Counted = nullptr;
+  bool IsRecursive = false;
+  bool IsTried = false;
+
+  bool isShared() const { return Counted != Mutex; }
+  /// Whether it has to wait while another thread has \p Held.
+  bool isBlockedBy(const Locking &Held) const {
+    return Mutex == Held.Mutex && !IsTried && !(isShared() && Held.isShared());
+  }
+};
+
+/// A coroutine gives up its thread.
+struct Suspension : Event {
+  Store PerThread = {};
+  /// When the coroutine began.
+  uint32_t Began = 0;
+};
+
+/// A coroutine goes on, and what lies within Scope is its own doing.
+struct Resumption {
+  Suspension From;
+  uint32_t Time = 0;
+  const Context *Scope = nullptr;
+};
+
+/// A branch that is not decided, met while a lease is held.
+struct Choice : Event {
+  Term Test = nullptr;
 };
 
 struct ThreadLocalEvent : Event {
@@ -186,6 +220,14 @@ struct Activation {
   std::deque<Wait> Waits = {};
   std::vector<Help> Helps = {};
   std::vector<ThreadLocalEvent> ThreadLocals = {};
+  std::vector<Locking> Locks = {};
+  /// When it unlocked a mutex that it was not known to hold.
+  std::vector<uint32_t> StrayUnlocks = {};
+  std::vector<Suspension> Suspensions = {};
+  std::vector<Resumption> Resumptions = {};
+  std::vector<Choice> Choices = {};
+  /// When it put a pointer where it outlives the task, while it held a lease.
+  std::vector<Event> HandOvers = {};
   /// The containers that it removed elements from.
   llvm::SmallPtrSet<const Cell *, 2> TookFrom = {};
   std::vector<Gap> Gaps = {};
@@ -254,6 +296,8 @@ struct Queue {
   llvm::SmallDenseMap<const Cell *, Term, 2> Identities{};
   /// For a queue of data: the loop that its workers run.
   const facts::Instruction *WorkerLoop = nullptr;
+  /// For a ring, whose Place is its slot: the index that its workers take at.
+  const Cell *Cursor = nullptr;
 
   std::deque<Consumer> Consumers = {};
   std::vector<Activation *> Tasks = {};

@@ -45,7 +45,7 @@ struct Role {
   Queue *Work = nullptr;
   /// Where each thread keeps what it has added to this count or mutex.
   Cell *Tally = nullptr;
-  /// For a flag: the value that it was last seen to have while free.
+  /// For a flag, or a spin lock: the value that it has while free.
   Term Free = nullptr;
   /// For the items of a pool that marks them: how many are marked.
   Cell *Claimed = nullptr;
@@ -66,6 +66,8 @@ struct Role {
   bool IsMutex = false;
   /// A mutex that some thread waits for, and does not only try.
   bool IsQueuedFor = false;
+  /// A mutex that is held during a wait for pooled work.
+  bool IsHeldLong = false;
   bool IsAnnotated = false;
   /// Handed to code that the analysis cannot read.
   bool HasEscaped = false;

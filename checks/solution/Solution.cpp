@@ -18,6 +18,29 @@ bool Solution::isLeftToTasks(const Activation &By, const Context *Done) const {
   });
 }
 
+SmallVector<const Locking *, 2> Solution::locksHeld(const Activation &By,
+                                                    const Event &When,
+                                                    const Store &In) const {
+  SmallVector<const Locking *, 2> Held;
+  By.PerThreadOnEntry.compare(In, UINT32_MAX, [&](uint32_t Id, Value, Value) {
+    const Cell *Counted = cell(Id).IsTally ? cell(Id).Parent : nullptr;
+    if (!Counted || !roleOf(*Counted).IsMutex)
+      return;
+    Term Taken = Make.subtract(tallyIn(By.PerThreadOnEntry, *Counted),
+                               tallyIn(In, *Counted));
+    if (boundsOf(simplify(Make, Taken, When.Assumed)).Low <= 0)
+      return;
+    const auto Last = find_if(reverse(By.Locks), [&](const Locking &Each) {
+      return Each.Counted == Counted && Each.Time < When.Time;
+    });
+    if (Last != By.Locks.rend() && none_of(By.StrayUnlocks, [&](uint32_t Time) {
+          return Last->Time < Time && Time < When.Time;
+        }))
+      Held.push_back(&*Last);
+  });
+  return Held;
+}
+
 void forEachRegion(Cell &Place, function_ref<void(Region, Cell &)> Visit) {
   bool IsNamed = false;
   for (Cell *Part = &Place; Part;) {

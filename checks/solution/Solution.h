@@ -36,6 +36,12 @@ public:
     return readsShared(Whole,
                        [&](const Cell &Read) { return Read.Field == Size; });
   }
+  /// The locks that \p By is sure to hold at \p When, in the state \p In.
+  llvm::SmallVector<const Locking *, 2>
+  locksHeld(const Activation &By, const Event &When, const Store &In) const;
+  llvm::SmallVector<const Locking *, 2> locksHeld(const Wait &Waited) const {
+    return locksHeld(*Waited.By, Waited, Waited.PerThread);
+  }
   /// Whether \p Done is the part of a worker's loop that its tasks stand for.
   bool isLeftToTasks(const Activation &By, const Context *Done) const;
 
@@ -49,6 +55,8 @@ public:
   std::vector<std::pair<Cell *, Declaration>> Annotated;
   /// The counts that models declare to be of resources, as they start.
   llvm::MapVector<Cell *, Value> Capacities;
+  /// Inequalities that the program refuses to go on without.
+  llvm::SmallSetVector<Term, 4> Demanded;
 };
 
 /// Calls \p Visit with each region that \p Place lies in, innermost first, and

@@ -13,8 +13,9 @@ Exploration::Exploration(Search &Here, Activation &Self, const Consumer *On)
     : W(Here), Self(Self),
       E(Here, Here.Shared.Bench, Self, Self.Number, *this, Watching),
       T(E, Here, Self, On), Choices(*this), Unseen(*this), Unknowns(*this),
-      FirstUses(*this), Watching(FirstUses, Unseen, Choices, T.Names, T.Waiting,
-                                 T.Claiming, T.Sharing, T.Locals, T.Queuing) {
+      FirstUses(*this),
+      Watching(FirstUses, Unseen, Choices, T.Names, T.Waiting, T.Claiming,
+               T.Held, T.Sharing, T.Locals, T.Queuing, T.Ringing) {
   T.SynchronisedAt = E.Began = W.tick();
   E.Variables.ShowsWayToStatics = Self.What == Activation::Task;
 }

@@ -221,8 +221,8 @@ private:
   }
 
   /// Each sees a value that is read as those before it have left it.
-  Observers<Lazy, Havoc, Following, Naming, Waits, Claims, Interference,
-            ThreadLocals, Queues>
+  Observers<Lazy, Havoc, Following, Naming, Waits, Claims, Holding,
+            Interference, ThreadLocals, Queues, Rings>
       Watching;
 };
 

@@ -143,6 +143,14 @@ void Query::trackThreadLocal(const Global *Variable) {
                   : ArrayRef(Whole.ThreadStateUsers));
 }
 
+void Query::trackLocks(Region Place) {
+  if (!Mutexes.insert(Place).second)
+    return;
+  ++Generation;
+  for (const CallGraph::Vertex Each : Whole.Writes.writersOf(Place))
+    Whole.Calls.addReaching(Core, Each, CallGraph::Calls);
+}
+
 void Query::trackSignals() {
   if (!std::exchange(TracksSignals, true))
     need(Whole.SignalUsers);

@@ -43,6 +43,8 @@ public:
   /// Follows any thread to its uses of a thread-local; of a library's, for
   /// none.
   void trackThreadLocal(const Global *Variable);
+  /// Follows any task to where it locks a mutex in \p Place.
+  void trackLocks(Region Place);
   /// Follows any thread to the futures, latches and the like that it signals.
   void trackSignals();
   /// Enters \p Code wherever it is called, for its result.
@@ -64,7 +66,7 @@ private:
 
   const Survey &Whole;
   CallGraph::Set ToSites, Core, Reaching, Needed, Changing, Pursued;
-  llvm::DenseSet<Region> Tracked, TrackedFromStart;
+  llvm::DenseSet<Region> Tracked, TrackedFromStart, Mutexes;
   llvm::SmallPtrSet<const Global *, 4> ThreadLocals;
   bool TracksSignals = false;
   mutable llvm::DenseMap<const Type *, bool> Carriers;

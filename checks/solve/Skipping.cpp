@@ -210,8 +210,10 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
         escape(*Place.Place, 3);
     }
   }
-  if (Target.is(Callee::NoReturn))
+  if (Target.is(Callee::NoReturn)) {
+    E.Tell.refuses();
     Now = {};
+  }
 
   const Parameter Returns = Target.result();
   if (This && Returns.How == Passing::Reference && Returns.Of == Target.owner())

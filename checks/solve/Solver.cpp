@@ -131,6 +131,7 @@ const Solution &Solver::solve() {
     runPass();
     resolveWaits(W);
     trackAwaited();
+    trackLocks();
     refineSizes();
     findSubmits();
     gatherFacts();
@@ -423,6 +424,38 @@ void Solver::trackAwaited() {
       if (IsLibrarys && (IsHanded || Waited.Conditions.empty()))
         Asked.trackSignals();
     }
+}
+
+/// Whoever holds a mutex while pooled work runs may keep that work out.
+void Solver::trackLocks() {
+  const auto Track = [&](ArrayRef<const Locking *> Held) {
+    for (const Locking *Each : Held) {
+      Cell &Mutex = W.cell(Each->Mutex->Id);
+      if (std::exchange(W.learn(Mutex).IsHeldLong, true))
+        continue;
+      bool IsFirst = true;
+      forEachRegion(Mutex, [&](Region Within, Cell &) {
+        if (std::exchange(IsFirst, false))
+          Asked.trackLocks(Within);
+      });
+    }
+  };
+  for (const Activation *Each : W.Activations) {
+    for (const Wait &Waited : Each->Waits)
+      if (Waited.Drained ||
+          any_of(Waited.Conditions,
+                 [](const Condition &Awaited) {
+                   return any_of(Awaited.Releases, [](const Write *Release) {
+                     return Release->By->On;
+                   });
+                 }) ||
+          any_of(Each->Children, [&](const Activation *Child) {
+            return Child->On && Child->JoinSite == Waited.Site;
+          }))
+        Track(W.locksHeld(Waited));
+    for (const Help &Helped : Each->Helps)
+      Track(W.locksHeld(*Each, Helped, Helped.PerThread));
+  }
 }
 
 /// A pool's queue is always tracked, and its size is always wanted.

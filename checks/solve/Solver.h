@@ -50,6 +50,7 @@ private:
   void findSubmits();
   bool runTowardsSubmits();
   void trackAwaited();
+  void trackLocks();
   void refineSizes();
   void explain(Term Doubt, llvm::SmallPtrSetImpl<Term> &Seen);
   void gatherFacts();

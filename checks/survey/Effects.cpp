@@ -25,7 +25,7 @@ static bool changesObject(const Function &Called, const ModelledCall &Does) {
     return false;
   if (Called.Model)
     return Does.Assigns || Does.puts() || Does.takes() ||
-           Does.uses(Fill, Clear, Construct, Move);
+           Does.uses(Fill, Clear, Construct, Move, Lock);
   const auto [Of, How] = Called.result();
   return !Called.is(Callee::Sealed) || How == Passing::None ||
          How == Passing::Value || Of == Called.owner();

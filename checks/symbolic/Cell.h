@@ -114,6 +114,11 @@ struct Cell {
   }
   /// Whether it is a field that the user declared.
   bool isNamedField() const { return Field && !Field->Owner.empty(); }
+  /// Whether it is a number that the settings can name.
+  bool isSettable() const {
+    return Holds && Holds->is(facts::TypeKind::Scalar) &&
+           (isNamedField() || (!Parent && Root->Variable));
+  }
   bool isCapture() const {
     return Parent && Parent->Holds &&
            Parent->Holds->is(facts::TypeKind::Closure);

@@ -76,6 +76,7 @@ struct Trail {
   enum Kind : uint8_t {
     Stored,  ///< A pointer was put in a field.
     Literal, ///< A field or a variable was given a number.
+    Input,   ///< It was given one that is not known.
     Setting, ///< The user gave the number.
     Taken,   ///< It came out of a place that other threads fill.
     Pinned,  ///< It is the one item from there that this run stands for.

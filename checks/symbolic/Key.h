@@ -20,6 +20,8 @@ public:
     PerThread,   ///< A thread's own value for a library's key.
     Presence,    ///< Whether a map still has an entry.
     Claims,      ///< How many items of a pool are marked as busy.
+    Readers,     ///< How many share a mutex.
+    Worker,      ///< The identity of an executor's threads.
     Instance,    ///< The object that a class's entry points share.
     Position,
   };

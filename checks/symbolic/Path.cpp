@@ -153,10 +153,19 @@ SmallVector<Term, 4> factsSince(const Path *Assumed, const Path *Prefix) {
   return Facts;
 }
 
-bool isSteeredByConstants(const Path *Assumed, const Path *Prefix) {
-  return none_of(factsSince(Assumed, Prefix), [](Term Fact) {
-    return Fact->has(~(Node::HasCarried | Node::HasCondition));
-  });
+bool recursesFurther(unsigned Depth, unsigned Turns, const Path *Assumed,
+                     const Path *First) {
+  constexpr unsigned Usual = 2, Steered = 12, MostTurns = 24;
+  if (Depth == 0 || Turns > MostTurns)
+    return Depth == 0;
+  // Past the usual depth, only while constants alone steer it.
+  return Depth < Usual ||
+         (Depth < Steered &&
+          none_of(
+              factsSince(Assumed, First),
+              [](Term Fact) {
+                return Fact->has(~(Node::HasCarried | Node::HasCondition));
+              }));
 }
 
 /// Whether \p Test holds, if \p Assumed settles it.

@@ -39,8 +39,10 @@ const Path *commonPrefix(const Path *Left, const Path *Right);
 /// What \p Assumed adds to \p Prefix, oldest first.
 llvm::SmallVector<Term, 4> factsSince(const Path *Assumed, const Path *Prefix);
 
-/// Whether \p Assumed adds nothing to \p Prefix but that loops go round.
-bool isSteeredByConstants(const Path *Assumed, const Path *Prefix);
+/// Whether a recursion, of calls or of tasks, is followed once more. It is
+/// \p Depth deep, has had \p Turns in all, and began on the path \p First.
+bool recursesFurther(unsigned Depth, unsigned Turns, const Path *Assumed,
+                     const Path *First);
 
 /// Whether no run can take both paths.
 bool areExclusive(const Path *Left, const Path *Right);

@@ -25,6 +25,34 @@ bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
          !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
 }
 
+/// The flag that the loop tries to take: it is free at first, and the test
+/// itself leaves it taken. Its holder has begun, so this waits for no task.
+Cell *Waits::spunFor(const Loop &Turn, ArrayRef<Term> Guards) {
+  Cell *Found = nullptr;
+  if (Guards.size() == 1 && !notesOn(Turn).HasInnerWait)
+    forEachSymbol(Guards.front(), [&](Term Read) {
+      Cell *Flag = Read->is(Node::Shared) ? Read->cell() : nullptr;
+      if (!Flag || Flag->IsCounter || Flag->WrittenAt < Turn.Began ||
+          !roleOf(*Flag).Log)
+        return;
+      const auto HoldsFor = [&](Term Held) {
+        return Make.rewrite(Guards.front(), Node::HasShared, [&](Term Part) {
+          return Part == Read ? Held : nullptr;
+        }) == Make.One;
+      };
+      Term AtFirst = Make.onEntry(Make.ownView(Read));
+      const ArrayRef<Write> Writes = W.writesTo(*Flag);
+      if (Writes.empty() || Writes.back().Time < Turn.Began ||
+          !HoldsFor(Writes.back().Stored) ||
+          (HoldsFor(AtFirst) && !roleOf(*Flag).Free))
+        return;
+      Found = Flag;
+      if (!roleOf(*Flag).Free)
+        W.learn(*Flag).Free = Make.integer(Writes.back().Stored == Make.Zero);
+    });
+  return Found;
+}
+
 /// Records a loop that nothing, or only another thread, can end.
 void Waits::recordLongWait(const Loop &Turn) {
   const LoopNotes &Did = notesOn(Turn);
@@ -73,7 +101,16 @@ void Waits::recordLongWait(const Loop &Turn) {
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
   }
-  if (Made.Guards.empty() || worksThrough(Turn, Made.Guards))
+  SpinLock = spunFor(Turn, Made.Guards);
+  // A loop that works, never pauses, and ends by a container's size is a walk.
+  const bool Walks = Made.Works && !Did.Pauses && !Made.HasInnerWait &&
+                     none_of(Made.Guards, [&](Term Guard) {
+                       return readsShared(Guard, [&](const Cell &Read) {
+                         return Read.Field != W.Size;
+                       });
+                     });
+  if (Made.Guards.empty() || SpinLock || Walks ||
+      worksThrough(Turn, Made.Guards))
     return;
   if (!Made.Works)
     watchCounters(Turn);

@@ -44,19 +44,13 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
   };
   switch (Used) {
   case Primitive::Lock:
+    T.Held.lock(First, OptionsAt(1));
+    return {};
   case Primitive::Unlock:
-    if (OptionsAt(1) & models::Shared)
-      return {};
-    setLocksHeld(Now, Used == Primitive::Lock
-                          ? locksHeld(Now) + 1
-                          : std::max(locksHeld(Now), 1U) - 1);
-    Now.Stamps[LockedAt] = Make.count();
-    if (Cell *Mutex = E.Memory.onlyTarget(First)) {
-      W.learn(*Mutex).IsMutex = true;
-      W.learn(*Mutex).IsQueuedFor |=
-          Used == Primitive::Lock && !(OptionsAt(1) & models::Tries);
-      T.Waiting.count(*Mutex, Make.integer(Used == Primitive::Lock ? -1 : 1));
-    }
+    T.Held.unlock(First, OptionsAt(1));
+    return {};
+  case Primitive::Suspend:
+    T.Held.suspend();
     return {};
   case Primitive::Pause:
     T.Waiting.pause(OptionsAt(0) & models::Sleeps);
@@ -68,13 +62,13 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
       T.Waiting.block(OptionsAt(0) & models::HasTimedForm);
     return {};
   case Primitive::Signal:
-  case Primitive::Suspend:
     return {};
   case Primitive::ThisThread:
-    return address(T.Worker ? *T.Worker->By->Handle
-                   : Self.On && !(Self.Options & models::Inherits)
-                       ? W.child(*Self.threads()->Place, W.AnyElement)
-                       : *Self.Handle);
+    return address(
+        T.Worker ? *T.Worker->By->Handle
+        : Self.On && !(Self.Options & models::Inherits)
+            ? W.object(Self.threads(), Key::Worker, nullptr, Object::Static)
+            : *Self.Handle);
   case Primitive::JustSubmitted:
     return {Make.integer(any_of(Self.Children, [&](const Activation *Child) {
       const uint32_t Since = Child->Submitted.Time;

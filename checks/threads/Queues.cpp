@@ -16,21 +16,37 @@ namespace pooltidy {
 
 void Queues::enqueue(Cell &Place, Value Item) {
   Queue &Work = *roleOf(Place).Work;
-  if (Work.IsModelled || isFetching(Now) ||
+  if (Work.IsModelled || Work.Cursor || isFetching(Now) ||
       !Item.Known->has(Node::HasAddress) ||
       (Item.mark() && Item.mark()->What == Trail::Taken &&
        Item.mark()->Place == &Place))
     return;
-  Activation &Started = T.Starting.start(Activation::Task, &Place);
+  if (Activation *Started = startTask(Work)) {
+    Started->Pins.emplace_back(
+        &Place,
+        Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
+    Filling = Started;
+  }
+}
+
+Activation *Queues::startTask(Queue &Work) {
+  Activation &Started = T.Starting.start(Activation::Task, Work.Place);
   if (Started.On)
-    return;
+    return nullptr;
   Started.On = &Work;
   Started.Route = T.Starting.routeTo(Started.OwnerCall);
-  Started.Pins.emplace_back(
-      &Place,
-      Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
   Work.Tasks.push_back(&Started);
-  Filling = &Started;
+  return &Started;
+}
+
+void Queues::leaveToTasks(Queue &Work) {
+  if (!Work.HoldsData || Self.What != Activation::Thread)
+    return;
+  for (const Loop *Turn : E.OpenLoops)
+    if (Turn->Code == Work.WorkerLoop) {
+      addConsumer(Work, Turn, site());
+      Now = {};
+    }
 }
 
 /// Whether others left in \p Place what this thread has found there.
@@ -60,15 +76,8 @@ void Queues::reads(Cell &Place, Value &Found) {
   constexpr size_t Sample = 3;
   if (roleOf(Place).Work && Found.Known->is(Node::List))
     Found.Known = Make.list(Found.Known->Operands.take_front(Sample));
-  if (!roleOf(Place).Work || !roleOf(Place).Work->HoldsData ||
-      Self.What != Activation::Thread)
-    return;
-  for (const Loop *Turn : E.OpenLoops)
-    if (Turn->Code == roleOf(Place).Work->WorkerLoop) {
-      // The rest of this turn is left to the tasks.
-      addConsumer(*roleOf(Place).Work, Turn, site());
-      Now = {};
-    }
+  if (Queue *Work = roleOf(Place).Work)
+    leaveToTasks(*Work);
 }
 
 /// A thread that has joined a queue itself is waiting its turn, not serving it.
@@ -261,7 +270,8 @@ void Queues::loadsThrough(Value Pointer, Value &Found, uint32_t Since) {
 }
 
 Value Queues::pinnedAt(Cell &Place) {
-  if (isFetching(Now) || (Self.On && Self.On->HoldsData && !tookFrom()))
+  if (isFetching(Now) ||
+      (Self.On && Self.On->HoldsData && !tookFrom() && !T.Ringing.isFilling()))
     for (const auto &[Pinned, Item] : Self.Pins)
       if (Pinned == &Place) {
         Self.DidWork |= Self.On->HoldsData;

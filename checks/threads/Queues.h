@@ -23,6 +23,11 @@ public:
   /// The item that this task stands for, if the worker reads it from \p Place.
   Value pinnedAt(Cell &Place);
   bool isQueuedWork(Value Callee, bool IsClosure);
+  /// Starts a task of \p Work, unless this line has already.
+  Activation *startTask(Queue &Work);
+  /// If this is the worker of a queue of data, leaves the rest of its turn to
+  /// the tasks.
+  void leaveToTasks(Queue &Work);
 
   /// When an element was last chosen in turn, as by a counter modulo a size.
   uint32_t DealtAt = 0;
@@ -41,6 +46,29 @@ private:
   llvm::SmallDenseMap<uint32_t, Cell *> Removals;
   /// The item that was queued last, while its fields may still be written.
   Activation *Filling = nullptr;
+};
+
+/// A ring of plain messages: workers wait, and then read the slot at an index
+/// that they move on. Filling a slot at any other index submits.
+class Rings final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void picks(Cell &Container, Value Items, Term Position) override;
+  void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
+  void turns(const Loop &Open) override;
+
+  /// Whether the slot in hand is one that this thread fills.
+  bool isFilling() const { return Filled; }
+
+private:
+  /// The slot that was last chosen by an index in memory.
+  struct {
+    Cell *Slot = nullptr, *Cursor = nullptr;
+    uint32_t Time = 0;
+  } Picked;
+  Queue *Filled = nullptr;
+  Activation *Message = nullptr;
 };
 
 } // namespace pooltidy

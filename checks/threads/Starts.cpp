@@ -172,7 +172,7 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
       break;
   }
   // A chain of tasks is followed as recursion is.
-  constexpr unsigned Usual = 2, Steered = 12, MostSteered = 24;
+
   unsigned Repeats = 0;
   Activation *Earliest = nullptr;
   for (Activation *Ancestor = &Self; Ancestor; Ancestor = Ancestor->Parent)
@@ -181,9 +181,8 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
       Earliest = Ancestor;
     }
   const unsigned Starts = ++W.StartsBySignature[Started.Signature];
-  if (Repeats >= Steered || (Repeats && Starts > MostSteered) ||
-      (Repeats >= Usual &&
-       !isSteeredByConstants(Now.Assumed, Earliest->Submitted.Assumed))) {
+  if (Earliest && !recursesFurther(Repeats, Starts, Now.Assumed,
+                                   Earliest->Submitted.Assumed)) {
     Started.Repeats = Earliest;
   } else if (W.Activations.size() > bounds::Activations.Most) {
     Started.CutBy = &bounds::Activations;

@@ -8,6 +8,7 @@
 #ifndef POOLTIDY_THREADS_THREAD_H
 #define POOLTIDY_THREADS_THREAD_H
 
+#include "threads/Holding.h"
 #include "threads/Interference.h"
 #include "threads/Queues.h"
 #include "threads/ThreadLocals.h"
@@ -76,6 +77,7 @@ struct Thread {
         Starting(*this, Whole, Here, Self), Names(*this, Whole, Here, Self),
         Sharing(*this, Whole, Here, Self), Queuing(*this, Whole, Here, Self),
         Waiting(*this, Whole, Here, Self), Claiming(*this, Whole, Here, Self),
+        Held(*this, Whole, Here, Self), Ringing(*this, Whole, Here, Self),
         Locals(*this, Whole, Here, Self), Primitives(*this, Whole, Here, Self) {
   }
 
@@ -94,6 +96,8 @@ struct Thread {
   Queues Queuing;
   Waits Waiting;
   Claims Claiming;
+  Holding Held;
+  Rings Ringing;
   ThreadLocals Locals;
   ThreadPrimitives Primitives;
 };

@@ -9,7 +9,8 @@ using pooltidy::models::Primitive;
 namespace pooltidy {
 
 void Waits::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
-  Self.Helps.push_back({event(), &Of, Stolen, IsIsolated});
+  Self.Helps.push_back(
+      {event(), &Of, Stolen, IsIsolated, nullptr, Now.PerThread});
   T.ObservedAt = Now.Stamps[HelpedAt] = W.Clock;
 }
 
@@ -26,12 +27,17 @@ void Waits::recordWait(Wait Made) {
     if (Child->JoinSite == Made.Site)
       Child->JoinTime = std::min(Child->JoinTime, Made.Time);
   T.SynchronisedAt = W.tick();
-  const bool IsAcquire = any_of(Made.Guards, [&](Term Guard) {
-    return readsShared(Guard, [&](const Cell &Count) {
-      return roleOf(Count).IsWatched && Count.Root->Maker != &Self &&
-             !isPartOfExecutor(Count);
+  bool IsAcquire = false;
+  for (Term Guard : Made.Guards)
+    forEachSymbol(Guard, [&](Term Read) {
+      const Cell *Count = Read->is(Node::Shared) ? Read->cell() : nullptr;
+      if (Count && roleOf(*Count).IsWatched && Count->Root->Maker != &Self &&
+          !isPartOfExecutor(*Count)) {
+        IsAcquire = true;
+        if (Now.IsLive)
+          T.Held.acquire(*Count);
+      }
     });
-  });
   if (Made.What == Wait::Polls ? T.IsInTask && !Made.Works
                                : T.IsInTask || IsAcquire)
     T.ObservedAt = W.tick();
@@ -140,10 +146,10 @@ void Waits::pause(bool IsSleep) {
   Self.Pauses.push_back(event());
 }
 
-void Waits::count(Cell &Counted, Term Step) {
+void Waits::count(Cell &Counted, Term Step, State &In) {
   Cell &Tally = W.tallyOf(Counted);
-  E.Memory.setOwnValue(Tally, {Make.add(E.Memory.ownValue(Tally).Known, Step)},
-                       Now);
+  E.Memory.setOwnValue(Tally,
+                       {Make.add(W.tallyIn(In.PerThread, Counted), Step)}, In);
 }
 
 void Waits::reads(Cell &Place, Value &) {
@@ -160,7 +166,7 @@ void Waits::willWrite(Cell &Place, Value &, Term Step) {
 
 void Waits::wrote(Cell &Place, Value, Term Step, Term Gate) {
   if (Step && roleOf(Place).IsWatched)
-    count(Place, Make.multiply(Step, Gate));
+    count(Place, Make.multiply(Step, Gate), Now);
 }
 
 void Waits::tests(Value Tested) {
@@ -182,6 +188,7 @@ void Waits::opens(const Loop &Begun) {
 }
 
 void Waits::closes(const Loop &Ended) {
+  SpinLock = nullptr;
   if (Ended.Back.IsLive)
     recordLongWait(Ended);
   if (Ended.Back.IsLive
@@ -198,6 +205,8 @@ void Waits::closes(const Loop &Ended) {
 void Waits::leaves(const Loop &Ended, State &Exit) {
   for (const Stamp Each : {HasBegun, HelpedAt, WorkedAt})
     Exit.Stamps[Each] = std::max(Exit.Stamps[Each], Ended.Back.Stamps[Each]);
+  if (SpinLock)
+    T.Held.takeSpinLock(*SpinLock, Exit);
 }
 
 } // namespace pooltidy

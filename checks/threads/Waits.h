@@ -33,7 +33,7 @@ public:
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
   void recordWait(Wait Made);
   /// Adds \p Step to this thread's tally of \p Counted.
-  void count(Cell &Counted, Term Step);
+  void count(Cell &Counted, Term Step, State &In);
   const LoopNotes &notesOn(const Loop &Open) const { return Notes.at(&Open); }
 
   /// The counters and flags that the open loops have read.
@@ -44,10 +44,13 @@ private:
   bool isRuledOut(Term Guard, const Loop &Turn) const;
 
   // Polling.cpp
+  Cell *spunFor(const Loop &Turn, llvm::ArrayRef<Term> Guards);
   void recordLongWait(const Loop &Turn);
   bool worksThrough(const Loop &Turn, llvm::ArrayRef<Term> Guards) const;
 
   llvm::DenseMap<const Loop *, LoopNotes> Notes;
+  /// The spin lock that the loop which closed last has taken, if it is one.
+  Cell *SpinLock = nullptr;
   /// Where the number in the latest test came from.
   const Trail *LastOrigin = nullptr;
 };

@@ -107,6 +107,7 @@ void World::beginPass(unsigned Number) {
   Steps = 0;
   Activations.clear();
   StartsBySignature.clear();
+  Demanded.clear();
   for (Queue &Each : Queues) {
     Each.Consumers.clear();
     Each.Tasks.clear();

@@ -1,0 +1,174 @@
+//===- Locks.cpp - Mutexes that are held across a wait --------------------===//
+
+#include "graph/Locks.h"
+#include "graph/Helping.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Whether it is one known mutex, the same for both.
+static bool isCommon(const TaskGraph &Graph, const Cell &Mutex,
+                     const Activation &First, const Activation &Second) {
+  return Mutex.Root->Kind != Object::Opaque &&
+         !Graph.isOneOfMany(Mutex, {&First, &Second});
+}
+
+/// Whether the holder has seen \p Task get past \p Wanted before it locks.
+static bool isSeenPast(const Activation &Holder, const Locking &Held,
+                       const Activation &Task, const Locking &Wanted) {
+  const auto ComesLater = [&](const Write *Release) {
+    return Release->By == &Task && Release->Time > Wanted.Time;
+  };
+  if (Task.Parent == &Holder && Task.JoinTime < Held.Time)
+    return true;
+  return any_of(Holder.Waits, [&](const Wait &Earlier) {
+    return Earlier.Time < Held.Time &&
+           any_of(
+               Earlier.Conditions,
+               [&](const Condition &Each) {
+                 return any_of(Each.Releases, ComesLater);
+               });
+  });
+}
+
+const Locking *contender(const TaskGraph &Graph, const Activation &Task,
+                         const Event &Point, const Wait &Waited,
+                         const Locking &Held) {
+  const Activation &Holder = *Waited.By;
+  if (!Task.On || Task.Options & models::Inherits ||
+      (Held.IsRecursive && !Holder.Helps.empty()))
+    return nullptr;
+  // The holder's ancestor has evidently come as far as its submit.
+  uint32_t Reached = 0;
+  for (const Activation *Child = &Holder; Child->Parent; Child = Child->Parent)
+    if (Child->Parent == &Task)
+      Reached = Child->Submitted.Time;
+  const auto Found = find_if(Task.Locks, [&](const Locking &Each) {
+    return Each.isBlockedBy(Held) && Reached < Each.Time &&
+           Each.Time < Point.Time &&
+           !areExclusive(Each.Assumed, Point.Assumed) &&
+           !areExclusive(Each.Assumed, Waited.Assumed) &&
+           isCommon(Graph, *Held.Mutex, Holder, Task) &&
+           !isSeenPast(Holder, Held, Task, Each);
+  });
+  return Found == Task.Locks.end() ? nullptr : &*Found;
+}
+
+static const Activation &rootOf(const Activation &Task) {
+  return Task.Parent ? rootOf(*Task.Parent) : Task;
+}
+
+/// Whether \p Task can have a thread, and not be over, while \p Awaited is
+/// queued.
+static bool canBeAhead(const TaskGraph &Graph, const Activation &Task,
+                       const Activation &Awaited, const Cell &Mutex) {
+  const Activation &Own = rootOf(Task), &Theirs = rootOf(Awaited);
+  // Nothing shows that further roots overlap with the rest.
+  if (&Own != &Theirs && (Own.isFurtherRoot() || Theirs.isFurtherRoot()))
+    return false;
+  return !Graph.endsBefore(Task, Awaited) &&
+         !areExclusive(Task.Submitted.Assumed, Awaited.Submitted.Assumed) &&
+         (!Graph.startsBefore(Awaited, Task) ||
+          (&Task != &Awaited && Graph.repeatsTogether(Task, Awaited, Mutex)));
+}
+
+static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
+                                          const Executor &Pool,
+                                          const Wait &Waited,
+                                          const Locking &Held) {
+  if (!Pool.canStarve() || none_of(Pool.Tasks, [&](const Activation *Task) {
+        return contender(Graph, *Task, {.Time = Activation::Never}, Waited,
+                         Held);
+      }))
+    return std::nullopt;
+  const std::optional<Stall> Queued = findStall(Graph, {&Pool}, Waited).Found;
+  if (!Queued || Queued->Why != Stall::Queued ||
+      Graph.instances({Held.Mutex->Root->Made}, *Pool.Place) != Graph.Make.One)
+    return std::nullopt;
+  std::optional<LockStall> Found;
+  Term Stuck = Graph.peakOn(Pool, [&](const Activation &Task) -> Weight {
+    if (&Task == Waited.By)
+      return {Graph.Make.One, Waited.Time};
+    const Locking *Wanted =
+        canBeAhead(Graph, Task, *Queued->awaited(), *Held.Mutex)
+            ? contender(Graph, Task, {.Time = Activation::Never}, Waited, Held)
+            : nullptr;
+    if (Wanted && !Found)
+      Found = {LockStall::Crowded,
+               Waited.By,
+               &Held,
+               Waited.Site,
+               &Waited,
+               &Task,
+               Wanted,
+               Queued->awaited()};
+    return Wanted ? Weight{Graph.Make.One, Wanted->Time} : Weight{};
+  });
+  if (Graph.leavesAThread(Pool, Stuck) ||
+      isLentAThread(Graph, Pool, /*OrSteals=*/false))
+    return std::nullopt;
+  return Found;
+}
+
+static std::optional<LockStall> judge(const TaskGraph &Graph,
+                                      const Wait &Waited, const Locking &Held) {
+  if (const auto Found = findStall(Graph, {}, Waited, &Held).Found;
+      Found && Found->Why == Stall::Locked)
+    return LockStall{LockStall::Needed, Waited.By,       &Held,
+                     Waited.Site,       &Waited,         Found->awaited(),
+                     Found->Wanted,     Found->awaited()};
+  for (const Executor &Pool : Graph.Executors)
+    if (const auto Found = findCrowd(Graph, Pool, Waited, Held))
+      return Found;
+  return std::nullopt;
+}
+
+static std::optional<LockStall> judge(const TaskGraph &Graph,
+                                      const Activation &Holder,
+                                      const Help &Helped, const Locking &Held) {
+  const Executor *Pool = Graph.executorOf(Helped.Of);
+  if (!Pool || Held.IsRecursive || !isEvident(Holder, Helped) ||
+      Pool->Place->contains(Held.Mutex))
+    return std::nullopt;
+  for (const Activation *Other : Pool->Tasks)
+    for (const Locking &Wanted : Other->Locks)
+      if (Wanted.isBlockedBy(Held) &&
+          isCommon(Graph, *Held.Mutex, Holder, *Other) &&
+          !(Other->Options & models::Inherits) &&
+          canIntrude(Graph, *Pool, *Other, Holder, Helped) &&
+          !areExclusive(Wanted.Assumed, Helped.Assumed) &&
+          (Other != &Holder ||
+           Graph.repeatsTogether(Holder, Holder, *Held.Mutex)))
+        return LockStall{LockStall::Helped, &Holder, &Held,  Helped.Site,
+                         nullptr,           Other,   &Wanted};
+  return std::nullopt;
+}
+
+std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
+                                      const Starvation &Starved) {
+  std::vector<LockStall> Stalls;
+  // One lock is one fault, however many waits it spans.
+  SmallPtrSet<const Locking *, 4> Blamed;
+  const auto Add = [&](const std::optional<LockStall> &Found) {
+    if (Found && Blamed.insert(Found->Held).second)
+      Stalls.push_back(*Found);
+  };
+  for (const Activation *Holder : Graph.W.Activations) {
+    // A task that stalls whatever it holds is a nested wait.
+    if (Holder->Locks.empty() || Graph.callsUnseen(*Holder) ||
+        any_of(Starved.Stalls,
+               [&](const Stall &Each) { return &Each.task() == Holder; }))
+      continue;
+    for (const Wait &Waited : Holder->Waits)
+      for (const Locking *Held : Graph.W.locksHeld(Waited))
+        Add(judge(Graph, Waited, *Held));
+    for (const Help &Helped : Holder->Helps)
+      for (const Locking *Held :
+           Graph.W.locksHeld(*Holder, Helped, Helped.PerThread))
+        Add(judge(Graph, *Holder, Helped, *Held));
+  }
+  return Stalls;
+}
+
+} // namespace pooltidy

@@ -1,0 +1,115 @@
+//===- Holding.cpp - The locks and leases that a thread holds -------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Readers are counted apart, since they do not keep each other out.
+Cell &Holding::countedFor(Cell &Mutex, unsigned Options) {
+  Cell &Counted = Options & models::Shared
+                      ? W.object(&Mutex, Key::Readers, nullptr, Object::Static)
+                      : Mutex;
+  W.learn(Counted).IsMutex = true;
+  return Counted;
+}
+
+void Holding::lock(Value Pointer, unsigned Options) {
+  if (!(Options & models::Shared))
+    setLocksHeld(Now, locksHeld(Now) + 1);
+  Now.Stamps[LockedAt] = Make.count();
+  Cell *Mutex = E.Memory.onlyTarget(Pointer);
+  if (!Mutex || !Now.IsLive)
+    return;
+  Cell &Counted = countedFor(*Mutex, Options);
+  const bool IsTried = Options & models::Tries;
+  W.learn(Counted).IsQueuedFor |= !IsTried;
+  T.Waiting.count(Counted, Make.integer(-1), Now);
+  if (isFetching(Now))
+    return;
+  Self.Locks.push_back(
+      {event(), Mutex, &Counted, bool(Options & models::Recursive), IsTried});
+  if (roleOf(*Mutex).IsHeldLong && Self.On)
+    T.ObservedAt = W.tick();
+}
+
+void Holding::unlock(Value Pointer, unsigned Options) {
+  if (!(Options & models::Shared))
+    setLocksHeld(Now, std::max(locksHeld(Now), 1U) - 1);
+  Now.Stamps[LockedAt] = Make.count();
+  Cell *Mutex = E.Memory.onlyTarget(Pointer);
+  Cell *Counted = Mutex ? &countedFor(*Mutex, Options) : nullptr;
+  if (!Counted || W.tallyIn(Now.PerThread, *Counted) == Make.Zero)
+    Self.StrayUnlocks.push_back(W.tick());
+  if (Counted)
+    T.Waiting.count(*Counted, Make.One, Now);
+}
+
+void Holding::takeSpinLock(Cell &Flag, State &Exit) {
+  W.learn(Flag).IsMutex = W.learn(Flag).IsQueuedFor = true;
+  T.Waiting.count(Flag, Make.integer(-1), Exit);
+  Self.Locks.push_back({{&site(), W.tick(), Exit.Assumed}, &Flag, &Flag});
+}
+
+void Holding::acquire(const Cell &Count) {
+  Acquired.try_emplace(&Count, W.tallyIn(Now.PerThread, Count));
+}
+
+bool Holding::holdsLease() const {
+  return Self.Parent && any_of(Acquired, [&](const auto &Each) {
+           return W.tallyIn(Now.PerThread, *Each.first) != Each.second;
+         });
+}
+
+void Holding::noteIfHandedOver(Value Given) {
+  if ((Given.Known->has(Node::HasAddress) || Given.mark()) && holdsLease())
+    Self.HandOvers.push_back(event());
+}
+
+void Holding::wrote(Cell &Place, Value Given, Term Step, Term) {
+  if (const Role &Is = roleOf(Place);
+      Is.IsMutex && Given.Known == Is.Free &&
+      W.tallyIn(Now.PerThread, Place) != Make.Zero)
+    T.Waiting.count(Place, Make.One, Now);
+  if (!Step && Place.Root->Maker != &Self)
+    noteIfHandedOver(Given);
+}
+
+void Holding::inserted(Cell &Elements, Cell &Added) {
+  if (Elements.Root->Maker != &Self)
+    noteIfHandedOver(address(Added));
+}
+
+void Holding::tests(Value Tested) {
+  // Whether there is a connection at all is no choice of the user's.
+  if (F->Code->IsModel ||
+      (Tested.mark() && Tested.mark()->What == Trail::Taken) || !holdsLease())
+    return;
+  if (Term Test = here(Make.truth(Make.settle(Tested.Known)));
+      !Test->isConstant())
+    Self.Choices.push_back({event(), Test});
+}
+
+/// A loader that throws on sizes that do not fit has shown that they do.
+void Holding::refuses() {
+  if (!Now.Assumed || Now.Assumed == F->AssumedOnEntry)
+    return;
+  Term Needed = Make.negate(Now.Assumed->Fact);
+  for (Term Fact : Needed->is(Node::And) ? Needed->Operands : ArrayRef(Needed))
+    if (Term Test = withoutNot(Fact);
+        Test->is(Node::IsNegative) &&
+        !Test->has(Node::HasShared | Node::HasCarried) &&
+        (*Test)[0]->Operands.size() > 1)
+      W.Demanded.insert(Fact);
+}
+
+void Holding::suspend() {
+  if (!Now.IsLive)
+    return;
+  Self.Suspensions.push_back({event(), Now.PerThread});
+  Self.Resumptions.push_back({Self.Suspensions.back(), W.tick(), Self.Start});
+  T.ObservedAt = Now.Stamps[HelpedAt] = W.tick();
+}
+
+} // namespace pooltidy

@@ -1,0 +1,41 @@
+//===- Holding.h - The locks and leases that a thread holds -----*- C++ -*-===//
+
+#ifndef POOLTIDY_THREADS_HOLDING_H
+#define POOLTIDY_THREADS_HOLDING_H
+
+#include "threads/Watcher.h"
+
+namespace pooltidy {
+
+class Holding final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
+  void writesThreadLocal(Cell &, Value &Given) override {
+    noteIfHandedOver(Given);
+  }
+  void inserted(Cell &Elements, Cell &Added) override;
+  void tests(Value Tested) override;
+  void refuses() override;
+
+  void lock(Value Mutex, unsigned Options);
+  void unlock(Value Mutex, unsigned Options);
+  /// A loop that spins for \p Flag has been left, in the state \p Exit.
+  void takeSpinLock(Cell &Flag, State &Exit);
+  /// The thread has waited to take from \p Count.
+  void acquire(const Cell &Count);
+  void suspend();
+
+private:
+  Cell &countedFor(Cell &Mutex, unsigned Options);
+  bool holdsLease() const;
+  void noteIfHandedOver(Value Given);
+
+  /// Each count that it has taken from, and its tally before that.
+  llvm::SmallDenseMap<const Cell *, Term, 2> Acquired;
+};
+
+} // namespace pooltidy
+
+#endif // POOLTIDY_THREADS_HOLDING_H
