@@ -27,6 +27,9 @@ Narrator::Narrator(const TaskGraph &Graph,
     const Queue &Work = *Pool.Queues.front();
     if (!Work.HoldsData)
       Machines.insert(Pool.Place);
+    else
+      for (const Activation *Task : Pool.Tasks)
+        Turns.insert(Task->Start);
     if (const Cell *Items = Work.Place->Parent; Items && Items->Parent &&
                                                 Items->Parent != Pool.Place &&
                                                 !Work.IsModelled)
@@ -41,6 +44,12 @@ Narrator::Narrator(const TaskGraph &Graph,
 static bool isShown(const Context *Site) {
   return Site->isVisible() && !(Site->In->is(Callee::Synthetic) &&
                                 Site->In->is(Callee::Constructor));
+}
+
+static const Context *startOf(const Context *Site) {
+  while (Site && Site->What != Context::Start)
+    Site = Site->Parent;
+  return Site;
 }
 
 Position Narrator::exactly(const Context *Site) {
@@ -103,8 +112,8 @@ bool Narrator::declaresPool(const Context &Call) const {
 /// Generic code takes the work as an argument, or belongs to a pool or to the
 /// object that is waited on, or is written inside such code.
 bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
-  if (!Call)
-    return true;
+  if (!Call || Call->What == Context::Start)
+    return !Turns.contains(Call);
   const Function &Code = *Call->Callee;
   const Cell *Object = Call->Receiver;
   // An active object runs the methods that it is given pointers to.
@@ -134,7 +143,8 @@ Position Narrator::place(const Context *Site, const Context *Other,
   for (const Step &Each : reverse(Steps)) {
     // Only the innermost object is the machinery; those that use it are not.
     const Cell *Object = Each.Inside ? Each.Inside->Receiver : nullptr;
-    if (!isHelper(Each.Inside, !Inner || Object == Inner ? Machinery : nullptr))
+    if (!isHelper(Each.Inside ? Each.Inside : startOf(Site),
+                  !Inner || Object == Inner ? Machinery : nullptr))
       return Each.Line->position();
     Inner = Inner ? Inner : Object;
   }
@@ -144,8 +154,7 @@ Position Narrator::place(const Context *Site, const Context *Other,
         !ownsField(Each.Inside->Receiver, Machinery))
       return Each.Line->position();
   // Nothing here is the user's, so it is where this thread or task was started.
-  while (Site && Site->What != Context::Start)
-    Site = Site->Parent;
+  Site = startOf(Site);
   return Site && Site->Parent->At
              ? place(Site->Parent)
              : exactly(Steps.empty() ? nullptr : Steps.back().Line);
@@ -237,14 +246,13 @@ static const Cell *unknownSource(const Size &Given) {
   const Cell *Source = nullptr;
   if (!Given.Count || !Given.Count->has(Node::HasUnknown | Node::HasExternal))
     return nullptr;
-  forEachSymbol(Given.Count, [&](Term Symbol) {
-    if (const Cell *Read = dyn_cast_if_present<Cell *>(Symbol->Subject);
+  for (const Trail *Step = Given.Origin; Step; Step = Step->Before)
+    if (Step->What == Trail::Input)
+      return Step->Place;
+  for (Term Atom : make_first_range(Linear(Given.Count).Parts))
+    if (const Cell *Read = dyn_cast_if_present<Cell *>(Atom->Subject);
         Read && Read->isSettable())
       Source = Read;
-  });
-  for (const Trail *Step = Given.Origin; Step && !Source; Step = Step->Before)
-    if (Step->What == Trail::Input)
-      Source = Step->Place;
   return Source;
 }
 

@@ -76,6 +76,8 @@ private:
   llvm::SmallSetVector<const Cell *, 8> Pools;
   /// The objects whose methods are generic.
   llvm::SmallPtrSet<const Cell *, 8> Machines;
+  /// The starts of tasks that are a turn of a loop of the user's own.
+  llvm::SmallPtrSet<const Context *, 8> Turns;
 };
 
 /// Adds a note, unless it has no place or is there already.

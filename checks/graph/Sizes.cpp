@@ -102,7 +102,7 @@ bool TaskGraph::leavesAThread(const Executor &Pool, Term Busy) const {
   Term Spare =
       Make.rewrite(Make.subtract(Pool.Threads.Count, Busy),
                    Node::HasUnknown | Node::HasExternal, [&](Term Part) {
-                     return Part->isSymbol() && Threads.coefficient(Part) > 0
+                     return Threads.coefficient(Part) > 0
                                 ? Make.add(Part, Make.One)
                                 : nullptr;
                    });

@@ -237,8 +237,18 @@ private:
     // A count that is used again does not yet include the later tasks.
     if (Awaited.NeedsAll && isSubmittedAfter(Other, Waited))
       return CanEnd;
+    // Of many like objects, each task has its own, and hands it to its child.
+    const auto IsByChild = [&](const Write *Each) {
+      return Each->By->Parent == Waited.By &&
+             Each->By->Submitted.Time < Waited.Time;
+    };
+    const bool IsHandedOn = Awaited.cell().IsSummary &&
+                            !Awaited.cell().IsCounter &&
+                            any_of(Awaited.Releases, IsByChild);
+    if (IsHandedOn && Other.On == Waited.By->On && !IsByChild(&Release))
+      return noSay(Awaited.NeedsAll);
     // Those that both signal and wait are parties to a barrier.
-    if (any_of(Other.Waits, [&](const Wait &Theirs) {
+    if (!IsHandedOn && any_of(Other.Waits, [&](const Wait &Theirs) {
           return Theirs.Time > Release.Time && Theirs.isOn(Awaited.cell());
         }))
       return CanEnd;
@@ -269,6 +279,15 @@ private:
       return countsTheWaiter(Waited, Awaited, Own)
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
+    // Only a worker that is free takes from the queue that it waits to see
+    // empty.
+    if (const Executor *Pool = Graph.executorOf(*Waited.By);
+        Pool && Awaited.NeedsAll &&
+        Awaited.cell().Parent == Waited.By->On->Place->Parent &&
+        Awaited.cell().Field == W.Size && Full.contains(Pool) &&
+        Waited.By->Helps.empty() &&
+        !isAtLeast(Make, Pool->Threads.Count, Graph.mostOutstanding(*Pool)))
+      return because(Stall::Queued, Waited.By);
     // Before it made what it waits on, it ended the wait of an earlier
     // instance.
     if (const Object &Awaits = *Awaited.cell().Root;
@@ -281,7 +300,14 @@ private:
                  areExclusive(Other->By->Submitted.Assumed, Own.Assumed);
         });
     const bool IsUndone =
-        IsOnThisPath && atStart(Make, Awaited.Test) == Make.One;
+        IsOnThisPath &&
+        (atStart(Make, Awaited.Test) == Make.One ||
+         any_of(W.writesTo(Awaited.cell()), [&](const Write &Each) {
+           return Each.By == Waited.By && !Each.Step && Own.Time < Each.Time &&
+                  Each.Time < Waited.Began &&
+                  !is_contained(Awaited.Releases, &Each) &&
+                  commonPrefix(Each.Assumed, Waited.Assumed) == Each.Assumed;
+         }));
     return IsInsteadOfQueuing || IsUndone ? noSay(Awaited.NeedsAll) : CanEnd;
   }
 

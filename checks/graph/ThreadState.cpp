@@ -79,6 +79,11 @@ static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
     return Each.Content ? Each.Content : Each.Stored;
   };
   Term Own = DataOf(Set);
+  const auto IsData = [](const Activation &By, Term Stored) {
+    return isFixed(Stored) || (Stored->is(Node::Address) &&
+                               Stored->cell()->Root->Kind == Object::Heap &&
+                               Stored->cell()->Root->Maker == By.Parent);
+  };
   return variesByInstance(Task, Own) ||
          any_of(Graph.W.Activations, [&](const Activation *Other) {
            return Other->threads() == Task.threads() &&
@@ -86,7 +91,8 @@ static bool differsByTask(const TaskGraph &Graph, const Activation &Task,
                          [&](const ThreadLocalEvent &Theirs) {
                            return Theirs.Site->At == Set.Site->At &&
                                   DataOf(Theirs) != Own &&
-                                  isFixed(DataOf(Theirs)) && isFixed(Own);
+                                  IsData(*Other, DataOf(Theirs)) &&
+                                  IsData(Task, Own);
                          });
          });
 }

@@ -40,6 +40,30 @@ static bool isGuardedByFlag(const TaskGraph &Graph, const Activation &Started) {
                 [&](Term Fact) { return testsFlagOf(Graph.W, Fact, Starter); });
 }
 
+/// Whether \p Worker is started only if a static is unset, which its starter
+/// then sets, by a line that starts an \p Earlier worker too.
+static bool isStartedAlready(const TaskGraph &Graph, const Activation &Worker,
+                             ArrayRef<Activation *> Earlier) {
+  const auto IsOnceFlag = [&](const Cell &Flag) {
+    return !Flag.IsCounter && !Flag.Root->Maker &&
+           any_of(Graph.W.writesTo(Flag), [&](const Write &Each) {
+             return Each.By == Worker.Parent && Each.Stored != Graph.Make.Zero;
+           });
+  };
+  const auto IsUnset = [&](Term Fact) {
+    return Fact->is(Node::IsZero) && (*Fact)[0]->is(Node::Shared) &&
+           IsOnceFlag(*(*Fact)[0]->cell());
+  };
+  return Worker.Parent &&
+         any_of(Earlier,
+                [&](const Activation *Other) {
+                  return Other->Signature == Worker.Signature;
+                }) &&
+         any_of(factsSince(Worker.Submitted.Assumed,
+                           Worker.Parent->Submitted.Assumed),
+                IsUnset);
+}
+
 /// Whether the call that submits \p Task starts \p Worker each time.
 static bool isStartedFor(const TaskGraph &Graph, const Activation &Worker,
                          const Activation &Task) {
@@ -87,7 +111,10 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
     return countBorrowed(Graph, Pool);
 
   bool Grows = growsWithTasks(Graph, Pool);
-  for (const Activation *Worker : Pool.Workers) {
+  for (const auto [Index, Worker] : enumerate(Pool.Workers)) {
+    if (isStartedAlready(Graph, *Worker,
+                         ArrayRef(Pool.Workers).take_front(Index)))
+      continue;
     const Activation *Starter = Worker->Parent;
     const Context *Loop = Worker->Start->InnerLoop;
     const bool IsByPool = Starter && (Graph.runsOn(*Starter, Pool) ||

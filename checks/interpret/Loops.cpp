@@ -219,7 +219,9 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
       for (Term Item : itemsOf(Back))
         if (!is_contained(itemsOf(Head), Item)) {
           erase(Items, Item);
-          if (Term Made = elementOf(Item); Made->is(Node::Address))
+          if (Term Made = elementOf(Item);
+              Made->is(Node::Address) &&
+              Made->cell()->Root->Kind != Object::Static)
             Made->cell()->Root->IsMany = true;
           Items.push_back(Make.repeat(Turn.Trips, Item));
         }

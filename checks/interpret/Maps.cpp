@@ -98,7 +98,14 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
                : E.Branches.join(Make.truth(unknown()),
                                  {Make.choice(Candidates), Found.From},
                                  {Make.Zero});
-  Cell &Added = E.Variables.allocate(&site(&Container), nullptr, Object::Heap);
+  // A long-lived map has one entry for a fixed key, whoever asks for it first.
+  const bool IsFixed = Wanted->isConstant() && !Given &&
+                       !Container.Root->Maker && !Container.isThreadLocal() &&
+                       Mapped &&
+                       (Mapped->isScalar() || Mapped->has(facts::Type::Sealed));
+  Cell &Added =
+      IsFixed ? W.object(&Container, Wanted, nullptr, Object::Static)
+              : E.Variables.allocate(&site(&Container), nullptr, Object::Heap);
   Added.Root->Key = Wanted;
   Added.Root->StartsAsZero =
       !Mapped || Mapped->isScalar() || Mapped->has(facts::Type::Sealed);

@@ -130,8 +130,10 @@ void Objects::swapCells(Cell &Left, Cell &Right) {
   if (Left.contains(&Right) || Right.contains(&Left))
     return;
   // A container is its elements and its size, and has no value besides.
-  if (none_of(concat<Cell *>(Left.Children, Right.Children),
-              [&](const Cell *Part) { return Part->Field == W.Elements; })) {
+  const bool IsContainer =
+      any_of(concat<Cell *>(Left.Children, Right.Children),
+             [&](const Cell *Part) { return Part->Field == W.Elements; });
+  if (!IsContainer) {
     const Value First = E.Memory.read(Left), Second = E.Memory.read(Right);
     E.Memory.write(Left, Second);
     E.Memory.write(Right, First);
@@ -142,8 +144,10 @@ void Objects::swapCells(Cell &Left, Cell &Right) {
   }
   for (const Cell *Part : to_vector<8>(Left.Children))
     W.child(Right, Part->Field, Part->Holds);
+  // A library moves only its own part of an object that derives from it.
   for (Cell *Part : to_vector<8>(Right.Children))
-    swapCells(W.child(Left, Part->Field, Part->Holds), *Part);
+    if (F->Called || !Part->isNamedField() || !IsContainer)
+      swapCells(W.child(Left, Part->Field, Part->Holds), *Part);
 }
 
 void Objects::zero(Value Place, Type *Of) {

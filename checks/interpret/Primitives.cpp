@@ -163,7 +163,8 @@ Value Primitives::runPrimitive(const Instruction &Step) {
       return Of.is(facts::TypeKind::Pointer) || Of.is(facts::TypeKind::Array);
     });
   case Primitive::IsCallable:
-    return First.Known->is(Node::Function)
+    return E.Memory.ownValueAt(First).Known->is(Node::Function) &&
+                   !E.Memory.typeAt(First)
                ? Value{Make.One}
                : TypeIs([&](Type &Of) { return isCallable(&Of); });
   case Primitive::Extent: {

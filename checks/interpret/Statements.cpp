@@ -198,13 +198,15 @@ Value Statements::compute(const Instruction &Step) {
       return *Held = Stored;
     }
     const Value Place = operand(Step, 0);
-    if (!Stored.From && Place.Known->is(Node::Address) && !F->Code->IsModel) {
+    if (Place.Known->is(Node::Address) && !F->Code->IsModel) {
       Cell &Holder = *Place.Known->cell();
-      if (Stored.Known->is(Node::Integer) && Stored.Known->Number > 0)
+      if (!Stored.From && Stored.Known->is(Node::Integer) &&
+          Stored.Known->Number > 0)
         Stored.From = W.trail(Trail::Literal, nullptr, &Holder, &site());
-      else if (Stored.Known->isAnyOf(Node::Unknown, Node::External) &&
-               Holder.isSettable())
-        Stored.From = W.trail(Trail::Input, nullptr, &Holder, &site());
+      else if (Stored.Known->has(Node::HasUnknown | Node::HasExternal) &&
+               (!Stored.From || Stored.From->What == Trail::Literal) &&
+               Holder.isSettable() && !F->Code->is(facts::Callee::System))
+        Stored.From = W.trail(Trail::Input, Stored.From, &Holder, &site());
     }
     E.Memory.store(Place, Stored);
     return Stored;

@@ -47,7 +47,8 @@ struct Role {
   Cell *Tally = nullptr;
   /// For a flag, or a spin lock: the value that it has while free.
   Term Free = nullptr;
-  /// For the items of a pool that marks them: how many are marked.
+  /// For the items of a pool that marks them: how many are marked. For the
+  /// head of a list of spare items: how many there are.
   Cell *Claimed = nullptr;
   /// When it was filled for the whole program, if it is filled on first use.
   unsigned MadeInPass = 0;

@@ -15,7 +15,7 @@ Exploration::Exploration(Search &Here, Activation &Self, const Consumer *On)
       T(E, Here, Self, On), Choices(*this), Unseen(*this), Unknowns(*this),
       FirstUses(*this),
       Watching(FirstUses, Unseen, Choices, T.Names, T.Waiting, T.Claiming,
-               T.Held, T.Sharing, T.Locals, T.Queuing, T.Ringing) {
+               T.Spares, T.Held, T.Sharing, T.Locals, T.Queuing, T.Ringing) {
   T.SynchronisedAt = E.Began = W.tick();
   E.Variables.ShowsWayToStatics = Self.What == Activation::Task;
 }

@@ -45,6 +45,7 @@ public:
 
 private:
   void trackAwaited();
+  void noteDispatch(const Instruction &Step);
   bool isCheap(const Function &Target) const;
   bool isWanted(const Function &Target, Value This, Arguments Given) const;
   Visit::Effect effectOf(const Function &Target, const State &Before,
@@ -117,6 +118,9 @@ public:
   Value callUnknownCallable(Value Callable, Arguments Given);
 
 private:
+  bool canOnlyRunHere(const Function &Target) const;
+  /// Makes a call that the survey says is possible.
+  void attempt(const Invocation &Made);
   void guess(const Invocation &Made);
   Value callShipped(Function &Virtual, Cell &Receiver,
                     llvm::ArrayRef<Implementation> Left, Value Result,
@@ -221,7 +225,7 @@ private:
   }
 
   /// Each sees a value that is read as those before it have left it.
-  Observers<Lazy, Havoc, Following, Naming, Waits, Claims, Holding,
+  Observers<Lazy, Havoc, Following, Naming, Waits, Claims, FreeLists, Holding,
             Interference, ThreadLocals, Queues, Rings>
       Watching;
 };

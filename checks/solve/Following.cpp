@@ -31,7 +31,18 @@ void Following::calls(const Instruction &Step, const Function *Named) {
   if (Step.Code == Op::CallPointer || Step.Flags & Instruction::Virtual ||
       (Named && Named->Model && isCallable(Named->owner()) &&
        Named->Name.ends_with("operator()")))
-    W.Dispatched.insert({&Step, F->Code});
+    noteDispatch(Step);
+}
+
+void Following::noteDispatch(const Instruction &Step) {
+  W.Dispatched.insert({&Step, F->Code});
+  // A worker's own call of its item is what its tasks make.
+  if (!Self.On && Self.What == Activation::Thread && Now.Stamps[TookAt])
+    return;
+  if (const Queue *&Only =
+          W.DispatchedOn.try_emplace(&Step, Self.On).first->second;
+      Only != Self.On)
+    Only = nullptr;
 }
 
 void Following::reads(Cell &Place, Value &Found) {

@@ -47,9 +47,9 @@ void Lazy::wrote(Cell &Place, Value Given, Term Step, Term) {
   Term Stored = Given.Known;
   if (Step || !Stored->isConstant() || Place.Root->Maker == &Self)
     return;
-  const bool IsObject =
-      Stored->is(Node::Address) && Stored->cell()->Root->Kind == Object::Heap &&
-      hasOwnFields(Stored->cell()->Holds) == !isCallable(Stored->cell()->Holds);
+  const bool IsObject = Stored->is(Node::Address) &&
+                        Stored->cell()->Root->Kind == Object::Heap &&
+                        !isCallable(Stored->cell()->Holds);
   if (!IsObject && Stored != Make.One)
     return;
   for (Absence &Each : Absences) {

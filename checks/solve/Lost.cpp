@@ -116,6 +116,40 @@ void Lost::guess(const Invocation &Made) {
       Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
 }
 
+/// Whether \p Target, if it is ever called, is called from here and in a task
+/// of this very pool.
+bool Lost::canOnlyRunHere(const Function &Target) const {
+  const CallGraph &Calls = All.Map.Calls;
+  const Frame &Caller = userFrame();
+  if (!Self.On || isFetching(Now) || T.IsGuessing || All.Options.Partial ||
+      W.DispatchedOn.lookup_or(Caller.At, Self.On) != Self.On)
+    return false;
+  const auto AllCallers = [&](const Function &Of, auto Matches) {
+    return all_of(Calls.callers(Calls[Of]), [&](CallGraph::Edge Each) {
+      return Each.How != CallGraph::Calls ||
+             Matches(Calls.functionAt(Each.Other));
+    });
+  };
+  return AllCallers(
+             Target,
+             [&](const Function *Each) { return Each == Caller.Code; }) &&
+         AllCallers(
+             *Caller.Code,
+             [&](const Function *Each) { return W.Entered.contains(Each); }) &&
+         none_of(W.Queues, [&](const Queue &Other) {
+           return &Other != Self.On && kindOf(&Other) == kindOf(Self.On) &&
+                  !Other.Tasks.empty();
+         });
+}
+
+void Lost::attempt(const Invocation &Made) {
+  if (canOnlyRunHere(*Made.Target))
+    E.Branches.branch(
+        Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
+  else
+    guess(Made);
+}
+
 /// A library's caller may pass any implementation that the library ships.
 Value Lost::callShipped(Function &Virtual, Cell &Receiver,
                         ArrayRef<Implementation> Left, Value Result,
@@ -178,13 +212,16 @@ Value Lost::callUnknownObject(Function &Virtual, Cell &Receiver, Value Result,
         Wanted.clear();
     return callShipped(Virtual, Receiver, Wanted, Result, Given);
   }
+  erase_if(Mattering, [&](const Function *Each) {
+    return W.wasMade(Each->owner()) && canOnlyRunHere(*Each);
+  });
   if (!Mattering.empty())
     addGap(Gap::UnknownObject, &Virtual, Mattering);
   for (const auto [Class, Method] : Wanted)
     if (!All.Options.Partial && W.wasMade(Class))
-      guess({.Target = Method,
-             .This = address(W.standIn(&Receiver, Class, Object::Opaque)),
-             .Given = to_vector<4>(Given)});
+      attempt({.Target = Method,
+               .This = address(W.standIn(&Receiver, Class, Object::Opaque)),
+               .Given = to_vector<4>(Given)});
   return R.Unseen.skip(Virtual, Result, address(Receiver), Given);
 }
 
@@ -219,11 +256,15 @@ Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
       Possible.size() == 1 && !IsCallers)
     return E.Callables.run(InvocationOf(Possible.front()));
   R.Unseen.noteUnseen(Possible);
-  if (!Mattering.empty())
-    addGap(Gap::UnknownCallable, nullptr, Mattering);
+  SmallVector<Function *, 4> Unsure(Mattering);
+  erase_if(Unsure, [&](const Function *Each) {
+    return W.wasMade(Each) && canOnlyRunHere(*Each);
+  });
+  if (!Unsure.empty())
+    addGap(Gap::UnknownCallable, nullptr, Unsure);
   for (Function *Each : Mattering)
     if (!All.Options.Partial && W.wasMade(Each))
-      guess(InvocationOf(Each));
+      attempt(InvocationOf(Each));
   return {unknown()};
 }
 

@@ -73,6 +73,9 @@ public:
   llvm::DenseMap<const facts::Instruction *, unsigned> SubmitsReached;
   /// The virtual and indirect calls that this pass has made, and where.
   llvm::MapVector<const facts::Instruction *, Function *> Dispatched;
+  /// The executor that has made each such call in every pass; none for several,
+  /// or for another thread.
+  llvm::DenseMap<const facts::Instruction *, const Queue *> DispatchedOn;
   llvm::DenseSet<const Function *> WasRoot;
   /// The calls that were skipped, by where they are and by what they returned.
   llvm::DenseMap<const facts::Instruction *, const Function *> SkippedAt;

@@ -62,23 +62,32 @@ Solver::Solver(Session &Shared, Problem Given)
 /// pools name each fact, so there are only so many.
 void Solver::gatherFacts() {
   for (Activation *Each : W.Activations) {
-    const uint64_t Own = mix(mix(Each->Signature, Each->Entry), Each->On);
+    const uint64_t Own =
+        mix(mix(Each->Signature, Each->Entry), kindOf(Each->On));
     const auto Add = [&](uint64_t Fact) { Facts.insert(mix(Own, Fact) >> 1); };
     const auto AddForPool = [&](uint64_t Fact) {
       if (Each->On)
         Each->HadNews |=
             PoolFacts.insert(mix(Fact, kindOf(Each->On)) >> 1).second;
     };
-    Add(Each->DidWork);
+    if (Each->Parent)
+      Add(Each->DidWork);
     AddForPool(Each->DidWork);
     for (const Help &Helped : Each->Helps)
-      Add(mix(1, Helped.Of));
+      Add(mix(1, kindOf(Helped.Of)));
     for (const ThreadLocalEvent &Touched : Each->ThreadLocals) {
-      Add(mix(mix(Touched.What, Touched.Place), Touched.Site->At));
+      if (Each->Parent)
+        Add(mix(mix(Touched.What, Touched.Place->Field), Touched.Site->At));
       AddForPool(mix(Touched.What, Touched.Site->At));
     }
     for (const Wait &Waited : Each->Waits)
       for (const Condition &Awaited : Waited.Conditions) {
+        // Outside the pools, only leases and waits for tasks concern a rule.
+        if (!Each->isInTask() &&
+            !(Awaited.cell().IsCounter && Waited.What == Wait::Blocks) &&
+            none_of(Awaited.Releases,
+                    [](const Write *Release) { return Release->By->On; }))
+          continue;
         const uint64_t Test =
             mix(mix(roleOf(Awaited.cell()).IsWatched, Waited.Site->At),
                 Awaited.cell().Field);
@@ -113,7 +122,7 @@ const Solution &Solver::solve() {
   const auto Shown = [&](bool OfPools) {
     return Submits.size() +
            (OfPools ? PoolFacts.size() + Queues.size()
-                    : Facts.size() + W.LazyStarts.size() + W.Queues.size());
+                    : Facts.size() + W.LazyStarts.size() + W.Recognised);
   };
   unsigned Fruitless = 0;
   bool IsUnsettled = true;
@@ -157,7 +166,7 @@ const Solution &Solver::solve() {
 }
 
 void Solver::runPass() {
-  const size_t QueuesBefore = W.Queues.size();
+  const size_t QueuesBefore = W.Recognised;
   const auto InitialiserOf = [](const Global *Variable) {
     return Variable->Home->function(Variable->Facts->Initialiser);
   };
@@ -180,7 +189,7 @@ void Solver::runPass() {
   // What a queue that has only now been recognised runs is not unreached.
   do
     runAllStarted();
-  while (W.Queues.size() == QueuesBefore &&
+  while (W.Recognised == QueuesBefore &&
          (runFurtherRoots() || runTowardsSubmits()));
 
   for (const Global *Variable : All.Map.Statics)

@@ -176,13 +176,14 @@ static void absorb(Group &Whole, const Group &Part) {
 /// Groups that much of the same code leads to are cheaper to solve together.
 static void mergeOverlapping(std::vector<Group> &Groups,
                              const CallGraph &Calls) {
-  constexpr unsigned Much = 1'000;
+  constexpr size_t Much = 1'000, Some = 40;
   std::vector<Group> Kept;
   std::vector<CallGraph::Set> Leads;
   for (Group &Each : Groups) {
     CallGraph::Set Own = Calls.reaching(Each.Members, CallGraph::Makes);
     const auto Other = find_if(Leads, [&](CallGraph::Set Common) {
-      return (Common &= Own).count() > Much;
+      const size_t Fewer = std::min(Common.count(), Own.count());
+      return (Common &= Own).count() > std::clamp(Fewer / 3, Some, Much);
     });
     if (Other != Leads.end()) {
       absorb(Kept[Other - Leads.begin()], Each);

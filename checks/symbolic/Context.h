@@ -58,6 +58,8 @@ struct Context {
   std::unique_ptr<LoopFacts> Facts = nullptr;
   /// A static's initialiser lies outside all threads. This is where it was run.
   Context *RunFrom = nullptr;
+  /// For the Interner.
+  Context *Children = nullptr, *NextNearby = nullptr;
 
   bool contains(const Context *Inner) const {
     while (Inner && Inner->Depth > Depth)

@@ -16,7 +16,8 @@ Context &Heap::context(Context &Parent, Context::Kind What, Function *In,
                        const facts::Instruction *At, Function *Callee,
                        Key Which) {
   Context *&Slot = ContextsByKey.find(
-      mix(mix(mix(mix(What, &Parent), At), Callee), Which),
+      Parent.Children,
+      [&] { return mix(mix(mix(mix(What, &Parent), At), Callee), Which); },
       [&](const Context &Other) {
         return Other.Parent == &Parent && Other.What == What &&
                Other.At == At && Other.Callee == Callee && Other.Which == Which;
@@ -106,8 +107,10 @@ void Heap::forEachCall(function_ref<void(const Context &)> Visit) const {
 }
 
 const Path *Heap::extend(const Path *Before, Term Fact, uint32_t Time) {
-  noteAssumed(Fact);
-  return new (Arena) Path{Before, Fact, Before ? Before->Depth + 1 : 1, Time};
+  auto *Added =
+      new (Arena) Path{Before, Fact, Before ? Before->Depth + 1 : 1, Time};
+  noteAssumed(*Added);
+  return Added;
 }
 
 const Trail *Heap::trail(Trail::Kind What, const Trail *Before, Cell *Place,

@@ -1,8 +1,9 @@
 //===- Interner.h - One object for each key ---------------------*- C++ -*-===//
 //
-// The solver looks up terms, contexts and objects at nearly every step. This
-// table keeps each one's full hash beside it, so a probe seldom has to follow a
-// pointer.
+// The solver looks up terms, contexts and objects at nearly every step. Most
+// keys have a part that was only just made, so the first few entries for each
+// such part are kept in a list beside it, where they are still in the cache.
+// The rest go in a table.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +23,18 @@ public:
     for (Hash >>= 1;; ++Hash)
       if (T *&Entry = Entries[Hash]; !Entry || Matches(*Entry))
         return Entry;
+  }
+
+  /// The same, trying first the list that T::NextNearby links from \p Nearby.
+  template <class Hasher, class Test>
+  T *&find(T *&Nearby, Hasher Hash, Test Matches) {
+    constexpr unsigned LongestList = 6;
+    T **Entry = &Nearby;
+    for (unsigned Length = 0; Length < LongestList;
+         ++Length, Entry = &(*Entry)->NextNearby)
+      if (!*Entry || Matches(**Entry))
+        return *Entry;
+    return find(Hash(), Matches);
   }
 
 private:

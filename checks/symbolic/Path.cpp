@@ -31,15 +31,16 @@ static std::pair<Term, int64_t> testedAtom(Term Test) {
   return {};
 }
 
-void noteAssumed(Term Fact) {
-  Term Test = withoutNot(Fact);
-  Test->Constrained = true;
-  if (Term Atom = testedAtom(Test).first)
-    Atom->Constrained = true;
+void noteAssumed(const Path &Added) {
+  Term Test = withoutNot(Added.Fact);
+  for (Term About : {Test, testedAtom(Test).first})
+    if (About)
+      About->FirstAssumed = std::min(About->FirstAssumed, Added.Depth);
 }
 
 static Bounds narrow(Bounds Range, Term Atom, const Path *Assumed) {
-  for (; Assumed && Atom->Constrained; Assumed = Assumed->Before) {
+  for (; Assumed && Assumed->Depth >= Atom->FirstAssumed;
+       Assumed = Assumed->Before) {
     Term Test = withoutNot(Assumed->Fact);
     const bool Holds = Test == Assumed->Fact;
     if (Test == Atom)
@@ -181,7 +182,7 @@ static std::optional<bool> decide(Term Test, const Path *Assumed) {
       if (decide(Part, Assumed) == false)
         return false;
   Term Atom = testedAtom(Test).first;
-  if (!Atom || !Atom->Constrained)
+  if (!Atom || Atom->FirstAssumed == UINT32_MAX)
     return std::nullopt;
   const Bounds Range = boundsOf((*Test)[0], Assumed);
   if (Range.Low > 0)

@@ -47,8 +47,8 @@ bool recursesFurther(unsigned Depth, unsigned Turns, const Path *Assumed,
 /// Whether no run can take both paths.
 bool areExclusive(const Path *Left, const Path *Right);
 
-/// Marks \p Fact as one that a path holds. Call it before adding one.
-void noteAssumed(Term Fact);
+/// Must be told of each step that is added to a path.
+void noteAssumed(const Path &Added);
 
 /// \p Value with every condition that \p Assumed settles filled in.
 Term simplify(Terms &Make, Term Value, const Path *Assumed);

@@ -98,7 +98,7 @@ Term Terms::allocate(Node Shape) {
         Shape.isCondition() || (Shape.is(Node::Select) && Position == 0);
     Passed |= Operand->Traits & ~(IsGate ? Node::HasAddress : 0);
     if (!Shape.isSymbol())
-      Shape.Size += Operand->Size;
+      Shape.Size = SaturatingAdd(Shape.Size, Operand->Size);
     if (!Shape.isSymbol() || IsComputed || Position == 0)
       Shape.Weight = SaturatingAdd(Shape.Weight, Operand->Weight);
   }
@@ -113,15 +113,22 @@ Term Terms::allocate(Node Shape) {
 }
 
 Term Terms::intern(const Node &Shape) {
-  uint64_t Hash = mix(mix(Shape.What << 8 | Shape.Which, Shape.Number),
-                      uintptr_t(Shape.Subject.getOpaqueValue()));
-  for (Term Operand : Shape.Operands)
-    Hash = mix(Hash, Operand);
-  Term &Entry = Known.find(Hash, [&](const Node &Other) {
+  const auto Hash = [&] {
+    uint64_t Sum = mix(mix(Shape.What << 8 | Shape.Which, Shape.Number),
+                       uintptr_t(Shape.Subject.getOpaqueValue()));
+    for (Term Operand : Shape.Operands)
+      Sum = mix(Sum, Operand);
+    return Sum;
+  };
+  const auto Matches = [&](const Node &Other) {
     return Other.What == Shape.What && Other.Which == Shape.Which &&
            Other.Number == Shape.Number && Other.Subject == Shape.Subject &&
            Other.Operands == Shape.Operands;
-  });
+  };
+  Term &Entry = Shape.Operands.empty()
+                    ? Known.find(Hash(), Matches)
+                    : Known.find((*max_element(Shape.Operands, byId))->Users,
+                                 Hash, Matches);
   if (!Entry)
     Entry = allocate(Shape);
   return Entry;

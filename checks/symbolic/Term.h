@@ -122,18 +122,21 @@ struct Node {
   Kind What = Integer;
   Aspect Which = Fresh;
   uint8_t Traits = 0;
-  /// Some path assumes something about it, so searching a path can pay.
-  mutable bool Constrained : 1 = false;
+
   /// For a Carried or an Inherited symbol: it is no less than its operand.
-  mutable bool OnlyRises : 1 = false;
-  uint32_t Size = 1;   ///< As a tree.
-  uint32_t Weight = 1; ///< The same, with what its symbols stand for.
+  mutable bool OnlyRises = false;
+  uint16_t Size = 1;   ///< As a tree.
+  uint16_t Weight = 1; ///< The same, with what its symbols stand for.
   uint32_t Id = 0;     ///< In order of creation.
+                       /// No path assumes anything about it at a lesser depth.
+  mutable uint32_t FirstAssumed = UINT32_MAX;
   int64_t Number = 0;
   Topic Subject = nullptr;
   llvm::ArrayRef<Term> Operands;
   mutable Term Negation = nullptr;
   mutable Term Pointees = nullptr; ///< What Terms::pointees found.
+  /// For the Interner: the terms that this is the newest part of.
+  mutable Term Users = nullptr, NextNearby = nullptr;
 
   bool is(Kind Wanted) const { return What == Wanted; }
   bool is(Aspect Wanted) const { return Which == Wanted; }

@@ -162,6 +162,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
   if (!roleOf(Source).Work &&
       (!CanBeWorker || !IsConsumed || roleOf(Source).HoldsNoWork))
     return false;
+  W.Recognised += !roleOf(Source).Work;
   Queue &Work = W.queueAt(Source);
   if (Work.HoldsData || !Self.Start->contains(Mark->Site))
     return false;
@@ -209,6 +210,7 @@ void Queues::turns(const Loop &Open) {
       });
   if (!WaitsForIt)
     return;
+  ++W.Recognised;
   W.queueAt(*Source).HoldsData = true;
   roleOf(*Source).Work->WorkerLoop = Open.Code;
 }
@@ -218,6 +220,8 @@ void Queues::addConsumer(Queue &From, const Loop *Turn, const Context &Taken) {
   if (any_of(From.Consumers,
              [&](const Consumer &Known) { return Known.Scope == Scope; }))
     return;
+  if (Self.What == Activation::Thread)
+    W.generalise(From);
   Consumer &Added = From.Consumers.emplace_back(
       Consumer{event(), &Self, Scope, Self.Body, !E.OpenLoops.empty()});
   for (const Context *Line : {&Taken, static_cast<const Context *>(Added.Site)})

@@ -62,11 +62,15 @@ public:
   bool isFilling() const { return Filled; }
 
 private:
-  /// The slot that was last chosen by an index in memory.
-  struct {
-    Cell *Slot = nullptr, *Cursor = nullptr;
-    uint32_t Time = 0;
-  } Picked;
+  /// A slot that was chosen by an index in memory.
+  struct Pick {
+    Cell *Slot, *Cursor;
+    uint32_t Time;
+  };
+
+  bool isTaken(const Pick &Picked, const Loop &Open) const;
+
+  std::vector<Pick> Picks;
   Queue *Filled = nullptr;
   Activation *Message = nullptr;
 };

@@ -39,7 +39,7 @@ void Rings::picks(Cell &, Value Items, Term Position) {
   Cell &Slot = *Only->cell();
   Cell *Cursor = cursorOf(W, Position);
   if (Cursor && Cursor->isNamedField() && Self.What == Activation::Thread)
-    Picked = {&Slot, Cursor, W.tick()};
+    Picks.push_back({&Slot, Cursor, W.tick()});
   Queue *Work = roleOf(Slot).Work;
   if (!Work || !Work->Cursor)
     return;
@@ -62,11 +62,8 @@ void Rings::wrote(Cell &Place, Value Given, Term, Term) {
   Message->Pins.emplace_back(&Place, Given);
 }
 
-void Rings::turns(const Loop &Open) {
-  if (Picked.Time < Open.Began || Open.Code->Code != Op::Loop ||
-      Picked.Cursor->WrittenAt < Open.Began)
-    return;
-  Cell &Slot = *Picked.Slot;
+bool Rings::isTaken(const Pick &Picked, const Loop &Open) const {
+  const Cell &Slot = *Picked.Slot;
   const auto IsFilledByOthers = [&](const Cell &Part) {
     return any_of(W.writesTo(Part),
                   [&](const Write &Each) { return Each.By != &Self; });
@@ -84,14 +81,25 @@ void Rings::turns(const Loop &Open) {
   // Numbers are samples or bytes, and closures make a queue by being called.
   const bool IsMessage = hasOwnFields(Slot.Holds) ||
                          (Slot.Holds && hasOwnFields(innermost(Slot.Holds)));
-  if (!IsMessage ||
-      anyPart(Slot, [](const Cell &Part) { return roleOf(Part).Work; }) ||
-      !anyPart(Slot, IsFilledByOthers) || none_of(Self.Waits, WaitsForOne))
+  return IsMessage && Picked.Cursor->WrittenAt > Open.Began &&
+         anyPart(Slot, IsFilledByOthers) && any_of(Self.Waits, WaitsForOne);
+}
+
+void Rings::turns(const Loop &Open) {
+  if (Open.Code->Code != Op::Loop)
     return;
-  Queue &Work = W.queueAt(Slot);
-  Work.HoldsData = true;
-  Work.WorkerLoop = Open.Code;
-  Work.Cursor = Picked.Cursor;
+  const auto First = partition_point(
+      Picks, [&](const Pick &Each) { return Each.Time < Open.Began; });
+  for (const Pick &Each : make_range(First, Picks.end()))
+    if (!anyPart(*Each.Slot,
+                 [](const Cell &Part) { return roleOf(Part).Work; }) &&
+        isTaken(Each, Open)) {
+      ++W.Recognised;
+      Queue &Work = W.queueAt(*Each.Slot);
+      Work.HoldsData = true;
+      Work.WorkerLoop = Open.Code;
+      Work.Cursor = Each.Cursor;
+    }
 }
 
 } // namespace pooltidy

@@ -77,9 +77,9 @@ struct Thread {
         Starting(*this, Whole, Here, Self), Names(*this, Whole, Here, Self),
         Sharing(*this, Whole, Here, Self), Queuing(*this, Whole, Here, Self),
         Waiting(*this, Whole, Here, Self), Claiming(*this, Whole, Here, Self),
-        Held(*this, Whole, Here, Self), Ringing(*this, Whole, Here, Self),
-        Locals(*this, Whole, Here, Self), Primitives(*this, Whole, Here, Self) {
-  }
+        Spares(*this, Whole, Here, Self), Held(*this, Whole, Here, Self),
+        Ringing(*this, Whole, Here, Self), Locals(*this, Whole, Here, Self),
+        Primitives(*this, Whole, Here, Self) {}
 
   const Consumer *const Worker;
   /// It is a pooled task, or a thread that one has started.
@@ -96,6 +96,7 @@ struct Thread {
   Queues Queuing;
   Waits Waiting;
   Claims Claiming;
+  FreeLists Spares;
   Holding Held;
   Rings Ringing;
   ThreadLocals Locals;

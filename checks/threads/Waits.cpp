@@ -128,6 +128,8 @@ void Waits::block(bool HasTimedForm) {
   Now.Stamps[LockedAt] = Make.count();
   if (Term Full = IsRetried ? T.Claiming.allClaimed(*Turn) : nullptr)
     Made.Guards = {Full};
+  else if (IsRetried)
+    T.Spares.restate(*Turn, Made.Guards);
   for (Loop *Open : E.OpenLoops)
     (Open == Turn && IsRetried ? Notes[Open].Blocks
                                : Notes[Open].HasInnerWait) = true;

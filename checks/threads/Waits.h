@@ -66,6 +66,24 @@ public:
   Term allClaimed(const Loop &Retried);
 };
 
+/// Keeps a count for a pool whose spare items are linked to each other.
+class FreeLists final : public Watcher<> {
+public:
+  using Watcher::Watcher;
+
+  void reads(Cell &Place, Value &Found) override;
+  void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
+
+  /// If \p Retried is about to block on finding such a list empty, puts that in
+  /// terms of the count.
+  void restate(const Loop &Retried, llvm::SmallVectorImpl<Term> &Guards);
+
+private:
+  /// The head that was read last, and when a link was last read and written.
+  Cell *Head = nullptr;
+  uint32_t HeadReadAt = 0, LinkReadAt = 0, LinkWrittenAt = 0;
+};
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_THREADS_WAITS_H

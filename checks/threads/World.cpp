@@ -26,7 +26,34 @@ void World::watch(Cell &Counter) {
     WatchedOrigins.insert(*Origin);
 }
 
+/// The same for one part of each object of a class.
+static std::optional<uint64_t> placeInClass(const Cell &Part) {
+  const Cell &Whole = *Part.Root->Top;
+  if (!Part.Parent || !hasOwnFields(Whole.Holds) ||
+      Part.Root->Kind == Object::Opaque)
+    return std::nullopt;
+  uint64_t Hash = mix(0, Whole.Holds);
+  for (const Cell *Outer = &Part; Outer->Parent; Outer = Outer->Parent)
+    Hash = mix(Hash, Outer->Field);
+  return Hash >> 1;
+}
+
+void World::generalise(const Queue &Served) {
+  if (const auto Where = placeInClass(*Served.Place);
+      Where && Served.Place->Field == Elements)
+    QueuesByPlace.try_emplace(*Where, &Served);
+}
+
 void World::describe(Cell &Made) {
+  if (const auto Where =
+          Made.Field == Elements ? placeInClass(Made) : std::nullopt)
+    if (const Queue *Like = QueuesByPlace.lookup(*Where);
+        Like && roleOf(*Like->Place).Work) {
+      Queue &Own = queueAt(Made);
+      std::tie(Own.HoldsData, Own.HoldsClosures, Own.WorkerLoop, Made.Ends) =
+          std::tie(Like->HoldsData, Like->HoldsClosures, Like->WorkerLoop,
+                   Like->Place->Ends);
+    }
   // A call that is new in this pass need not learn its own counters again.
   if (const auto Origin = originOf(Made);
       Origin && WatchedOrigins.contains(*Origin))

@@ -21,6 +21,8 @@ public:
   }
   Cell &tallyOf(Cell &Counted);
   Queue &queueAt(Cell &Place);
+  /// Has the same part of each new object of its class taken for a queue too.
+  void generalise(const Queue &Served);
   /// The writes to \p Place, brought up to this pass.
   Traffic &trafficOf(Cell &Place);
   /// The activation that begins at \p Start, blank unless it is of this pass.
@@ -37,6 +39,8 @@ public:
 
   /// When a model last declared an executor.
   uint32_t DeclaredAt = 0;
+  /// How many queues were found by watching their workers.
+  size_t Recognised = 0;
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
   /// The loops of workers that take their items from a container.
   llvm::SmallPtrSet<const Context *, 4> ServeContainers;
@@ -49,6 +53,7 @@ private:
   std::deque<Activation> AllActivations;
   llvm::DenseMap<const Context *, Activation *> ActivationsByStart;
   llvm::DenseSet<uint64_t> WatchedOrigins;
+  llvm::DenseMap<uint64_t, const Queue *> QueuesByPlace;
 };
 
 /// Works out what each wait of this pass depends on, and so which tasks are

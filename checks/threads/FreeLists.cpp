@@ -1,0 +1,72 @@
+//===- FreeLists.cpp - Pools that link their spare items ------------------===//
+//
+// A list of spare items has no size. The solver keeps one for it, from the way
+// that its head is moved, and from there on it is like any other container.
+//
+//===----------------------------------------------------------------------===//
+
+#include "threads/Thread.h"
+
+using namespace llvm;
+
+namespace pooltidy {
+
+/// Whether \p Place points to another object of its owner's class.
+static bool isLink(const Cell &Place) {
+  return Place.isNamedField() && Place.Holds &&
+         Place.Holds->is(facts::TypeKind::Pointer) && Place.Holds->element() &&
+         Place.Holds->element()->Name == Place.Field->Owner;
+}
+
+static bool isHead(const Cell &Place) {
+  const Type *Item = Place.Holds && Place.Holds->is(facts::TypeKind::Pointer)
+                         ? Place.Holds->element()
+                         : nullptr;
+  return hasOwnFields(Item) && (Place.isNamedField() || Place.Root->Variable) &&
+         !isLink(Place) && !roleOf(Place).Work &&
+         any_of(Item->fields(),
+                [&](Field Each) { return Each.Holds == Place.Holds; });
+}
+
+void FreeLists::reads(Cell &Place, Value &) {
+  if (!locksHeld(Now))
+    return;
+  if (isLink(Place)) {
+    LinkReadAt = W.tick();
+  } else if (!E.OpenLoops.empty() && isHead(Place)) {
+    Head = &Place;
+    HeadReadAt = W.tick();
+  }
+}
+
+void FreeLists::wrote(Cell &Place, Value Given, Term, Term) {
+  if (isLink(Place))
+    LinkWrittenAt = W.tick();
+  Cell *Size = roleOf(Place).Claimed;
+  if (!Size || Size->Field != W.Size || roleOf(Place).Work)
+    return;
+  const bool Pushes = LinkWrittenAt > LinkReadAt && Given.Known != Make.Zero;
+  E.Memory.write(*Size, {Make.Zero}, Make.integer(Pushes ? 1 : -1));
+}
+
+void FreeLists::restate(const Loop &Retried, SmallVectorImpl<Term> &Guards) {
+  if (!Head || HeadReadAt < Retried.Began)
+    return;
+  if (!roleOf(*Head).Claimed) {
+    Cell &Size = W.object(Head, Key::Claims, nullptr, Object::Static);
+    Size.Parent = Head;
+    Size.Field = W.Size;
+    Size.Root->StartsAsZero = Size.IsCounter = W.learn(Size).IsWatched = true;
+    W.learn(*Head).Claimed = &Size;
+    ++W.Learned;
+  }
+  Cell &Empty = *Head;
+  erase_if(Guards, [&](Term Guard) {
+    return readsShared(Guard,
+                       [&](const Cell &Read) { return &Read == &Empty; });
+  });
+  Guards.push_back(
+      Make.equal(E.Memory.read(*roleOf(Empty).Claimed).Known, Make.Zero));
+}
+
+} // namespace pooltidy
