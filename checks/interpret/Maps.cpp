@@ -82,6 +82,14 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
           Make.truth(E.Memory.read(presenceOf(*Element->cell())).Known),
           {Element, Found.From}, {Make.Zero});
     if (Has == Wanted && !Given) {
+      // Whichever thread comes first adds the entry, and that may be this one.
+      if (!is_contained(
+              map_range(
+                  itemsOf(
+                      E.Memory.ownValue(W.child(Container, W.Elements)).Known),
+                  elementOf),
+              Element))
+        insert(Container, {Element}, Cell::PushedBack);
       E.Memory.write(presenceOf(*Element->cell()), {Make.One});
       return {Element, Found.From};
     }

@@ -10,8 +10,10 @@ bool Solution::isLeftToTasks(const Activation &By, const Context *Done) const {
   if (By.What != Activation::Task)
     for (const Queue &Each : Queues)
       for (const Consumer &Worker : Each.Consumers)
-        if (Worker.By == &By && Worker.Scope != By.Start &&
-            Worker.Scope->contains(Done))
+        if (const Context *Turn = Worker.Scope != By.Start ? Worker.Scope
+                                  : Worker.TakesMany ? Worker.Site->InnerLoop
+                                                     : nullptr;
+            Worker.By == &By && Turn && Turn->contains(Done))
           return true;
   return any_of(By.Helps, [&](const Help &Each) {
     return Each.Scope && Each.Scope->contains(Done);

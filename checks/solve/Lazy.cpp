@@ -28,16 +28,23 @@ static bool encloses(const facts::Instruction &Outer,
 }
 
 void Lazy::reads(Cell &Place, Value &Own) {
+  if (roleOf(Place).MadeInPass == W.Pass && Place.Initial) {
+    // Where it was made on some paths only, the others would make the same.
+    bool IsOther = false;
+    forEachAlternative(Own.Known, [&](Term Case) {
+      IsOther |= Case != Make.Zero && Case != Place.Initial.Known;
+    });
+    if (!IsOther)
+      Own = Place.Initial;
+    return;
+  }
   if (Own.Known != Make.Zero || Place.IsCounter || Place.Field == W.Size ||
       Place.Field == W.Elements)
     return;
-  if (roleOf(Place).MadeInPass == W.Pass && Place.Initial) {
-    Own = Place.Initial;
-    return;
-  }
   const Object &Root = *Place.Root;
   if (Root.Maker != &Self && Root.Kind != Object::Opaque &&
-      (Self.Parent || Self.Start->InnerLoop || Self.From != Activation::Main) &&
+      (Self.Parent || Self.Start->InnerLoop || Self.From != Activation::Main ||
+       (Root.Variable && (Now.Assumed || !E.OpenLoops.empty()))) &&
       !E.Initialising)
     FoundEmpty = &Place;
 }

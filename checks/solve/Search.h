@@ -42,9 +42,11 @@ public:
   /// object of that class.
   bool wasMade(Makeable What) const {
     const unsigned When = MadeInPass.lookup(What);
-    return When && When + 1 >= Pass;
+    return When && When >= WholePass;
   }
   void noteMade(Makeable What) { MadeInPass[What] = Pass; }
+  /// The last pass that ran all its roots.
+  unsigned WholePass = 0;
   /// Whether \p Target is reached only by guessing, and has not been yet.
   bool claimGuess(const Function &Target);
 

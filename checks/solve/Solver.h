@@ -10,6 +10,7 @@
 #define POOLTIDY_SOLVE_SOLVER_H
 
 #include "solve/Search.h"
+#include <map>
 
 namespace pooltidy {
 
@@ -65,7 +66,7 @@ private:
   std::vector<Channel> Queues;
   std::vector<CodePoint> Submits;
   llvm::DenseSet<const Function *> RunThisPass;
-  llvm::DenseMap<std::pair<size_t, const Queue *>, Twins> TwinsOf;
+  std::map<std::pair<size_t, Key>, Twins> TwinsOf;
   llvm::DenseSet<uint64_t> Facts;
   /// The same for each pool as a whole, whichever of its tasks shows them.
   llvm::DenseSet<uint64_t> PoolFacts;

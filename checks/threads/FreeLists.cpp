@@ -18,30 +18,32 @@ static bool isLink(const Cell &Place) {
          Place.Holds->element()->Name == Place.Field->Owner;
 }
 
-static bool isHead(const Cell &Place) {
+static bool isHead(const Cell &Place, const StringSet<> &Linked) {
   const Type *Item = Place.Holds && Place.Holds->is(facts::TypeKind::Pointer)
                          ? Place.Holds->element()
                          : nullptr;
-  return hasOwnFields(Item) && (Place.isNamedField() || Place.Root->Variable) &&
-         !isLink(Place) && !roleOf(Place).Work &&
-         any_of(Item->fields(),
-                [&](Field Each) { return Each.Holds == Place.Holds; });
+  return Item && Linked.contains(Item->Name) &&
+         (Place.isNamedField() || Place.Root->Variable) && !isLink(Place) &&
+         !roleOf(Place).Work;
 }
 
 void FreeLists::reads(Cell &Place, Value &) {
   if (!locksHeld(Now))
     return;
+
   if (isLink(Place)) {
     LinkReadAt = W.tick();
-  } else if (!E.OpenLoops.empty() && isHead(Place)) {
+  } else if (!E.OpenLoops.empty() && isHead(Place, W.Linked)) {
     Head = &Place;
     HeadReadAt = W.tick();
   }
 }
 
 void FreeLists::wrote(Cell &Place, Value Given, Term, Term) {
-  if (isLink(Place))
+  if (isLink(Place)) {
     LinkWrittenAt = W.tick();
+    W.Learned += locksHeld(Now) && W.Linked.insert(Place.Field->Owner).second;
+  }
   Cell *Size = roleOf(Place).Claimed;
   if (!Size || Size->Field != W.Size || roleOf(Place).Work)
     return;

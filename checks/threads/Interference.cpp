@@ -155,12 +155,22 @@ Value Interference::remainingOwners(Cell &Count, Value Own) {
   return Own;
 }
 
+/// Whether a model is about to block on \p Flag, which this task has made and
+/// may have handed to a child.
+bool Interference::isAboutToAwait(const Cell &Flag) const {
+  return F->Code->IsModel && Self.On && Flag.Root->Maker == &Self &&
+         !Flag.IsCounter && Flag.Field != W.Size && !Self.Children.empty() &&
+         Self.Children.back()->Submitted.Time > Flag.Root->Birth &&
+         !E.OpenLoops.empty() && E.OpenLoops.back()->In == F &&
+         T.Waiting.notesOn(*E.OpenLoops.back()).MayBlock;
+}
+
 void Interference::reads(Cell &Place, Value &Own) {
   if (Place.Field == W.Owners) {
     Own = remainingOwners(Place, Own);
     return;
   }
-  const Traffic::View Others = othersWrites(Place);
+  Traffic::View Others = othersWrites(Place);
   if (Place.Field == W.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);
     if (Others.Values)
@@ -174,6 +184,9 @@ void Interference::reads(Cell &Place, Value &Own) {
     Own.Known = Make.list(Items);
     return;
   }
+  // A child that has yet to run in any pass would otherwise cost one more.
+  if (!Others.Values && Own.Known == Make.Zero && isAboutToAwait(Place))
+    Others.Values = Make.One;
   if (!Others.Values && !roleOf(Place).IsWatched)
     return;
 

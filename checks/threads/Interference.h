@@ -17,6 +17,7 @@ public:
   void assumes(Term Fact) override;
 
   bool isWorkersOwn(const Cell &Place) const;
+  bool isAboutToAwait(const Cell &Flag) const;
   /// What others may write to \p Place while this activation runs.
   Traffic::View othersWrites(Cell &Place);
 

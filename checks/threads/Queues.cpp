@@ -114,6 +114,17 @@ static bool isDeepInTurn(const Frame &Calling, const Frame *Looping,
   return Helpers > MostHelpers;
 }
 
+/// A worker sleeps or spins until its mailbox is filled. A loop that the system
+/// wakes calls the hooks of its events.
+bool Queues::isHook(const Cell &Source, const Loop &Turn) const {
+  return Source.Root->Kind == Object::Heap && Source.isNamedField() &&
+         Source.Parent == Source.Root->Top && !Source.Parent->Extent &&
+         none_of(Self.Waits, [&](const Wait &Each) {
+           return Each.Time > Turn.Began &&
+                  (Each.What == Wait::Blocks || !Each.Works);
+         });
+}
+
 /// Whether calling \p Callee means running some item of a work queue, which the
 /// tasks of that queue account for.
 bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
@@ -149,7 +160,8 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
     ruleOutAsQueue(Source);
   if (Source.Field != W.Elements && Turn && !roleOf(Source).Work &&
       !roleOf(Source).IsAwaited &&
-      (Source.Root->Key || isDeepInTurn(*F, Turn->In, *Mark->Site)))
+      (Source.Root->Key || isDeepInTurn(*F, Turn->In, *Mark->Site) ||
+       isHook(Source, *Turn)))
     return false;
   const bool IsConsumed =
       Source.Field == W.Elements
@@ -162,8 +174,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
   if (!roleOf(Source).Work &&
       (!CanBeWorker || !IsConsumed || roleOf(Source).HoldsNoWork))
     return false;
-  W.Recognised += !roleOf(Source).Work;
-  Queue &Work = W.queueAt(Source);
+  Queue &Work = W.recognise(Source);
   if (Work.HoldsData || !Self.Start->contains(Mark->Site))
     return false;
   E.trace("runs an item of", address(Source));
@@ -210,8 +221,7 @@ void Queues::turns(const Loop &Open) {
       });
   if (!WaitsForIt)
     return;
-  ++W.Recognised;
-  W.queueAt(*Source).HoldsData = true;
+  W.recognise(*Source).HoldsData = true;
   roleOf(*Source).Work->WorkerLoop = Open.Code;
 }
 

@@ -36,6 +36,7 @@ private:
   void enqueue(Cell &Place, Value Item);
   bool isForeign(Cell &Place, Term Found);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
+  bool isHook(const Cell &Source, const Loop &Turn) const;
   bool hasAddedTo(Cell &Elements) const;
   bool isStillFed(Cell &Elements) const;
   void ruleOutAsQueue(Cell &Place);

@@ -94,8 +94,7 @@ void Rings::turns(const Loop &Open) {
     if (!anyPart(*Each.Slot,
                  [](const Cell &Part) { return roleOf(Part).Work; }) &&
         isTaken(Each, Open)) {
-      ++W.Recognised;
-      Queue &Work = W.queueAt(*Each.Slot);
+      Queue &Work = W.recognise(*Each.Slot);
       Work.HoldsData = true;
       Work.WorkerLoop = Open.Code;
       Work.Cursor = Each.Cursor;

@@ -102,6 +102,12 @@ Queue &World::queueAt(Cell &Place) {
   return *roleOf(Place).Work;
 }
 
+Queue &World::recognise(Cell &Place) {
+  Queue &Found = queueAt(Place);
+  Recognised.insert(kindOf(&Found));
+  return Found;
+}
+
 Activation &World::activation(Context &Start) {
   Activation *&Slot = ActivationsByStart[&Start];
   if (!Slot)

@@ -8,6 +8,8 @@
 #define POOLTIDY_THREADS_WORLD_H
 
 #include "solution/Solution.h"
+#include "llvm/ADT/StringSet.h"
+#include <set>
 
 namespace pooltidy {
 
@@ -21,6 +23,8 @@ public:
   }
   Cell &tallyOf(Cell &Counted);
   Queue &queueAt(Cell &Place);
+  /// The same for a place that a worker was seen to take from.
+  Queue &recognise(Cell &Place);
   /// Has the same part of each new object of its class taken for a queue too.
   void generalise(const Queue &Served);
   /// The writes to \p Place, brought up to this pass.
@@ -39,9 +43,11 @@ public:
 
   /// When a model last declared an executor.
   uint32_t DeclaredAt = 0;
-  /// How many queues were found by watching their workers.
-  size_t Recognised = 0;
+  /// The kinds of queue that were found by watching their workers.
+  std::set<Key> Recognised;
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
+  /// The classes whose objects were seen to point to one another.
+  llvm::StringSet<> Linked;
   /// The loops of workers that take their items from a container.
   llvm::SmallPtrSet<const Context *, 4> ServeContainers;
 

@@ -5,6 +5,7 @@
 #include "output/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Unicode.h"
 #include <set>
 
@@ -68,13 +69,25 @@ static std::string sizeOrigin(const Pool &Found) {
 }
 
 std::vector<Pool> withDistinctNames(std::vector<Pool> Pools) {
-  StringMap<SmallVector<Pool *>> ByName;
-  for (Pool &Found : Pools)
-    ByName[Found.Name].push_back(&Found);
-  for (const auto &Entry : ByName)
-    if (Entry.second.size() > 1)
-      for (const auto [Index, Found] : enumerate(Entry.second))
-        Found->Name += " #" + std::to_string(Index + 1);
+  const auto TellApart = [&](auto Describe) {
+    StringMap<SmallVector<Pool *>> ByName;
+    for (Pool &Found : Pools)
+      ByName[Found.Name].push_back(&Found);
+    for (const auto &Entry : ByName)
+      if (Entry.second.size() > 1)
+        for (const auto [Index, Found] : enumerate(Entry.second))
+          Found->Name +=
+              " (" + Describe(*Found, Index, Entry.second.size()) + ")";
+  };
+  TellApart([](const Pool &Found, size_t, size_t) {
+    return formatv("{0}:{1}", sys::path::filename(Found.Made.File),
+                   Found.Made.Line)
+        .str();
+  });
+  // One line can make several.
+  TellApart([](const Pool &, size_t Index, size_t Count) {
+    return formatv("{0} of {1}", Index + 1, Count).str();
+  });
   return Pools;
 }
 

@@ -21,7 +21,7 @@ void printPoolPicture(llvm::ArrayRef<Pool> Pools, llvm::ArrayRef<PoolUse> Uses,
 
 constexpr llvm::StringLiteral OtherThreads = "other threads";
 
-/// Numbers the pools that share a name, as instances of one class do.
+/// Adds where it is made to each pool whose name another has too.
 std::vector<Pool> withDistinctNames(std::vector<Pool> Pools);
 
 /// "threads: 4", or a line each for the capacity and what is needed.

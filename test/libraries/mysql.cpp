@@ -35,7 +35,7 @@ void limitedByASubclass() {
   onThreads(2, [&] {
     mysqlpp::ScopedConnection first(pool);
     mysqlpp::ScopedConnection second(pool);
-    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'slots{{.*}} [pool-undersized-connections]
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'pool' {{.*}} [pool-undersized-connections]
   });
 }
 

@@ -239,13 +239,18 @@ TEST_F(Output, PoolGraph) {
       StringRef(Text).contains("pool0 -> pool1 [label=\"holds\", color=red"));
 }
 
-TEST_F(Output, PoolsOfOneNameAreNumbered) {
-  Report Result = pools();
-  Result.Pools[1].Name = Result.Pools[0].Name;
-  printPoolTable(Result, OS);
-  EXPECT_TRUE(
-      StringRef(Text).contains("näme #1        holds    näme #2  FAULTY"))
-      << Text;
+TEST_F(Output, PoolsOfOneNameAreToldApart) {
+  std::vector<Pool> Pools(4);
+  for (Pool &Each : Pools) {
+    Each.Name = "pool";
+    Each.Made = {"/src/server.cpp", 7, 1};
+  }
+  Pools[0].Name = "io";
+  Pools[1].Made.Line = 3;
+  Pools = withDistinctNames(Pools);
+  EXPECT_EQ(Pools[0].Name, "io");
+  EXPECT_EQ(Pools[1].Name, "pool (server.cpp:3)");
+  EXPECT_EQ(Pools[3].Name, "pool (server.cpp:7) (2 of 2)");
 }
 
 TEST_F(Output, PoolTableAlignsLettersOfSeveralBytes) {
