@@ -249,7 +249,8 @@ static const Cell *unknownSource(const Size &Given) {
   for (const Trail *Step = Given.Origin; Step; Step = Step->Before)
     if (Step->What == Trail::Input)
       return Step->Place;
-  for (Term Atom : make_first_range(Linear(Given.Count).Parts))
+  const Linear Form(Given.Count);
+  for (Term Atom : make_first_range(Form.Parts))
     if (const Cell *Read = dyn_cast_if_present<Cell *>(Atom->Subject);
         Read && Read->isSettable())
       Source = Read;

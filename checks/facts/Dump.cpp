@@ -21,7 +21,7 @@ constexpr StringLiteral OpNames[] = {
     "destroy",    "cleanup",      "call",      "call-pointer", "block",
     "scope",      "if",           "loop",      "for-each",     "goto",
     "label",      "return",       "throw",     "try",          "catch",
-    "once",       "primitive"};
+    "once",       "suspend",      "resume",    "primitive"};
 static_assert(std::size(OpNames) == size_t(Op::Primitive) + 1);
 
 class Printer {

@@ -266,6 +266,12 @@ enum class Op : uint8_t {
   /// Runs its children the first time only: they initialise the local static
   /// or thread-local at a.
   Once,
+  /// Notes where the coroutine whose promise is at a goes on, runs its
+  /// children, and returns to the caller or resumer with nothing destroyed.
+  Suspend,
+  /// Goes on with the coroutine whose promise is at a. With no operand, marks
+  /// where a coroutine begins.
+  Resume,
   /// In models only: performs Primitive Subject, with an optional [body].
   Primitive,
 };

@@ -32,6 +32,7 @@ constexpr Shape shapeOf(Op Code) {
     return {0, 0};
   case Op::New:
   case Op::Return:
+  case Op::Resume:
     return {0, 1};
   case Op::Opaque:
   case Op::Throw:
@@ -54,6 +55,7 @@ constexpr Shape shapeOf(Op Code) {
   case Op::Catch:
     return {0, 0, Many};
   case Op::Once:
+  case Op::Suspend:
     return {1, 1, Many};
   case Op::ForEach:
     return {1, 1, 1};

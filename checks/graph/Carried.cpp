@@ -12,7 +12,8 @@ namespace pooltidy {
 static bool canBeDisturbed(const TaskGraph &Graph, const Activation &Task,
                            const Resumption &Back, const Cell &Place) {
   const Executor *Pool = Graph.executorOf(Task);
-  if (!Task.Start->contains(Back.From.Site) ||
+  if (Graph.executorOf(*Back.From.By) != Pool ||
+      (!Pool && Back.From.By != &Task) ||
       (Pool && Pool->host().Threads.Count != Graph.Make.One))
     return true;
   return Pool && any_of(Pool->host().Tasks, [&](const Activation *Other) {

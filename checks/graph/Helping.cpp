@@ -15,8 +15,14 @@ bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
     return false;
   if (Helped.Stolen)
     return &Other == Helped.Stolen;
-  if (Helped.IsIsolated)
-    return Other.descendsFrom(&Waiter);
+  if (Helped.IsIsolated) {
+    // The function that waits stands for the isolated region.
+    const Context *Region = Helped.Site;
+    while (Region != Waiter.Start &&
+           (Region->What != Context::Call || Region->Callee->IsModel))
+      Region = Region->Parent;
+    return &Other != &Waiter && Region->contains(Other.Start);
+  }
   if (&Other == &Waiter || Waiter.descendsFrom(&Other))
     return Graph.repeatsTogether(Other, Other, *Pool.Place);
   return !Graph.endsBefore(Other, Waiter) && !Graph.endsBefore(Waiter, Other);

@@ -147,6 +147,10 @@ void Branches::runScope(const Instruction &Scope) {
   const size_t FirstCleanup = F->Cleanups.size();
   const SaveAndRestore Outer(F->BranchedFrom, {});
   E.Statements.runChildren(Scope);
+  leaveScope(FirstCleanup);
+}
+
+void Branches::leaveScope(size_t FirstCleanup) {
   while (F->Cleanups.size() > FirstCleanup) {
     const Cleanup Pending = F->Cleanups.pop_back_val();
     const size_t Left = F->Cleanups.size();

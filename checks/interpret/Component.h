@@ -43,6 +43,13 @@ protected:
   }
   /// \p Known, as far as this path decides it.
   Term here(Term Known) { return simplify(Make, Known, Now.Assumed); }
+  /// The innermost frame of code that is not a model.
+  const Frame &userFrame() const {
+    const Frame *Written = F;
+    while (Written->Code->IsModel && Written->Caller)
+      Written = Written->Caller;
+    return *Written;
+  }
   llvm::ArrayRef<facts::Operand> operandsOf(const Instruction &Step) const {
     return Step.Operands.of(F->Code->Home->Facts.Operands);
   }

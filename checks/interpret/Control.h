@@ -11,7 +11,10 @@ class Statements : Component<Heap> {
 public:
   using Component::Component;
 
-  void runChildren(const Instruction &Parent);
+  void runChildren(const Instruction &Parent) {
+    runChildren(Parent, &Parent + 1);
+  }
+  void runChildren(const Instruction &Parent, const Instruction *First);
   void execute(const Instruction &Step);
   void runIf(const Instruction &Test);
   Value evaluate(facts::Operand Given);
@@ -36,6 +39,8 @@ public:
   void jump(Jump::Kind What, facts::Index Label = 0, Type *Thrown = nullptr);
   void land(size_t FirstJump, llvm::function_ref<bool(const Jump &)> Wanted);
   void runScope(const Instruction &Scope);
+  /// Runs the cleanups from \p FirstCleanup on, for each way out of a scope.
+  void leaveScope(size_t FirstCleanup);
   void runTry(const Instruction &Try);
 
 private:
@@ -57,6 +62,20 @@ private:
   void findChanges(Loop &Turn);
   void countTrips(Loop &Turn);
   void leave(Loop &Turn, State &Exit, bool IsAtTest);
+};
+
+class Coroutines : Component<Heap> {
+public:
+  using Component::Component;
+
+  void suspend(const Instruction &Step);
+  void resume(Value Handle);
+
+private:
+  Cell &pointOf(Cell &Promise);
+  void resumeAt(Cell &Point);
+  void runRest(const Instruction &Parent, const Instruction &Point);
+  void finishLoop(const Instruction &Code, const Instruction &Done);
 };
 
 /// Has \p In make anew the variables that it made within \p Scope.

@@ -12,10 +12,11 @@ Evaluator::Evaluator(Heap &Here, Workbench &Bench, Activation &Self,
     : Machine{.LastStep = Here.Steps + bounds::Steps.Most, .Began = Here.Clock},
       Bench(Bench), Ask(Ask), Tell(Tell), Statements(*this, *this, Here, Self),
       Branches(*this, *this, Here, Self), Loops(*this, *this, Here, Self),
-      Memory(*this, *this, Here, Self), Variables(*this, *this, Here, Self),
-      Objects(*this, *this, Here, Self), Containers(*this, *this, Here, Self),
-      Calls(*this, *this, Here, Self), Callables(*this, *this, Here, Self),
-      Primitives(*this, *this, Here, Self), Pass(Here.Pass), Number(Number) {}
+      Coroutines(*this, *this, Here, Self), Memory(*this, *this, Here, Self),
+      Variables(*this, *this, Here, Self), Objects(*this, *this, Here, Self),
+      Containers(*this, *this, Here, Self), Calls(*this, *this, Here, Self),
+      Callables(*this, *this, Here, Self), Primitives(*this, *this, Here, Self),
+      Pass(Here.Pass), Number(Number) {}
 
 void Evaluator::trace(const Twine &What, Value Shown) const {
   if (!Bench.Trace)

@@ -41,6 +41,7 @@ public:
   interpret::Statements Statements;
   interpret::Branches Branches;
   interpret::Loops Loops;
+  interpret::Coroutines Coroutines;
   interpret::Memory Memory;
   interpret::Variables Variables;
   interpret::Objects Objects;

@@ -49,9 +49,10 @@ Value *Statements::promoted(const Instruction &Step) {
   return Register ? &Now.Registers[Register] : nullptr;
 }
 
-void Statements::runChildren(const Instruction &Parent) {
+void Statements::runChildren(const Instruction &Parent,
+                             const Instruction *First) {
   const Instruction *End = &Parent + Parent.Size;
-  for (const Instruction *Step = &Parent + 1; Step < End; Step += Step->Size)
+  for (const Instruction *Step = First; Step < End; Step += Step->Size)
     if (Now.IsLive && Step->Code == Op::If)
       Step = E.Ask.runTest(*Step);
     else if (Now.IsLive || Step->Code == Op::Label)
@@ -110,6 +111,11 @@ void Statements::execute(const Instruction &Step) {
                                : F->Caught);
   case Op::Try:
     return E.Branches.runTry(Step);
+  case Op::Suspend:
+    return E.Coroutines.suspend(Step);
+  case Op::Resume:
+    return Step.Operands.Size ? E.Coroutines.resume(operand(Step, 0))
+                              : E.Tell.resumes(nullptr);
   case Op::Once:
     if (Cell *Place = E.Memory.onlyTarget(operand(Step, 0)))
       E.Variables.initialise(*Place, [&] { E.Branches.runScope(Step); });

@@ -202,13 +202,21 @@ static void checkOrder(const Evidence &Known, const ResourcePool &First,
   const auto [Forward, Backward] = *Waits;
   const std::string One = Tell.quoted(*First.Place),
                     Other = Tell.quoted(*Second.Place);
-  Finding &Found = Out.add(Tell.place(*Backward),
+  const auto PlaceOf = [&](const Wait &Later, const ResourcePool &Held) {
+    const auto Earlier = find_if(Later.By->Waits, [&](const Wait &Each) {
+      return any_of(Each.Conditions,
+                    [&](const Condition &On) { return Held.countFor(On); });
+    });
+    return Tell.place(Later, Earlier == Later.By->Waits.end() ? nullptr
+                                                              : Earlier->Site);
+  };
+  Finding &Found = Out.add(PlaceOf(*Backward, Second),
                            "tasks take from " + One + " and " + Other +
                                " in opposite orders, and can empty both");
   addNote(Found, Tell.submitOf(*Backward->By),
           "this task holds from " + Other + " and waits for " + One);
   addNote(Found, Tell.submitOf(*Forward->By), "this task holds from " + One);
-  addNote(Found, Tell.place(*Forward), "it waits for " + Other + " here");
+  addNote(Found, PlaceOf(*Forward, First), "it waits for " + Other + " here");
   addCauses(Found, Tell, *First.Place, First.Made, *Backward->By,
             Backward->Site);
   Tell.addOrigin(Found, First);

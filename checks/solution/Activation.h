@@ -105,6 +105,7 @@ struct Suspension : Event {
   Store PerThread = {};
   /// When the coroutine began.
   uint32_t Began = 0;
+  const Activation *By = nullptr;
 };
 
 /// A coroutine goes on, and what lies within Scope is its own doing.

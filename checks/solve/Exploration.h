@@ -107,7 +107,6 @@ class Lost final : public Explorer {
 public:
   using Explorer::Explorer;
 
-  const Frame &userFrame() const;
   void addGap(Gap::Cause Why, const Function *Named,
               llvm::ArrayRef<Function *> Targets);
   void cut(const Bound &Hit, Function *Target);

@@ -14,13 +14,6 @@ using pooltidy::facts::Callee;
 
 namespace pooltidy {
 
-const Frame &Lost::userFrame() const {
-  const Frame *Written = F;
-  while (Written->Code->IsModel && Written->Caller)
-    Written = Written->Caller;
-  return *Written;
-}
-
 void Lost::addGap(Gap::Cause Why, const Function *Named,
                   ArrayRef<Function *> Targets) {
   E.trace("loses " + (Named ? Named->Name : "a callable"), {});

@@ -54,6 +54,8 @@ public:
   size_t Learned = 0;
   /// The call that each frame of a lazy coroutine is yet to make.
   llvm::DenseMap<const Cell *, Invocation> LazyCalls;
+  /// Where each suspended coroutine goes on.
+  llvm::DenseMap<const Cell *, Continuation> Suspended;
 
 protected:
   /// Is told of each new cell.

@@ -21,6 +21,7 @@ public:
     Presence,    ///< Whether a map still has an entry.
     Claims,      ///< How many items of a pool are marked as busy.
     Readers,     ///< How many share a mutex.
+    Resumes,     ///< Where a coroutine goes on.
     Worker,      ///< The identity of an executor's threads.
     Instance,    ///< The object that a class's entry points share.
     Position,

@@ -88,6 +88,8 @@ struct Frame {
   /// The path before the outermost undecided branch in the current scope.
   std::optional<const Path *> BranchedFrom = std::nullopt;
 
+  /// For a coroutine: the suspension that it has gone on from.
+  const facts::Instruction *ResumedAt = nullptr;
   Type *Caught = nullptr;
   bool IsInTry = false;
 };

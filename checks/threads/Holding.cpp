@@ -104,10 +104,42 @@ void Holding::refuses() {
       W.Demanded.insert(Fact);
 }
 
+/// Has the thread take and give back what it takes to get \p From one state
+/// \p To another.
+void Holding::addTallies(const Store &From, const Store &To) {
+  From.compare(To, UINT32_MAX, [&](uint32_t Id, Value, Value) {
+    if (Cell *Counted = W.cell(Id).IsTally ? W.cell(Id).Parent : nullptr)
+      T.Waiting.count(
+          *Counted,
+          Make.subtract(W.tallyIn(To, *Counted), W.tallyIn(From, *Counted)),
+          Now);
+  });
+}
+
+/// What a coroutine holds goes with it from thread to thread.
+void Holding::suspends(Cell &Point) {
+  const Suspension Made{event(), Now.PerThread, F->Began, &Self};
+  const Store Before = HeldBefore.lookup(F);
+  W.SuspensionAt[&Point] = {Made, Before};
+  Self.Suspensions.push_back(Made);
+  addTallies(Made.PerThread, Before);
+  T.ObservedAt = W.tick();
+}
+
+void Holding::resumes(Cell *Point) {
+  HeldBefore[F] = Now.PerThread;
+  if (!Point)
+    return;
+  const auto [From, Before] = W.SuspensionAt.lookup(Point);
+  addTallies(Before, From.PerThread);
+  if (From.By != &Self)
+    Self.Resumptions.push_back({From, W.tick(), F->Entry});
+}
+
 void Holding::suspend() {
   if (!Now.IsLive)
     return;
-  Self.Suspensions.push_back({event(), Now.PerThread});
+  Self.Suspensions.push_back({event(), Now.PerThread, 0, &Self});
   Self.Resumptions.push_back({Self.Suspensions.back(), W.tick(), Self.Start});
   T.ObservedAt = Now.Stamps[HelpedAt] = W.tick();
 }

@@ -18,6 +18,8 @@ public:
   void inserted(Cell &Elements, Cell &Added) override;
   void tests(Value Tested) override;
   void refuses() override;
+  void suspends(Cell &Point) override;
+  void resumes(Cell *Point) override;
 
   void lock(Value Mutex, unsigned Options);
   void unlock(Value Mutex, unsigned Options);
@@ -29,11 +31,14 @@ public:
 
 private:
   Cell &countedFor(Cell &Mutex, unsigned Options);
+  void addTallies(const Store &From, const Store &To);
   bool holdsLease() const;
   void noteIfHandedOver(Value Given);
 
   /// Each count that it has taken from, and its tally before that.
   llvm::SmallDenseMap<const Cell *, Term, 2> Acquired;
+  /// What the thread held when each coroutine began or went on.
+  llvm::SmallDenseMap<const Frame *, Store, 2> HeldBefore;
 };
 
 } // namespace pooltidy

@@ -41,7 +41,8 @@ void Naming::willWrite(Cell &Place, Value &Stored, Term Step) {
       Outer && Outer->Facts->Fields.Size == 1 && Outer->Facts->Arguments.Size
           ? *Place.Parent
           : Place;
-  if (!Named.Field || Named.isNamedField())
+  if ((!Named.Field || Named.isNamedField()) &&
+      (!Named.isThreadLocal() || Pointee.Root->Maker == &Self))
     name(Pointee, Place.Holds, Named.name(), &Named);
   if (roleOf(Place).IsAnnotated &&
       !std::exchange(W.learn(Pointee).IsAnnotated, true))

@@ -72,6 +72,9 @@ private:
   bool isTaken(const Pick &Picked, const Loop &Open) const;
 
   std::vector<Pick> Picks;
+  /// The field that was last stepped up or down.
+  Cell *Moved = nullptr;
+  uint32_t MovedOnLine = 0;
   Queue *Filled = nullptr;
   Activation *Message = nullptr;
 };

@@ -38,6 +38,9 @@ void Rings::picks(Cell &, Value Items, Term Position) {
     return;
   Cell &Slot = *Only->cell();
   Cell *Cursor = cursorOf(W, Position);
+  // As in ring[head++ % size].
+  if (!Cursor && MovedOnLine == userFrame().At->Loc.Line)
+    Cursor = Moved;
   if (Cursor && Cursor->isNamedField() && Self.What == Activation::Thread)
     Picks.push_back({&Slot, Cursor, W.tick()});
   Queue *Work = roleOf(Slot).Work;
@@ -50,7 +53,11 @@ void Rings::picks(Cell &, Value Items, Term Position) {
     T.Queuing.leaveToTasks(*Work);
 }
 
-void Rings::wrote(Cell &Place, Value Given, Term, Term) {
+void Rings::wrote(Cell &Place, Value Given, Term Step, Term) {
+  if (Step && Place.isNamedField()) {
+    Moved = &Place;
+    MovedOnLine = userFrame().At->Loc.Line;
+  }
   if (!Filled || !Filled->Place->contains(&Place))
     return;
   if (!Message)

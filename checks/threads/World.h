@@ -48,6 +48,8 @@ public:
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
   /// The classes whose objects were seen to point to one another.
   llvm::StringSet<> Linked;
+  /// Each suspension, and what the thread held before the coroutine ran on it.
+  llvm::DenseMap<const Cell *, std::pair<Suspension, Store>> SuspensionAt;
   /// The loops of workers that take their items from a container.
   llvm::SmallPtrSet<const Context *, 4> ServeContainers;
 
