@@ -5,9 +5,16 @@
 #include "pool.h"
 #include <atomic>
 #include <barrier>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/use_awaitable.hpp>
 #include <cstdio>
 #include <latch>
 #include <pooltidy/annotations.h>
+
+namespace asio = boost::asio;
 
 inline int read_number() { return std::getchar(); }
 inline void wait_for_shutdown() { std::getchar(); }
