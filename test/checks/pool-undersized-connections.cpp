@@ -315,6 +315,128 @@ void retry_takes_one_before_it_frees_the_last() {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'db' has 1 connection, but 1 thread holding 2 needs 2{{.*}} [pool-undersized-connections]
 }
 
+void opposite_orders_on_two_pools_of_threads() {
+  std::counting_semaphore<> files(2), sockets(2);
+  Pool uploads(2), downloads(2);
+  for (int i = 0; i < 2; ++i) {
+    uploads.post([&] {
+      files.acquire();
+      work();
+      sockets.acquire();
+      sockets.release();
+      files.release();
+    });
+    downloads.post([&] {
+      sockets.acquire();
+      work();
+      files.acquire();
+      // CHECK: :[[@LINE-1]]:{{.*}} warning: tasks take from 'files' and 'sockets' in opposite orders{{.*}} [pool-undersized-connections]
+      files.release();
+      sockets.release();
+    });
+  }
+}
+
+void too_few_threads_to_empty_both() {
+  Connections orders(2), stock(2);
+  Pool pool(3);
+  for (int i = 0; i < 4; ++i) {
+    pool.post([&] { Lease first(orders), second(stock); });
+    pool.post([&] { Lease first(stock), second(orders); });
+  }
+}
+
+void opposite_orders_one_at_a_time() {
+  Connections orders(1), stock(1);
+  Pool pool(2);
+  pool.post([&] {
+    Lease first(orders);
+    work();
+    Lease second(stock);
+  });
+  pool.post([&] {
+    {
+      Lease first(stock);
+      work();
+    }
+    Lease second(orders);
+  });
+}
+
+void opposite_order_only_tries() {
+  Connections orders(1), stock(1);
+  Pool pool(2);
+  pool.post([&] {
+    Lease first(orders);
+    work();
+    Lease second(stock);
+  });
+  pool.post([&] {
+    Lease first(stock);
+    work();
+    if (orders.try_take())
+      orders.give_back();
+  });
+}
+
+void opposite_orders_in_separate_phases() {
+  Connections orders(1), stock(1);
+  Pool pool(2);
+  pool.submit([&] { Lease first(orders), second(stock); }).get();
+  pool.submit([&] { Lease first(stock), second(orders); }).get();
+}
+
+/// Has no count: its capacity is what was put on the list.
+class Sockets {
+public:
+  explicit Sockets(int capacity) {
+    for (int socket = 0; socket < capacity; ++socket)
+      idle_.push_back(socket);
+  }
+
+  int borrow() {
+    std::unique_lock lock(mutex_);
+    returned_.wait(lock, [&] { return !idle_.empty(); });
+    const int socket = idle_.front();
+    idle_.pop_front();
+    return socket;
+  }
+
+  void restore(int socket) {
+    std::lock_guard lock(mutex_);
+    idle_.push_back(socket);
+    returned_.notify_one();
+  }
+
+private:
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::deque<int> idle_;
+};
+
+void free_list_of_four() {
+  Sockets sockets(4);
+  on_four_threads([&] {
+    const int from = sockets.borrow();
+    work();
+    const int to = sockets.borrow();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'sockets' has 4 connections, but 4 threads holding 2 each need 5 [pool-undersized-connections]
+    sockets.restore(to);
+    sockets.restore(from);
+  });
+}
+
+void free_list_of_five() {
+  Sockets sockets(5);
+  on_four_threads([&] {
+    const int from = sockets.borrow();
+    work();
+    const int to = sockets.borrow();
+    sockets.restore(to);
+    sockets.restore(from);
+  });
+}
+
 int main() {
   HANGS(three_holding_four_of_nine);
   FINISHES(three_holding_four_of_ten);
@@ -338,5 +460,12 @@ int main() {
   FINISHES(one_from_each_shard);
   HANGS(each_task_has_its_own_mutex);
   HANGS(retry_takes_one_before_it_frees_the_last);
+  HANGS(opposite_orders_on_two_pools_of_threads);
+  FINISHES(too_few_threads_to_empty_both);
+  FINISHES(opposite_orders_one_at_a_time);
+  FINISHES(opposite_order_only_tries);
+  FINISHES(opposite_orders_in_separate_phases);
+  HANGS(free_list_of_four);
+  FINISHES(free_list_of_five);
   return verdict();
 }

@@ -16,13 +16,15 @@ from findings import findings
 
 class Program(NamedTuple):
     """A task is (pool, steps). A step is ("submit", task), or one word: "wait" for
-    the oldest child not yet awaited, "take", "give_back" or "meet"."""
+    the oldest child not yet awaited, "take", "give_back", "meet", or "lock" or
+    "unlock" of the one mutex."""
 
     check: str
     threads: tuple
     groups: tuple  # (count, task): main submits that many, and waits for none.
     capacity: int = 0
     parties: int = 0
+    then: tuple = ()  # What main does once it has submitted the groups.
 
 
 def nested_waits(chance):
@@ -51,12 +53,31 @@ def meeting(chance):
     return Program("pool-barrier-starvation", threads, groups, parties=sum(count for count, _ in groups))
 
 
+def locks(chance):
+    """Main, or a task with a pool to itself, locks the mutex and awaits a child on a shared pool."""
+    threads = chance.randint(1, 3), chance.randint(1, 3), 1
+    locking = "lock", "unlock"
+    child = "submit", (0, chance.choice([locking, (), ()]))
+    others = [("submit", (chance.choice([0, 0, 1]), locking))] * chance.randint(0, 3)
+    holder = chance.choice([
+        ("lock", child, "wait", "unlock"),
+        ("lock", child, "unlock", "wait"),
+        (child, "lock", "wait", "unlock"),
+        (child, "wait", "lock", "unlock"),
+        ("lock", child, *others, "wait", "unlock"),
+    ])
+    groups = ((chance.randint(0, 4), (chance.choice([0, 0, 0, 1]), locking)),)
+    if chance.random() < 0.5:
+        return Program("pool-lock-across-wait", threads, groups, then=holder)
+    return Program("pool-lock-across-wait", threads, (*groups, (1, (2, holder))))
+
+
 def can_deadlock(program):
     """Searches every state that first-in, first-out pools can reach."""
     tasks = []  # (pool, steps), with each child replaced by its index.
 
-    def add(pool, steps):
-        flat, children = [], []
+    def add(pool, steps, unawaited=()):
+        flat, children = [("submit", add(*task)) for task in unawaited], []
         for step in steps:
             if step[0] == "submit":
                 children.append(add(*step[1]))
@@ -66,7 +87,7 @@ def can_deadlock(program):
         tasks.append((pool, flat))
         return len(tasks) - 1
 
-    main = add(None, [("submit", task) for count, task in program.groups for _ in range(count)])
+    main = add(None, program.then, [task for count, task in program.groups for _ in range(count)])
     not_started = -1
 
     def replaced(values, index, value):
@@ -89,8 +110,9 @@ def can_deadlock(program):
             if verb == "submit":
                 pool = tasks[child][0]
                 yield after, replaced(queues, pool, (*queues[pool], child))
-            elif (verb == "give_back" or (verb == "wait" and is_over(child))
+            elif (verb in ("give_back", "unlock") or (verb == "wait" and is_over(child))
                   or (verb == "take" and past["take"] - past["give_back"] < program.capacity)
+                  or (verb == "lock" and past["lock"] == past["unlock"])
                   or (verb == "meet" and arrived == program.parties)):
                 yield after, queues
 
@@ -109,26 +131,36 @@ def can_deadlock(program):
 
 def source(name, program):
     """The program as one line of C++, so that a finding's line names it."""
-    calls = {"wait": "child.get();", "take": "db.take();", "give_back": "db.give_back();",
-             "meet": "all.arrive_and_wait();"}
+    calls = {"take": "db.take();", "give_back": "db.give_back();", "meet": "all.arrive_and_wait();",
+             "lock": "state.lock();", "unlock": "state.unlock();"}
+
+    def statements(steps):
+        children = []
+        for number, step in enumerate(steps):
+            if step[0] == "submit":
+                children.append(f"child{number}")
+                yield f"auto {children[-1]} = {submit(*step[1])}"
+            else:
+                yield f"{children.pop(0)}.get();" if step == "wait" else calls[step]
 
     def submit(pool, steps):
-        body = (f"auto child = {submit(*step[1])}" if step[0] == "submit" else calls[step] for step in steps)
-        return f"pool{pool}.submit([&] {{ {' '.join(body)} }});"
+        return f"pool{pool}.submit([&] {{ {' '.join(statements(steps))} }});"
 
     return " ".join([
         f"void {name}() {{",
         *([f"static Connections db({program.capacity});"] if program.capacity else []),
         *([f"static std::latch all({program.parties});"] if program.parties else []),
+        "static std::mutex state;",
         *(f"static Pool pool{pool}({threads});" for pool, threads in enumerate(program.threads)),
         *(f"for (int i = 0; i < {count}; ++i) {submit(*task)}" for count, task in program.groups),
+        *statements(program.then),
         "}"])
 
 
 def main():
     chance, count, folder = random.Random(int(sys.argv[1])), int(sys.argv[2]), Path(sys.argv[3])
-    programs = [chance.choice([nested_waits, nested_waits, connections, connections, meeting])(chance)
-                for _ in range(count)]
+    kinds = [nested_waits, nested_waits, connections, connections, locks, locks, meeting]
+    programs = [chance.choice(kinds)(chance) for _ in range(count)]
     top = ['#include "connections.h"', '#include "pool.h"', "#include <latch>"]
     lines = [source(f"program{number}", program) for number, program in enumerate(programs)]
     calls = " ".join(f"program{number}();" for number in range(count))
