@@ -8,6 +8,8 @@
 #include <semaphore>
 #include <stdexcept>
 
+using namespace std::chrono_literals;
+
 /// Runs the job for eight requests, on two threads.
 template <class Job> void serve(Job job) {
   Pool pool(2);
@@ -198,6 +200,111 @@ void ends_the_process_instead() {
   });
 }
 
+void retried_with_a_new_connection() {
+  Connections db(2);
+  serve([&](int request) {
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      db.take();
+      const bool done = at_run_time(request + attempt) % 2;
+      db.give_back();
+      if (done)
+        break;
+    }
+  });
+}
+
+void flag_says_whether_it_is_held() {
+  Connections db(2);
+  serve([&](int request) {
+    db.take();
+    bool held = true;
+    if (request % 2) {
+      db.give_back();
+      held = false;
+    }
+    if (held)
+      db.give_back();
+  });
+}
+
+void timed_take_fails() {
+  std::counting_semaphore<> slots(2);
+  serve([&](int) {
+    if (!slots.try_acquire_for(10ms))
+      return;
+    slots.release();
+  });
+  serve([&](int) {
+    slots.acquire();
+    slots.release();
+  });
+}
+
+void handler_returns_it_and_rethrows() {
+  Connections db(2);
+  serve([&](int request) {
+    try {
+      db.take();
+      try {
+        if (request % 2)
+          throw request;
+      } catch (...) {
+        db.give_back();
+        throw;
+      }
+      db.give_back();
+    } catch (int) {
+    }
+  });
+}
+
+void cleanup_label() {
+  Connections db(2);
+  serve([&](int request) {
+    db.take();
+    if (request % 2)
+      goto done;
+    at_run_time(request);
+  done:
+    db.give_back();
+  });
+}
+
+void callee_returns_it_on_failure() {
+  Connections db(2);
+  const auto begin = [&](int request) {
+    if (request % 2 == 0)
+      return true;
+    db.give_back();
+    return false;
+  };
+  serve([&](int request) {
+    db.take();
+    if (begin(request))
+      db.give_back();
+  });
+}
+
+void submitter_takes_and_task_returns() {
+  std::counting_semaphore<> in_flight(2);
+  Pool pool(2);
+  for (int i = 0; i < 8; ++i) {
+    in_flight.acquire();
+    pool.post([&] { in_flight.release(); });
+  }
+}
+
+void returned_by_a_thread_of_its_own() {
+  Connections db(2);
+  serve([&](int request) {
+    db.take();
+    if (request % 2)
+      std::thread([&] { db.give_back(); }).join();
+    else
+      db.give_back();
+  });
+}
+
 void runs_only_once() {
   Connections db(2);
   Pool pool(2);
@@ -334,6 +441,14 @@ int main() {
   HANGS(semaphore_kept_on_failure);
   FINISHES(semaphore_counts_items);
   FINISHES(ends_the_process_instead);
+  FINISHES(retried_with_a_new_connection);
+  FINISHES(flag_says_whether_it_is_held);
+  FINISHES(timed_take_fails);
+  FINISHES(handler_returns_it_and_rethrows);
+  FINISHES(cleanup_label);
+  FINISHES(callee_returns_it_on_failure);
+  FINISHES(submitter_takes_and_task_returns);
+  FINISHES(returned_by_a_thread_of_its_own);
   FINISHES(runs_only_once);
   HANGS(one_kind_of_task_never_returns_it);
   FINISHES(returned_by_the_next_stage);

@@ -5,6 +5,7 @@
 #include "Inputs/scenarios.h"
 #include <atomic>
 #include <latch>
+#include <optional>
 #include <pthread.h>
 #include <shared_mutex>
 #include <tbb/task_arena.h>
@@ -246,6 +247,146 @@ void result_is_already_there() {
   saved.get();
 }
 
+void unlock_guard_around_the_wait() {
+  struct Unlocked {
+    explicit Unlocked(std::mutex &mutex) : mutex(mutex) { mutex.unlock(); }
+    ~Unlocked() { mutex.lock(); }
+    std::mutex &mutex;
+  };
+  std::mutex state;
+  Pool pool(2);
+  std::lock_guard lock(state);
+  auto saved = pool.submit([&] { std::lock_guard inner(state); });
+  Unlocked meanwhile(state);
+  saved.get();
+}
+
+void adopted_lock_ends_with_its_scope() {
+  std::mutex from, to;
+  Pool pool(2);
+  {
+    std::lock(from, to);
+    std::lock_guard first(from, std::adopt_lock), second(to, std::adopt_lock);
+  }
+  pool.submit([&] { std::scoped_lock inner(from, to); }).get();
+}
+
+void futures_swapped_out_under_the_lock() {
+  std::mutex state;
+  std::vector<std::future<void>> pending, taken;
+  Pool pool(2);
+  for (int i = 0; i < 4; ++i) {
+    std::lock_guard lock(state);
+    pending.push_back(pool.submit([&] { std::lock_guard inner(state); }));
+  }
+  {
+    std::lock_guard lock(state);
+    taken.swap(pending);
+  }
+  for (auto &each : taken)
+    each.get();
+}
+
+void futures_drained_under_the_lock() {
+  std::mutex state;
+  std::vector<std::future<void>> pending;
+  Pool pool(2);
+  for (int i = 0; i < 4; ++i)
+    pending.push_back(pool.submit([&] {
+      work();
+      std::lock_guard inner(state);
+    }));
+  std::lock_guard lock(state);
+  for (auto &each : pending)
+    each.get();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'state' is held {{.*}} [pool-lock-across-wait]
+}
+
+void only_ready_futures_are_collected() {
+  std::mutex state;
+  Pool pool(2);
+  auto saved = pool.submit([&] { std::lock_guard inner(state); });
+  std::lock_guard lock(state);
+  if (saved.wait_for(0s) == std::future_status::ready)
+    saved.get();
+}
+
+void lock_is_taken_anew_in_each_round() {
+  std::mutex state;
+  Pool pool(2);
+  std::unique_lock lock(state);
+  for (int i = 0; i < at_run_time(3); ++i) {
+    lock.unlock();
+    pool.submit([&] { std::lock_guard inner(state); }).get();
+    lock.lock();
+  }
+}
+
+void optional_guard_is_reset() {
+  std::mutex state;
+  Pool pool(2);
+  std::optional<std::lock_guard<std::mutex>> lock(std::in_place, state);
+  auto saved = pool.submit([&] { std::lock_guard inner(state); });
+  lock.reset();
+  saved.get();
+}
+
+void lock_assigned_an_empty_one() {
+  std::mutex state;
+  Pool pool(2);
+  std::unique_lock lock(state);
+  auto saved = pool.submit([&] { std::lock_guard inner(state); });
+  lock = {};
+  saved.get();
+}
+
+void exception_releases_it_before_the_wait() {
+  std::mutex state;
+  Pool pool(2);
+  std::future<void> saved;
+  try {
+    std::lock_guard lock(state);
+    saved = pool.submit([&] { std::lock_guard inner(state); });
+    if (at_run_time(1))
+      throw 1;
+  } catch (int) {
+    saved.get();
+  }
+}
+
+void each_request_has_its_own_mutex() {
+  Pool disk(1), requests(2);
+  for (int i = 0; i < 4; ++i)
+    requests.post([&] {
+      std::mutex own;
+      disk.submit([&] { std::lock_guard inner(own); }).get();
+      std::lock_guard lock(own);
+      disk.submit([] {}).get();
+    });
+}
+
+void mutexes_in_an_array() {
+  std::mutex stripes[4];
+  Pool pool(2);
+  const int mine = at_run_time(0);
+  std::lock_guard lock(stripes[mine]);
+  pool.submit([&] { std::lock_guard inner(stripes[mine + 1]); }).get();
+}
+
+void task_skips_the_lock_while_flushing() {
+  std::mutex state;
+  std::atomic<bool> flushing = false;
+  Pool pool(2);
+  std::lock_guard lock(state);
+  flushing = true;
+  auto saved = pool.submit([&] {
+    if (!flushing)
+      std::lock_guard inner(state);
+  });
+  saved.get();
+  flushing = false;
+}
+
 void pool_destroyed_under_the_lock() {
   std::mutex state;
   auto pool = std::make_unique<Pool>(2);
@@ -372,6 +513,18 @@ int main() {
   HANGS(holder_got_it_by_trying);
   FINISHES(task_is_told_that_it_is_locked);
   FINISHES(result_is_already_there);
+  FINISHES(unlock_guard_around_the_wait);
+  FINISHES(adopted_lock_ends_with_its_scope);
+  FINISHES(futures_swapped_out_under_the_lock);
+  HANGS(futures_drained_under_the_lock);
+  FINISHES(only_ready_futures_are_collected);
+  FINISHES(lock_is_taken_anew_in_each_round);
+  FINISHES(optional_guard_is_reset);
+  FINISHES(lock_assigned_an_empty_one);
+  FINISHES(exception_releases_it_before_the_wait);
+  FINISHES(each_request_has_its_own_mutex);
+  FINISHES(mutexes_in_an_array);
+  FINISHES(task_skips_the_lock_while_flushing);
   HANGS(pool_destroyed_under_the_lock);
   FINISHES(pool_moved_out_and_then_destroyed);
   HANGS(others_fill_the_pool);
