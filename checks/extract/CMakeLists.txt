@@ -3,6 +3,7 @@ add_library(pooltidyExtract STATIC
   Extract.cpp
   Forwarding.cpp
   LowerCalls.cpp
+  LowerCoroutines.cpp
   LowerObjects.cpp
   LowerOpenMP.cpp
   LowerOperators.cpp

@@ -124,6 +124,8 @@ std::optional<Operand> Lowering::intrinsic(const CallExpr *Call,
                                            const FunctionDecl *Function) {
   if (const FunctionDecl *Lambda = convertedLambda(Function))
     return Operand{Operand::Function, int32_t(Table.invoker(Lambda))};
+  if (const std::optional<Operand> Done = coroutineBuiltin(Call))
+    return Done;
   const bool IsMember = isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call);
   if (IsMember || !Function->getIdentifier())
     return std::nullopt;

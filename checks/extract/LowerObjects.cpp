@@ -117,6 +117,9 @@ void Lowering::build(Operand Place, const Expr *E) {
     storeFirst(Place, value(List->getSubExpr()), Loc);
   } else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E)) {
     choose(Choice, BuildHere);
+  } else if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(E);
+             Await && suspend(Await)) {
+    build(Place, Await->getResumeExpr());
   } else if (const auto *Statements = dyn_cast<StmtExpr>(E)) {
     statementExpression(Statements, BuildHere);
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E)) {

@@ -46,6 +46,9 @@ void Lowering::function(const FunctionDecl *Function) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       memberInitialiser(Init);
+  if (const auto *Body =
+          dyn_cast_or_null<CoroutineBodyStmt>(Function->getBody()))
+    return coroutine(Function, Body);
   statement(Function->getBody());
 }
 
@@ -145,11 +148,7 @@ void Lowering::statement(const Stmt *S) {
   case Stmt::ReturnStmtClass:
     return returnStatement(cast<ReturnStmt>(S));
   case Stmt::CoreturnStmtClass:
-    statement(cast<CoreturnStmt>(S)->getOperand());
-    emit(Op::Return, S->getBeginLoc());
-    return;
-  case Stmt::CoroutineBodyStmtClass:
-    return statement(cast<CoroutineBodyStmt>(S)->getBody());
+    return coroutineReturn(cast<CoreturnStmt>(S));
   case Stmt::AttributedStmtClass:
     return statement(cast<AttributedStmt>(S)->getSubStmt());
   case Stmt::CXXTryStmtClass:

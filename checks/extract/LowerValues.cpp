@@ -140,9 +140,12 @@ Operand Lowering::evaluate(const Expr *E) {
     throwExpression(cast<CXXThrowExpr>(E));
     return {};
   case Stmt::CoawaitExprClass:
-  case Stmt::CoyieldExprClass:
-    return compute(Op::Opaque, E->getExprLoc(),
-                   value(cast<CoroutineSuspendExpr>(E)->getOperand()));
+  case Stmt::CoyieldExprClass: {
+    const auto *Await = cast<CoroutineSuspendExpr>(E);
+    return suspend(Await) ? value(Await->getResumeExpr())
+                          : compute(Op::Opaque, E->getExprLoc(),
+                                    value(Await->getOperand()));
+  }
   case Stmt::AtomicExprClass: {
     const auto *Atomic = cast<AtomicExpr>(E);
     // The operands are stored as the pointer, the order, then the values.

@@ -43,6 +43,14 @@ private:
   void tryStatement(const clang::CXXTryStmt *Try);
   void returnStatement(const clang::ReturnStmt *Return);
 
+  // LowerCoroutines.cpp.
+  void coroutine(const clang::FunctionDecl *Function,
+                 const clang::CoroutineBodyStmt *Body);
+  void coroutineReturn(const clang::CoreturnStmt *Return);
+  /// Lowers all but the result of an await, unless a model stands for it.
+  bool suspend(const clang::CoroutineSuspendExpr *Await);
+  std::optional<Operand> coroutineBuiltin(const clang::CallExpr *Call);
+
   // LowerOpenMP.cpp.
   void directive(const clang::OMPExecutableDirective *Directive);
   void parallelRegion(const clang::OMPExecutableDirective *Directive);
@@ -126,7 +134,10 @@ private:
   /// Temporaries that live as long as the variable being declared.
   llvm::SmallVector<std::pair<Operand, clang::QualType>> Extended;
 
-  Index BreakLabel = 0, ContinueLabel = 0;
+  /// That of a coroutine that is spelled out.
+  Operand Promise;
+
+  Index BreakLabel = 0, ContinueLabel = 0, FinalLabel = 0;
   /// By case, or by the statement that a goto names.
   llvm::DenseMap<const clang::Stmt *, Index> Targets;
 };

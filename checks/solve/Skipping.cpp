@@ -97,7 +97,7 @@ void Havoc::escape(Cell &Place, unsigned Depth) {
 /// Code with no source may call the callables and the virtual methods of what
 /// it is handed, later and repeatedly.
 void Havoc::callBack(Function &Library, Arguments Given) {
-  const Frame &Caller = R.Unknowns.userFrame();
+  const Frame &Caller = userFrame();
   SmallVector<Function *, 2> Handed =
       Caller.At ? All.Map.Calls.targetsOf(*Caller.Code, *Caller.At)
                 : SmallVector<Function *, 2>();
