@@ -113,8 +113,10 @@ bool Account::givesAllBack() const {
   const bool Releases =
       any_of(Pool.Counts, [&](const ResourcePool::Count &Each) {
         return any_of(Graph.W.writesTo(*Each.Place), [&](const Write &Step) {
-          return Step.By == &By && isStep(Step, Each.Direction) &&
-                 Step.Time > Own.front()->Time;
+          // The rest of a coroutine is another task.
+          return (Step.By == &By ||
+                  (!By.Suspensions.empty() && Step.By->descendsFrom(&By))) &&
+                 isStep(Step, Each.Direction) && Step.Time > Own.front()->Time;
         });
       });
   // Many leases in a row can make the tally too intricate to keep.

@@ -53,7 +53,11 @@ const Activation *submitAfter(const Solution &Solved, const Wait &Waited) {
   const auto Next = find_if(Waited.By->Children, [&](const Activation *Child) {
     return Child->On && Child->Submitted.Time > Waited.Time;
   });
-  if (Next == Waited.By->Children.end())
+  // A coroutine that queues its own remainder keeps what it has taken.
+  if (Next == Waited.By->Children.end() ||
+      any_of(Waited.By->Suspensions, [&](const Suspension &Each) {
+        return Waited.Time < Each.Time && Each.Time < (*Next)->Submitted.Time;
+      }))
     return nullptr;
   const bool MakesRoom = any_of(Waited.Conditions, [&](const Condition &Each) {
     // Otherwise they are just two users of one pool of resources.

@@ -121,6 +121,8 @@ public:
   bool isOneOfMany(const Cell &Place,
                    llvm::ArrayRef<const Activation *> Users) const;
 
+  llvm::ArrayRef<Activation *> activations() const { return W.Activations; }
+  const AnnotationTable &annotations() const { return W.All.Annotations; }
   /// Whether some of the program is out of view.
   bool isPartial() const { return W.All.Options.Partial; }
   /// Whether \p Task calls into that rest, and so may do anything.

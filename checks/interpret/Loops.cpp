@@ -117,8 +117,15 @@ void Loops::generalise(Loop &Turn) {
 }
 
 void Loops::findChanges(Loop &Turn) {
+  // What a successful try takes, it has not taken if the loop goes round.
+  const auto Settled = [&](const Cell &Place, Value Back) {
+    if (Back && (Place.IsCounter || Place.Field == W.Elements))
+      Back.Known = simplify(Make, Back.Known, Turn.Back.Assumed);
+    return Back;
+  };
   for (Loop::Change &Each : Turn.Changes)
-    Each.Back = Each.Place ? E.Memory.ownValue(*Each.Place, Turn.Back)
+    Each.Back = Each.Place ? Settled(*Each.Place,
+                                     E.Memory.ownValue(*Each.Place, Turn.Back))
                            : Turn.Back.Registers[Each.Register];
   LoopFacts &Facts = *Turn.Where->Facts;
   Facts.Rising.clear();
@@ -139,7 +146,8 @@ void Loops::findChanges(Loop &Turn) {
     if (Place.Root->Birth >= Turn.Began || !Back)
       return;
     Head = Head ? Head : E.Memory.defaultValue(Place);
-    if (Head.Known == Back.Known || Turn.isCarried(Head.Known))
+    Back = Settled(Place, Back);
+    if (Settled(Place, Head).Known == Back.Known || Turn.isCarried(Head.Known))
       return;
     Turn.Changes.push_back({&Place, 0, Head, Head, Back});
     if (Place.IsTally)

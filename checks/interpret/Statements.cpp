@@ -114,8 +114,10 @@ void Statements::execute(const Instruction &Step) {
   case Op::Suspend:
     return E.Coroutines.suspend(Step);
   case Op::Resume:
-    return Step.Operands.Size ? E.Coroutines.resume(operand(Step, 0))
-                              : E.Tell.resumes(nullptr);
+    if (Step.Operands.Size)
+      return E.Coroutines.resume(operand(Step, 0));
+    F->IsCoroutine = true;
+    return E.Tell.resumes(nullptr);
   case Op::Once:
     if (Cell *Place = E.Memory.onlyTarget(operand(Step, 0)))
       E.Variables.initialise(*Place, [&] { E.Branches.runScope(Step); });

@@ -52,7 +52,7 @@ static void checkAgainstCode(const Size &Used, const Size &Inferred,
 }
 
 void checkAnnotations(const Evidence &Known, Verdicts &Out) {
-  for (const auto &[Subject, All] : Known.Graph.W.All.Annotations)
+  for (const auto &[Subject, All] : Known.Graph.annotations())
     for (auto [Position, Given] : enumerate(All)) {
       if (const std::string Mistake = mistakeIn(Given); !Mistake.empty()) {
         report(Given, Mistake,

@@ -46,9 +46,9 @@ std::optional<Numbers> numbersOf(const Declaration &Given) {
   }));
 }
 
-std::optional<Numbers> declaredNumbers(const Universe &All, Declarable Subject,
-                                       StringRef Name) {
-  for (const Declaration &Each : All.Annotations.lookup(Subject))
+std::optional<Numbers> declaredNumbers(const AnnotationTable &All,
+                                       Declarable Subject, StringRef Name) {
+  for (const Declaration &Each : All.lookup(Subject))
     if (Each.name() == Name)
       return numbersOf(Each);
   return std::nullopt;

@@ -20,7 +20,8 @@ std::optional<Numbers> numbersOf(const Declaration &Given);
 std::string mistakeIn(const Declaration &Given);
 
 /// The arguments of the annotation \p Name on \p Subject.
-std::optional<Numbers> declaredNumbers(const Universe &All, Declarable Subject,
+std::optional<Numbers> declaredNumbers(const AnnotationTable &All,
+                                       Declarable Subject,
                                        llvm::StringRef Name);
 
 bool isOnVariable(const Declaration &Given);

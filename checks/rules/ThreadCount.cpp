@@ -27,13 +27,14 @@ static Term threadsOf(const Evidence &Known, const Declaration &Given,
     if (const auto Its = Known.Graph.declared(*Pool.Place, Given.name());
         Its && Its->Facts == Given.Facts)
       return Pool.IsEstablished ? Pool.Threads.Count : nullptr;
-  const auto Declared = declaredNumbers(Known.Graph.W.All, Subject, "threads");
+  const auto Declared =
+      declaredNumbers(Known.Graph.annotations(), Subject, "threads");
   return Declared ? Known.Graph.Make.integer((*Declared)[0]) : nullptr;
 }
 
 void checkThreadCount(const Evidence &Known, Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
-  for (const auto &[Subject, All] : Known.Graph.W.All.Annotations) {
+  for (const auto &[Subject, All] : Known.Graph.annotations()) {
     // With both declared, the tighter limit decides.
     const Declaration *Limit = nullptr;
     for (const Declaration &Given : All)
@@ -43,7 +44,7 @@ void checkThreadCount(const Evidence &Known, Verdicts &Out) {
     if (!Threads)
       continue;
     if (const auto Workload =
-            declaredNumbers(Known.Graph.W.All, Subject, "workload"))
+            declaredNumbers(Known.Graph.annotations(), Subject, "workload"))
       Threads = Make.rewrite(Threads, Node::HasCores, [&](Term Part) {
         return Part == Make.Cores ? Make.integer((*Workload)[0]) : nullptr;
       });

@@ -170,7 +170,7 @@ void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
   for (const Executor &Pool : Known.Graph.Executors)
     if (Pool.ReusesThreads && !Pool.Host)
       checkLeftBehind(Known, Pool, Reported, Out);
-  for (const Activation *Waiter : Known.Graph.W.Activations)
+  for (const Activation *Waiter : Known.Graph.activations())
     if (!Known.Graph.employerOf(*Waiter))
       checkOverwritten(Known, *Waiter, Reported, Out);
 }

@@ -102,7 +102,7 @@ static void report(const Evidence &Known, const Setting &Set,
 
 void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
   const TaskGraph &Graph = Known.Graph;
-  for (const Activation *Reader : Graph.W.Activations) {
+  for (const Activation *Reader : Graph.activations()) {
     SmallPtrSet<const Object *, 2> Reported;
     for (const Carrying &Each : Known.Carried)
       if (Each.Resumed == Reader)

@@ -10,7 +10,7 @@ namespace pooltidy {
 void hintUnboundedThreads(const Evidence &Known, Verdicts &Out) {
   const TaskGraph &Graph = Known.Graph;
   const Narrator &Tell = Known.Tell;
-  for (const Activation *Task : Graph.W.Activations) {
+  for (const Activation *Task : Graph.activations()) {
     const Executor *Pool = Graph.executorOf(*Task);
     const bool GetsAThread =
         Pool ? !Pool->Threads.Count : Task->Options & models::AsTask;

@@ -265,7 +265,8 @@ static void checkDeclared(const Evidence &Known, const Declaration &Demanded,
                           Declarable Subject, Verdicts &Out) {
   Terms &Make = Known.Graph.Make;
   const auto Numbers = numbersOf(Demanded);
-  const auto Capacity = declaredNumbers(Known.Graph.W.All, Subject, "capacity");
+  const auto Capacity =
+      declaredNumbers(Known.Graph.annotations(), Subject, "capacity");
   Term Has = Capacity ? Make.integer((*Capacity)[0]) : nullptr;
   for (const ResourcePool &Pool : Known.Resources)
     if (const auto Its = Known.Graph.declared(*Pool.Place, "demand");
@@ -300,7 +301,7 @@ void checkUndersizedConnections(const Evidence &Known, Verdicts &Out) {
     for (const ResourcePool &Later : drop_begin(Known.Resources, Index + 1))
       checkOrder(Known, Pool, Later, Out);
   }
-  for (const auto &[Subject, Given] : Known.Graph.W.All.Annotations)
+  for (const auto &[Subject, Given] : Known.Graph.annotations())
     for (const Declaration &Each : Given)
       if (Each.name() == "demand" && isOnVariable(Each))
         checkDeclared(Known, Each, Subject, Out);

@@ -190,6 +190,8 @@ struct Activation {
   uint32_t JoinTime = Never;
   /// The line that submitted it, and the helpers that it went through.
   size_t Signature = 0;
+  /// Tells apart the jobs that one line submits, as a table of functions does.
+  uint64_t Job = 0;
   /// It is not run if a bound was hit, or if it would only do again what an
   /// ancestor does.
   const Bound *CutBy = nullptr;

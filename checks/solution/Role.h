@@ -52,6 +52,7 @@ struct Role {
   Cell *Claimed = nullptr;
   /// When it was filled for the whole program, if it is filled on first use.
   unsigned MadeInPass = 0;
+  bool IsMadeLazily = false;
   /// Some blocking wait tests it.
   bool IsAwaited = false;
   /// A counter that some wait depends on.

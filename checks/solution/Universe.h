@@ -24,6 +24,9 @@ struct Declaration {
 using Declarable = llvm::PointerUnion<const FieldName *, const Global *,
                                       const Function *, const facts::Local *>;
 
+using AnnotationTable =
+    llvm::MapVector<Declarable, llvm::SmallVector<Declaration, 1>>;
+
 struct Universe {
   Universe(Program &Whole, const AnalysisOptions &Options);
 
@@ -35,7 +38,7 @@ struct Universe {
   Program &Whole;
   const AnalysisOptions &Options;
   const Survey Map;
-  llvm::MapVector<Declarable, llvm::SmallVector<Declaration, 1>> Annotations;
+  AnnotationTable Annotations;
   /// The functions that are annotated, or use what is.
   std::vector<CallGraph::Vertex> Declared;
   /// The loops and the calls that the survey takes for waits.

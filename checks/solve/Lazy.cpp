@@ -43,7 +43,8 @@ void Lazy::reads(Cell &Place, Value &Own) {
     return;
   const Object &Root = *Place.Root;
   if (Root.Maker != &Self && Root.Kind != Object::Opaque &&
-      (Self.Parent || Self.Start->InnerLoop || Self.From != Activation::Main ||
+      (roleOf(Place).IsMadeLazily || Self.Parent || Self.Start->InnerLoop ||
+       Self.From != Activation::Main ||
        (Root.Variable && (Now.Assumed || !E.OpenLoops.empty()))) &&
       !E.Initialising)
     FoundEmpty = &Place;
@@ -103,6 +104,7 @@ void Lazy::learnFrom(const Absence &Each) {
       IsOnceFlag || W.DeclaredAt > Each.Time) {
     W.Learned +=
         W.LazyStarts.insert({{Each.Test, Each.Place}, Each.IsInArm}).second;
+    W.learn(*Each.Place).IsMadeLazily = true;
     W.track(*Each.Place);
   }
 }
@@ -150,6 +152,15 @@ const Instruction *Lazy::runTest(const Instruction &Test) {
     if (Exit.What != Jump::Throw)
       Keep(Exit.Carried);
   Keep(Now);
+  // If making it can fail, the run of interest is the one where it does not.
+  SmallSetVector<Term, 2> Made;
+  if (Empty->Initial)
+    forEachAlternative(Empty->Initial.Known, [&](Term Case) {
+      if (Case != Make.Zero)
+        Made.insert(Case);
+    });
+  if (Made.size() == 1)
+    Empty->Initial.Known = Made.front();
   return Last;
 }
 

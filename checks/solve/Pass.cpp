@@ -24,6 +24,7 @@ void Solver::runPass() {
     runRoot(*Main, Activation::Main);
   else if (!Statics.empty())
     runRoot(*InitialiserOf(Statics.front()), Activation::Statics);
+  putSetUpFirst(Entries);
   for (Function *Entry : Entries)
     if (!W.Entered.lookup(Entry).IsOnOwnObject &&
         (Asked.leadsToSite(*Entry) || Asked.changesTracked(*Entry)))
@@ -36,9 +37,19 @@ void Solver::runPass() {
   if (W.Recognised.size() == QueuesBefore)
     W.WholePass = W.Pass;
 
+  for (const Activation *Each : W.Activations)
+    if (Each->What == Activation::Thread && !Each->Parent->Parent &&
+        Each->Parent->Entry != Main)
+      W.Learned += SetUp.insert(Each->Parent->Entry).second;
   for (const Global *Variable : All.Map.Statics)
     if (!W.Entered.contains(InitialiserOf(Variable)))
       W.Unseen.add(*InitialiserOf(Variable), nullptr);
+}
+
+/// What makes a pool for the whole program is called before what uses it.
+void Solver::putSetUpFirst(MutableArrayRef<Function *> Roots) const {
+  std::ranges::stable_partition(
+      Roots, [&](Function *Each) { return SetUp.contains(Each); });
 }
 
 /// Runs what only unseen code calls, and what a bound kept from being entered.
@@ -60,6 +71,7 @@ bool Solver::runFurtherRoots() {
         Unreached.insert_range(Missed.Targets);
   // Another root may start a thread, whose body then needs no run of its own.
   auto Roots = Unreached.takeVector();
+  putSetUpFirst(Roots);
   const auto Bodies = std::ranges::stable_partition(Roots, [&](Function *Each) {
     return none_of(All.Map.Starts, [&](const StartSite &Start) {
       return is_contained(Start.Runs, Each);
@@ -204,9 +216,9 @@ bool Solver::runStarted(Activation &Next) {
     return false;
   }
   Twins &Earlier =
-      TwinsOf[{Next.Signature, Next.On && Next.On->Place->Root->IsStandIn
-                                   ? kindOf(Next.On)
-                                   : Key(Next.On)}];
+      TwinsOf[{mix(Next.Signature, Next.Job),
+               Next.On && Next.On->Place->Root->IsStandIn ? kindOf(Next.On)
+                                                          : Key(Next.On)}];
   if (isRedundant(Next, Earlier)) {
     Next.IsRedundant = Next.DidWork = true;
     return false;

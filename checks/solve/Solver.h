@@ -45,6 +45,7 @@ public:
 private:
   void runPass();
   void runRoot(Function &Entry, Activation::Origin From);
+  void putSetUpFirst(llvm::MutableArrayRef<Function *> Roots) const;
   void runAllStarted();
   bool runStarted(Activation &Next);
   bool runFurtherRoots();
@@ -66,6 +67,8 @@ private:
   std::vector<Channel> Queues;
   std::vector<CodePoint> Submits;
   llvm::DenseSet<const Function *> RunThisPass;
+  /// The roots that were seen to start threads.
+  llvm::DenseSet<const Function *> SetUp;
   std::map<std::pair<size_t, Key>, Twins> TwinsOf;
   llvm::DenseSet<uint64_t> Facts;
   /// The same for each pool as a whole, whichever of its tasks shows them.

@@ -133,6 +133,15 @@ void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
   }
 }
 
+/// Whether \p Taker calls a virtual method of an item, and hands none out.
+static bool runsVirtually(Function &Taker, const Type &Item) {
+  return Taker.result().How == facts::Passing::None &&
+         any_of(Taker.instructions(), [&](const Instruction &Step) {
+           return Step.Code == Op::Call && Step.Flags & Instruction::Virtual &&
+                  Taker.Home->function(Step.Subject)->owner() == &Item;
+         });
+}
+
 void Survey::findChannels() {
   CallGraph::Set OnThreads(Calls.size());
   for (const StartSite &Each : Starts)
@@ -155,10 +164,10 @@ void Survey::findChannels() {
       if (!Waited.Awaited.contains(From.In) || !Item ||
           !Seen.insert({From.In, Item}).second)
         continue;
-      const bool IsWork =
-          Item->IsCallable || any_of(Item->fields(), [](Field Each) {
-            return isCallable(Each.Holds);
-          });
+      const bool IsWork = Item->IsCallable || runsVirtually(Taker, *Item) ||
+                          any_of(Item->fields(), [](Field Each) {
+                            return isCallable(Each.Holds);
+                          });
       Channels.push_back(
           {From.In, Item, IsWork && OnThreads.test(Calls[Taker])});
     }

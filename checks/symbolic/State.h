@@ -92,6 +92,7 @@ struct Frame {
   const facts::Instruction *ResumedAt = nullptr;
   Type *Caught = nullptr;
   bool IsInTry = false;
+  bool IsCoroutine = false;
 };
 
 /// Some code and all that is needed to run it later.

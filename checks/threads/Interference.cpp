@@ -170,6 +170,10 @@ void Interference::reads(Cell &Place, Value &Own) {
     Own = remainingOwners(Place, Own);
     return;
   }
+  // Whoever comes first makes it for all.
+  if (roleOf(Place).IsMadeLazily && roleOf(Place).MadeInPass != W.Pass &&
+      Own.Known == Make.Zero)
+    return;
   Traffic::View Others = othersWrites(Place);
   if (Place.Field == W.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);

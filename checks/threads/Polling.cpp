@@ -25,6 +25,27 @@ bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
          !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
 }
 
+/// Whether it backs off until a count allows it to take, and does no more.
+bool Waits::onlyRetries(const Loop &Turn, ArrayRef<Term> Guards) const {
+  return notesOn(Turn).Pauses && Turn.Back.Stamps[HelpedAt] < Turn.Began &&
+         (Self.Children.empty() ||
+          Self.Children.back()->Submitted.Time < Turn.Began) &&
+         none_of(
+             Turn.Changes,
+             [&](const Loop::Change &Each) {
+               return Each.Place && Each.moves() &&
+                      !(Each.Place->Root->Maker == &Self &&
+                        Each.Place->Root->Kind == Object::Automatic);
+             }) &&
+         any_of(
+             Guards,
+             [&](Term Guard) {
+               return readsShared(Guard, [&](const Cell &Read) {
+                 return Read.IsCounter && Read.WrittenAt > Turn.Began;
+               });
+             });
+}
+
 /// The flag that the loop tries to take: it is free at first, and the test
 /// itself leaves it taken. Its holder has begun, so this waits for no task.
 Cell *Waits::spunFor(const Loop &Turn, ArrayRef<Term> Guards) {
@@ -102,6 +123,7 @@ void Waits::recordLongWait(const Loop &Turn) {
       Made.Guards.push_back(Fact);
   }
   SpinLock = spunFor(Turn, Made.Guards);
+  Made.Works &= !onlyRetries(Turn, Made.Guards);
   // A loop that works, never pauses, and ends by a container's size is a walk.
   const bool Walks = Made.Works && !Did.Pauses && !Made.HasInnerWait &&
                      none_of(Made.Guards, [&](Term Guard) {

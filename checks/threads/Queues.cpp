@@ -26,7 +26,24 @@ void Queues::enqueue(Cell &Place, Value Item) {
         &Place,
         Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
     Filling = Started;
+    Started->Job = jobIn(elementOf(itemsOf(Item.Known).front()), 2);
   }
+}
+
+/// A hash of the functions that \p Item holds, and of its class, down to
+/// \p Depth pointers away.
+uint64_t Queues::jobIn(Term Item, unsigned Depth) {
+  if (Item->is(Node::Function))
+    return mix(0, Item);
+  if (!Item->is(Node::Address) || !Depth)
+    return 0;
+  Cell &Whole = *Item->cell();
+  uint64_t Hash =
+      mix(jobIn(E.Memory.ownValue(Whole).Known, Depth - 1), Whole.Holds);
+  for (Cell *Part : Whole.Children)
+    if (Part->isNamedField() && isCallable(Part->Holds))
+      Hash += jobIn(E.Memory.ownValue(*Part).Known, 1);
+  return Hash;
 }
 
 Activation *Queues::startTask(Queue &Work) {

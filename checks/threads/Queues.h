@@ -34,6 +34,7 @@ public:
 
 private:
   void enqueue(Cell &Place, Value Item);
+  uint64_t jobIn(Term Item, unsigned Depth);
   bool isForeign(Cell &Place, Term Found);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
   bool isHook(const Cell &Source, const Loop &Turn) const;

@@ -14,8 +14,16 @@ void Waits::help(Queue &Of, Activation *Stolen, bool IsIsolated) {
   T.ObservedAt = Now.Stamps[HelpedAt] = W.Clock;
 }
 
+/// Whether a co_await is fetching its result, for which it has suspended.
+static bool isEndingAwait(const Frame *Inner) {
+  for (; Inner && Inner->Caller && !Inner->IsCoroutine; Inner = Inner->Caller)
+    if (Inner->Caller->IsCoroutine)
+      return Inner->Code->Name.ends_with("::await_resume");
+  return false;
+}
+
 void Waits::recordWait(Wait Made) {
-  if (isFetching(Now))
+  if (isFetching(Now) || isEndingAwait(F))
     return;
   Made.By = &Self;
   Made.Tested = Made.Tested ? Made.Tested : Made.Site;

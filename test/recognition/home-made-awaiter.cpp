@@ -1,9 +1,7 @@
 // A coroutine on the only worker blocks for another that hops to the same pool.
-// This is missed. A home-made awaiter is not seen to move its coroutine to the
-// pool.
 // RUN: %check_pooltidy %s
 // RUN: %hangs %s
-#include "../Inputs/coro_pool.h"
+#include "Inputs/coro_pool.h"
 
 static Async loadRow(CoroPool &pool, int &row) {
   co_await pool.schedule();
@@ -14,6 +12,7 @@ static Async render(CoroPool &pool) {
   co_await pool.schedule();
   int row = 0;
   loadRow(pool, row).join();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
 }
 
 int main() {

@@ -1,5 +1,4 @@
-// Two threads each hold one of two slots and poll for another. This is missed.
-// A loop around an acquire that does not block is not seen as one that does.
+// Two threads each hold one of two slots and poll for another.
 // RUN: %check_pooltidy %s
 // RUN: %hangs %s
 #include <latch>
@@ -19,6 +18,7 @@ int main() {
     take();
     both_hold_one.arrive_and_wait();
     take();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'slots' has 2 connections, but 2 threads holding 2 each need 3 [pool-undersized-connections]
     slots.release(2);
   };
   std::jthread first(work), second(work);
