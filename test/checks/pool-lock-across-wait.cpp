@@ -58,6 +58,16 @@ void lock_moved_to_a_callee_that_drops_it() {
   saved.get();
 }
 
+void waiter_on_another_pool() {
+  std::mutex index, journal;
+  Pool disk(2), requests(2);
+  requests.post([&] {
+    std::scoped_lock lock(index, journal);
+    disk.submit([&] { std::lock_guard inner(journal); }).get();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'journal' is held while waiting for a task on 'disk' that needs it [pool-lock-across-wait]
+  });
+}
+
 void needed_by_a_grandchild() {
   std::mutex state;
   Pool disk(2), encoders(2);
@@ -134,6 +144,22 @@ void recursive_mutex_released_once_of_twice() {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'state' is held {{.*}} [pool-lock-across-wait]
 }
 
+void reader_waits_for_a_writer() {
+  std::shared_mutex table;
+  Pool pool(2);
+  std::shared_lock lock(table);
+  pool.submit([&] { std::unique_lock inner(table); }).get();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'table' is held {{.*}} [pool-lock-across-wait]
+}
+
+void writer_waits_for_a_reader() {
+  std::shared_mutex table;
+  Pool pool(2);
+  std::unique_lock lock(table);
+  pool.submit([&] { std::shared_lock inner(table); }).get();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'table' is held {{.*}} [pool-lock-across-wait]
+}
+
 void reader_waits_for_a_reader() {
   std::shared_mutex table;
   Pool pool(2);
@@ -182,6 +208,21 @@ void condition_wait_releases_it() {
   changed.wait(lock, [&] { return done; });
 }
 
+void timed_condition_wait_releases_it() {
+  std::mutex state;
+  std::condition_variable changed;
+  bool done = false;
+  Pool pool(2);
+  std::unique_lock lock(state);
+  pool.post([&] {
+    std::lock_guard inner(state);
+    done = true;
+    changed.notify_one();
+  });
+  while (!done)
+    changed.wait_for(lock, 10ms);
+}
+
 void condition_wait_releases_only_its_own() {
   std::mutex config, progress;
   std::condition_variable changed;
@@ -214,6 +255,19 @@ void timed_wait_is_retried() {
   while (saved.wait_for(10ms) != std::future_status::ready) {
     // CHECK: :[[@LINE-1]]:{{.*}} warning: 'state' is held {{.*}} [pool-lock-across-wait]
   }
+}
+
+void task_only_tries() {
+  std::timed_mutex state;
+  Pool pool(2);
+  std::lock_guard lock(state);
+  auto saved = pool.submit([&] {
+    if (state.try_lock())
+      state.unlock();
+    std::unique_lock at_once(state, std::try_to_lock);
+    std::unique_lock soon(state, 10ms);
+  });
+  saved.get();
 }
 
 void holder_got_it_by_trying() {
@@ -475,6 +529,19 @@ void helping_wait_before_the_lock() {
     pool.post(fill);
 }
 
+void helping_wait_reenters_a_recursive_mutex() {
+  std::recursive_mutex cache;
+  Pool pool(1);
+  const auto fill = [&] {
+    work();
+    std::lock_guard lock(cache);
+    auto part = pool.submit([] {});
+    pool.help_until(part);
+  };
+  for (int i = 0; i < 2; ++i)
+    pool.post(fill);
+}
+
 // A thread of oneTBB runs its newest task first.
 void tbb_wait_runs_another_groups_task() {
   std::mutex cache;
@@ -492,24 +559,45 @@ void tbb_wait_runs_another_groups_task() {
   });
 }
 
+void tbb_wait_is_isolated() {
+  std::mutex cache;
+  tbb::task_arena arena(1);
+  arena.execute([&] {
+    tbb::task_group lookups, parts;
+    std::unique_lock lock(cache);
+    lookups.run([&] { std::lock_guard inner(cache); });
+    tbb::this_task_arena::isolate([&] {
+      parts.run([] {});
+      parts.wait();
+    });
+    lock.unlock();
+    lookups.wait();
+  });
+}
+
 int main() {
   HANGS(waiter_outside_the_pool);
   FINISHES(unlocked_before_the_wait);
   FINISHES(locked_only_when_it_does_not_wait);
   FINISHES(lock_moved_to_a_callee_that_drops_it);
+  HANGS(waiter_on_another_pool);
   HANGS(needed_by_a_grandchild);
   HANGS(needed_by_a_getter);
   FINISHES(mutexes_of_different_objects);
   FINISHES(mutexes_of_different_shards);
   HANGS(recursive_mutex_on_another_thread);
   HANGS(recursive_mutex_released_once_of_twice);
+  HANGS(reader_waits_for_a_writer);
+  HANGS(writer_waits_for_a_reader);
   FINISHES(reader_waits_for_a_reader);
   HANGS(posix_mutex);
   FINISHES(signalled_before_the_task_locks);
   FINISHES(condition_wait_releases_it);
+  FINISHES(timed_condition_wait_releases_it);
   HANGS(condition_wait_releases_only_its_own);
   FINISHES(timed_wait_gives_up);
   HANGS(timed_wait_is_retried);
+  FINISHES(task_only_tries);
   HANGS(holder_got_it_by_trying);
   FINISHES(task_is_told_that_it_is_locked);
   FINISHES(result_is_already_there);
@@ -533,6 +621,8 @@ int main() {
   FINISHES(others_are_on_another_pool);
   HANGS(helping_wait_runs_a_sibling);
   FINISHES(helping_wait_before_the_lock);
+  FINISHES(helping_wait_reenters_a_recursive_mutex);
   HANGS(tbb_wait_runs_another_groups_task);
+  FINISHES(tbb_wait_is_isolated);
   return verdict();
 }

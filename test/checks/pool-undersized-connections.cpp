@@ -315,6 +315,22 @@ void retry_takes_one_before_it_frees_the_last() {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'db' has 1 connection, but 1 thread holding 2 needs 2{{.*}} [pool-undersized-connections]
 }
 
+void opposite_orders() {
+  Connections orders(1), stock(1);
+  Pool pool(2);
+  pool.post([&] {
+    Lease first(orders);
+    work();
+    Lease second(stock);
+  });
+  pool.post([&] {
+    Lease first(stock);
+    work();
+    Lease second(orders);
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: tasks take from 'orders' and 'stock' in opposite orders, and can empty both [pool-undersized-connections]
+  });
+}
+
 void opposite_orders_on_two_pools_of_threads() {
   std::counting_semaphore<> files(2), sockets(2);
   Pool uploads(2), downloads(2);
@@ -460,6 +476,7 @@ int main() {
   FINISHES(one_from_each_shard);
   HANGS(each_task_has_its_own_mutex);
   HANGS(retry_takes_one_before_it_frees_the_last);
+  HANGS(opposite_orders);
   HANGS(opposite_orders_on_two_pools_of_threads);
   FINISHES(too_few_threads_to_empty_both);
   FINISHES(opposite_orders_one_at_a_time);
