@@ -2,7 +2,9 @@
 // RUN: %finishes %s
 
 #include "Inputs/coroutines.h"
+#include "Inputs/pool.h"
 #include "Inputs/scenarios.h"
+#include <coroutine>
 #include <pooltidy/annotations.h>
 
 /// Sets a variable for a scope.
@@ -165,6 +167,100 @@ void state_of_the_thread() {
   });
 }
 
+/// A home-made coroutine that starts at once, and that nobody awaits.
+struct Detached {
+  struct promise_type {
+    Detached get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+};
+
+struct MoveTo : std::suspend_always {
+  explicit MoveTo(Pool &pool) : pool(pool) {}
+  void await_suspend(std::coroutine_handle<> rest) {
+    pool.post([rest] { rest.resume(); });
+  }
+  Pool &pool;
+};
+
+void home_made_awaiter_moves_to_a_pool() {
+  static thread_local int user = 0;
+  const auto serve = [](Pool &pool, int id) -> Detached {
+    user = id;
+    co_await MoveTo(pool);
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} 'user' afterwards [pool-thread-local-across-await]
+    require(user == id);
+  };
+  Pool pool(1);
+  serve(pool, at_run_time(7));
+}
+
+void guard_restores_on_another_thread() {
+  static thread_local int trace = 0;
+  const auto serve = [](Pool &pool, int id) -> Detached {
+    Scoped span(trace, id);
+    co_await MoveTo(pool);
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} 'trace' afterwards [pool-thread-local-across-await]
+    // CHECK: note: 'trace' is restored here
+  };
+  Pool pool(1);
+  serve(pool, at_run_time(7));
+  require(trace == 0);
+}
+
+void awaiter_carries_it() {
+  static thread_local int user = 0;
+  struct Carrying : MoveTo {
+    using MoveTo::MoveTo;
+    void await_resume() { user = saved; }
+    int saved = user;
+  };
+  const auto serve = [](Pool &pool, int id) -> Detached {
+    user = id;
+    co_await Carrying(pool);
+    require(user == id);
+  };
+  Pool pool(2);
+  for (int id = 1; id <= 4; ++id)
+    serve(pool, at_run_time(id));
+}
+
+void posted_job_installs_it() {
+  static thread_local int user = 0;
+  struct Installing : MoveTo {
+    using MoveTo::MoveTo;
+    void await_suspend(std::coroutine_handle<> rest) {
+      pool.post([rest, saved = user] {
+        Scoped installed(user, saved);
+        rest.resume();
+      });
+    }
+  };
+  const auto serve = [](Pool &pool, int id) -> Detached {
+    user = id;
+    co_await Installing(pool);
+    require(user == id);
+  };
+  Pool pool(2);
+  for (int id = 1; id <= 4; ++id)
+    serve(pool, at_run_time(id));
+}
+
+void awaiter_is_always_ready() {
+  static thread_local int user = 0;
+  const auto serve = [](int id) -> Detached {
+    user = id;
+    co_await std::suspend_never();
+    require(user == id);
+  };
+  Pool pool(2);
+  for (int id = 1; id <= 4; ++id)
+    pool.post([=] { serve(at_run_time(id)); });
+}
+
 int main() {
   GOES_WRONG(coroutines_take_turns_on_one_thread);
   FINISHES(alone_on_one_thread);
@@ -178,5 +274,10 @@ int main() {
   FINISHES(set_in_each_round);
   GOES_WRONG(scratch_buffer_filled_before_suspending);
   FINISHES(state_of_the_thread);
+  GOES_WRONG(home_made_awaiter_moves_to_a_pool);
+  GOES_WRONG(guard_restores_on_another_thread);
+  FINISHES(awaiter_carries_it);
+  FINISHES(posted_job_installs_it);
+  FINISHES(awaiter_is_always_ready);
   return verdict();
 }
