@@ -28,22 +28,27 @@ static bool encloses(const facts::Instruction &Outer,
 }
 
 void Lazy::reads(Cell &Place, Value &Own) {
-  if (roleOf(Place).MadeInPass == W.Pass && Place.Initial) {
-    // Where it was made on some paths only, the others would make the same.
-    bool IsOther = false;
+  const Role &Is = roleOf(Place);
+  if (Is.IsMadeLazily || Is.MadeInPass == W.Pass) {
+    // It is the same where it was made on some paths only, and after a call
+    // that was skipped.
+    const Value Made =
+        Is.MadeInPass == W.Pass ? Place.Initial : Value{Make.Zero};
+    bool IsOther = !Made;
     forEachAlternative(Own.Known, [&](Term Case) {
-      IsOther |= Case != Make.Zero && Case != Place.Initial.Known;
+      IsOther |= Case->isConstant() && Case != Make.Zero && Case != Made.Known;
     });
     if (!IsOther)
-      Own = Place.Initial;
-    return;
+      Own = Made;
+    if (Is.MadeInPass == W.Pass)
+      return;
   }
   if (Own.Known != Make.Zero || Place.IsCounter || Place.Field == W.Size ||
       Place.Field == W.Elements)
     return;
   const Object &Root = *Place.Root;
   if (Root.Maker != &Self && Root.Kind != Object::Opaque &&
-      (roleOf(Place).IsMadeLazily || Self.Parent || Self.Start->InnerLoop ||
+      (Is.IsMadeLazily || Self.Parent || Self.Start->InnerLoop ||
        Self.From != Activation::Main ||
        (Root.Variable && (Now.Assumed || !E.OpenLoops.empty()))) &&
       !E.Initialising)
@@ -142,11 +147,16 @@ const Instruction *Lazy::runTest(const Instruction &Test) {
   W.learn(*Empty).MadeInPass = W.Pass;
   const auto Keep = [&](const State &After) {
     if (After.IsLive)
-      Before.compare(After.Memory, UINT32_MAX,
-                     [&](uint32_t Id, Value, Value Set) {
-                       if (Set)
-                         W.cell(Id).Initial = Set;
-                     });
+      Before.compare(
+          After.Memory, UINT32_MAX, [&](uint32_t Id, Value, Value Set) {
+            Cell &Changed = W.cell(Id);
+            if (Set)
+              Changed.Initial = Set;
+            // What a flag guards is made along with it.
+            if (Set && Changed.Root->Variable && Set.Known->is(Node::Address) &&
+                !Changed.isThreadLocal())
+              W.learn(Changed).MadeInPass = W.Pass;
+          });
   };
   for (const Jump &Exit : drop_begin(F->Jumps, FirstJump))
     if (Exit.What != Jump::Throw)
