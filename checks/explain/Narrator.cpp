@@ -217,6 +217,7 @@ void Narrator::addWiring(Finding &Found, const Trail *Route,
   for (; Route; Route = Route->Before)
     if (Route->What == Trail::Stored)
       Stores.push_back(Route);
+  SmallDenseSet<StringRef, 4> Named;
   for (auto [Index, Each] : enumerate(Stores)) {
     // The line that hands the pool over is where the way to this store parts
     // from the way to where the pointer was before.
@@ -226,7 +227,8 @@ void Narrator::addWiring(Finding &Found, const Trail *Route,
     for (const Step &Outer : stepsTo(Each->Site))
       if (Line = Outer.Line; !Line->contains(Before))
         break;
-    if (Each->Place->name() != name(*Pool.Place))
+    if (Each->Place->name() != name(*Pool.Place) &&
+        Named.insert(Each->Place->name()).second)
       addNote(Found, exactly(Line),
               "'" + Each->Place->name() + "' is " + quoted(*Pool.Place) +
                   " for this object");

@@ -147,7 +147,7 @@ static Term excessiveParties(const TaskGraph &Graph, const Executor &Pool,
   const bool IsChosenElsewhere =
       Graph.isPartial() &&
       (Inside->has(Node::HasExternal) || Waiting->has(Node::HasExternal));
-  if (Fits || IsChosenElsewhere)
+  if (Fits || IsChosenElsewhere || Waiting == Make.One || Inside == Make.One)
     return nullptr;
   return isAtLeast(Make, Inside, Waiting) || Inside->has(Node::HasUnknown)
              ? Waiting

@@ -159,6 +159,14 @@ Value Memory::load(Value Pointer) {
       !Of->is(facts::TypeKind::Pointer) && !E.Ask.matters(Of) &&
       (Found.Known->is(Node::Integer) || Found.Known->is(Node::String)))
     Found.Known = Make.fresh(Node::Unknown, &site(), {Found.Known});
+  // One cell stands for all of a buffer, whose bytes are not all the same.
+  if (const Cell *Only = Places.size() == 1 ? Places.front().Place : nullptr;
+      Only && Found.Known->is(Node::Unknown) &&
+      Found.Known->is(Node::Contents) &&
+      (Only->Holds ? Only->IsSummary && Only->Holds->is(facts::TypeKind::Scalar)
+                   : !Only->Parent && Only->Root->Kind == Object::Opaque &&
+                         !F->Code->IsModel))
+    Found.Known = unknown();
   // A handle to itself came the way that the object did.
   if (Found.Known == Pointer.Known)
     Found.From = Pointer.From;

@@ -95,7 +95,8 @@ static bool turnsOnLimit(Term Fact, ArrayRef<Term> Guards) {
   Term Default = Limit;
   while (Default->is(Node::Unknown) && !Default->Operands.empty())
     Default = (*Default)[0];
-  if (!Limit->is(Node::Unknown) || boundsOf(Default).Low > 0)
+  if (!(Limit->is(Node::Unknown) || Limit->is(Node::External)) ||
+      boundsOf(Default).Low > 0)
     return false;
   bool IsCompared = false;
   for (Term Guard : Guards)
