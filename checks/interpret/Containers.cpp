@@ -126,6 +126,12 @@ void Containers::forEach(Value Container, function_ref<void(Value)> Body) {
   Cell *Whole = E.Memory.onlyTarget(Container);
   if (!Whole)
     return Run({unknown()}, element(Container, {}));
+  // A list that is searched for an entry serves as a map does.
+  if (Whole->isThreadLocal() && !F->Code->IsModel &&
+      any_of(ArrayRef(At, At->Size), [](const Instruction &Step) {
+        return Step.Code == facts::Op::Return && Step.Operands.Size;
+      }))
+    E.Tell.recycles(*Whole);
   const Value Found = items(*Whole, Container.From);
   const SmallVector<Term, 4> Items = itemsOf(Found.Known);
   if (!F->Code->IsModel)
