@@ -66,8 +66,7 @@ void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
   }
   for (Cell *Part : to_vector<8>(Place.Children))
     if (Part->isNamedField() || Place.Extent || Part->Field == W.Size ||
-        Part->Field == W.Elements || (!By.Body && !IsLibrarys) ||
-        (Place.isThreadLocal() && lastComponent(By.Name) == "operator="))
+        Part->Field == W.Elements || (!By.Body && !IsLibrarys))
       forget({Part, To.Gate}, By, IsExternal);
 }
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <numeric>
 #include <ranges>
+#include <span>
 #include <unordered_map>
 
 using Future = std::future<void>;
@@ -300,6 +301,48 @@ static void anotherPoolsFutures() {
   });
 }
 
+static void pairOfFutures() {
+  Pool pool(1);
+  pool.post([&] {
+    Pool other(1);
+    auto [near, far] = std::pair(pool.submit([] {}), other.submit([] {}));
+    far.get();
+    near.get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void partOfASpan() {
+  Pool pool(1);
+  pool.post([&] {
+    auto parts = start(pool);
+    for (Future &each : std::span(parts).subspan(1))
+      each.get();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void extractedNode() {
+  Pool pool(1);
+  pool.post([&] {
+    std::map<int, Future> parts;
+    parts.emplace(1, pool.submit([] {}));
+    parts.extract(1).mapped().get();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
+static void rangeOfAKey() {
+  Pool pool(1);
+  pool.post([&] {
+    std::multimap<int, Future> parts;
+    parts.emplace(1, pool.submit([] {}));
+    for (auto [at, end] = parts.equal_range(1); at != end; ++at)
+      at->second.get();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'pool' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  });
+}
+
 int main() {
   counted();
   reduced();
@@ -328,4 +371,8 @@ int main() {
   noDeadline();
   aDeadline();
   anotherPoolsFutures();
+  pairOfFutures();
+  partOfASpan();
+  extractedNode();
+  rangeOfAKey();
 }

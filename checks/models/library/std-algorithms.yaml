@@ -2,7 +2,7 @@
 # or that are common enough to deserve exact counts. The others are read.
 adaptors:
   - "std::{for_each,transform,generate,accumulate,find,find_if,any_of,all_of,none_of,copy,copy_n,copy_if,move}"
-  - "std::ranges::__{copy,move,copy_or_move}{,_fn,::__fn}::operator()"
+  - "std::ranges::__{copy,move,copy_or_move,generate}{,_fn,::__fn}::operator()"
 models:
   - calls: [std::for_each]
     do: 'for (each : *container_of(arg0)) invoke(arg2, each)'
@@ -62,11 +62,11 @@ models:
     do: overwrite(&this, arg0)
   - calls: [std::iota]
     do: overwrite(container_of(arg0), *box(unknown()))
-  - calls: [std::generate]
+  - calls: [std::generate, "std::ranges::__generate{,_fn,::__fn}::operator()"]
     do: >
-      let range = container_of(arg0);
+      let range = range_of(arg0);
       if (extent(*range) && is_number(*element(*range))) *element(*range) = unknown();
-      for (each : *range) construct(each, invoke(arg2))
+      for (each : *range) construct(each, invoke(arg(argc() - 1)))
 
   # These reorder or search, and show elements to a predicate. Their moves are not followed.
   - define: show_elements(range, &test)

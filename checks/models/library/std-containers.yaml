@@ -93,7 +93,10 @@ models:
   - calls: ["std::initializer_list::(range)", "std::span::(range)"]
     do: return *this
   - calls: ["std::span::(construct)"]
-    do: 'this = argc() == 1 ? (is(arg0, "std::span") ? arg0 : &arg0) : unknown()'
+    do: 'this = argc() == 1 ? (is(arg0, "std::span") ? arg0 : &arg0) : argc() == 2 && is_iterator(arg0) ? arg0.of : unknown()'
+  # A part is taken for the whole.
+  - calls: ["std::span::{first,last,subspan}"]
+    do: return this
   - calls: ["std::span::operator[]"]
     do: return *element(*this, arg0)
   - define: size_of(&container)
@@ -111,6 +114,21 @@ models:
     do: return find(this, arg0) != 0
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::find"]
     do: 'let found = find(this, arg0); iterator(result, &this, found ? -1 : this.size, found)'
+  - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{lower,upper}_bound"]
+    do: iterator(result, &this, unknown(), 0)
+  - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::equal_range"]
+    do: iterator(result.first, &this, unknown(), 0); iterator(result.second, &this, unknown(), 0)
+  # A node points to its entry.
+  - calls: ["std::{map,*multimap,*_map}::extract"]
+    do: >
+      if (is_iterator(arg0)) { result = element_at(arg0); erase(this); }
+      else { result = find(this, arg0); erase(this, arg0); }
+  - calls: ["std::{_Node_handle*,__*node_handle*}::*"]
+    do: >
+      if (calls("mapped")) return this->second;
+      if (calls("key")) return this->first;
+      if (calls("empty")) return this == 0;
+      if (calls("operator bool")) return this != 0
   - calls: ["std::{map,*multimap,*_map}::{emplace,try_emplace,insert_or_assign,insert}"]
     do: >
       if (argc() == 0) return;

@@ -10,10 +10,10 @@ sealed:
   - "{__gnu_debug,__pstl}::*"
   - __cxxabiv1
 # These pass on whatever they are given, so their types do not show what they carry.
-read: ["std::{ranges,identity,counted_iterator,tuple,_Tuple_impl,_Head_base,__tuple_impl,__tuple_leaf}",
+read: ["std::{ranges,get,__pair_get,__get_pair,identity,counted_iterator,tuple,_Tuple_impl,_Head_base,__tuple_impl,__tuple_leaf}",
        "std::{coroutine_handle,noop_coroutine*,suspend_always,suspend_never}"]
 carriers: ["std::{function,move_only_function,copyable_function,function_ref,any}"]
-adaptors: ["std::{get,operator==,operator!=,operator<}"]
+adaptors: ["std::{operator==,operator!=,operator<}"]
 aliases:
   "std::{copyable_function,function_ref}": std::function
   "std::__optional_{storage,destruct}_base": std::optional
@@ -121,9 +121,11 @@ models:
 
   - calls: [std::pair::(construct)]
     do: if (argc() == 2) { construct(this.first, arg0); construct(this.second, arg1); } else if (argc() == 1) { construct(this.first, arg0.first); construct(this.second, arg0.second); }
+  - calls: [std::pair::operator=]
+    do: construct(this.first, arg0.first); construct(this.second, arg0.second)
   - calls: [std::make_pair]
     do: construct(result.first, arg0); construct(result.second, arg1)
-  - calls: [std::get]
+  - calls: ["std::get(std::{variant,array})"]
     do: >
       if (!is(arg0, "std::variant")) return member(arg0);
       let held = alternative(arg0);
