@@ -308,9 +308,13 @@ static std::string plainName(const Cell &Place) {
           (Place.Root->NamedBy->Field->Owner + "::").str());
   for (const Cell *Named = IsImplementation ? &Narrator::wrapperOf(Place)
                                             : &Place;
-       Named; Named = Named->Root->Container)
+       Named; Named = Named->Root->Container) {
+    // The parts of a tuple have no names that a user knows.
+    while (Named->Parent && Named->name().contains('#'))
+      Named = Named->Parent;
     if (!Named->name().empty())
       return Named->name().str();
+  }
   return Place.Holds ? lastComponent(Place.Holds->Name).str() : "pool";
 }
 

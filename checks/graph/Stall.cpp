@@ -33,6 +33,22 @@ distinctReleases(const Wait &Waited, const Condition &Awaited) {
   return Kept;
 }
 
+/// Whether a bounded channel holds all that is ever put in it.
+static bool hasRoomForAll(const TaskGraph &Graph, const Condition &Awaited) {
+  Terms &Make = Graph.Make;
+  Term Room = Awaited.Direction < 0 ? Graph.headroomOf(Awaited, -1) : nullptr;
+  if (!Room || Awaited.cell().Field != Graph.W.Size)
+    return false;
+  Term Put = Make.Zero;
+  for (const Write &Each : Graph.W.writesTo(Awaited.cell()))
+    if (isStep(Each, 1))
+      Put = Make.add(Put, Graph.instances({Each.Site, Each.Time, Each.Assumed},
+                                          Awaited.cell()));
+  return isAtLeast(
+      Make, Graph.sizeOf({Make.add(Room, atStart(Make, Awaited.Read))}).Count,
+      Put);
+}
+
 namespace {
 
 /// None means that the wait can end. A stall with no chain means that this way
@@ -216,6 +232,8 @@ private:
     if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);
     const bool Takes = stepAfter(W, Waited, Awaited);
+    if (Takes && hasRoomForAll(Graph, Awaited))
+      return CanEnd;
     bool IsResource = false;
     // Room for one is made by any that takes one out.
     Verdict Found =

@@ -209,6 +209,42 @@ void Containers::fill(Cell &Container, Value Count) {
   E.Memory.write(W.child(Container, W.Size), Count);
 }
 
+static bool isWrittenSince(const Cell &Place, uint32_t Time) {
+  return Place.WrittenAt > Time ||
+         any_of(Place.Children,
+                [&](const Cell *Part) { return isWrittenSince(*Part, Time); });
+}
+
+bool Containers::leadsToWhatMatters(Cell &Place) {
+  bool Leads = E.Ask.matters(Place.Holds);
+  forEachAlternative(E.Memory.ownValue(Place).Known, [&](Term Case) {
+    Leads |= Case->is(Node::Address) && E.Ask.matters(Case->cell()->Holds);
+  });
+  return Leads || any_of(Place.Children,
+                         [&](Cell *Part) { return leadsToWhatMatters(*Part); });
+}
+
+/// Any of \p Elements may be the one that is erased, unless it was moved out
+/// of \p Since then.
+void Containers::destroyOneOf(Value Elements, uint32_t Since) {
+  SmallVector<Term, 4> Candidates;
+  for (Term Item : itemsOf(Elements.Known)) {
+    Term Element = elementOf(Item);
+    if (!Element->is(Node::Address))
+      continue;
+    if (isWrittenSince(*Element->cell(), Since))
+      return;
+    if (leadsToWhatMatters(*Element->cell()))
+      Candidates.push_back(Element);
+  }
+  if (Candidates.empty() || E.Ask.isHandedOver(Elements))
+    return;
+  // The others stay, and so do the cells that stand for them.
+  const State Before = Now;
+  E.Objects.destroy({Make.choice(Candidates)}, nullptr);
+  Now = Before;
+}
+
 void Containers::remove(Cell &Container, Cell::End At) {
   Cell &Elements = W.child(Container, W.Elements);
   Cell &Size = W.child(Container, W.Size);
@@ -218,6 +254,8 @@ void Containers::remove(Cell &Container, Cell::End At) {
   SmallVector<Term, 4> Items = itemsOf(here(Own.Known));
   const bool IsSettled =
       !E.Memory.read(Size).Known->has(Node::HasShared | Node::HasCarried);
+  if (At == Cell::Emptied && (Items.size() != 1 || Found.mark()))
+    destroyOneOf(Found, std::max(userFrame().Began, Size.WrittenAt));
   E.Memory.write(Size, {Make.Zero}, Make.integer(-1));
   if (Items.empty() || (At == Cell::Emptied && Items.size() > 1))
     return;

@@ -98,6 +98,8 @@ public:
                Value Given = {});
 
 private:
+  bool leadsToWhatMatters(Cell &Place);
+  void destroyOneOf(Value Elements, uint32_t Since);
   Value items(Cell &Container, const Trail *From);
   Cell &presenceOf(Cell &Entry);
 };

@@ -107,6 +107,13 @@ SmallVector<Function *, 2> CallGraph::targetsOf(const Function &Code,
   return Targets.takeVector();
 }
 
+/// Whether a library's container or pointer destroys some of what it holds.
+static bool dropsContents(const Function &Method) {
+  return Method.Model && Method.owner() &&
+         is_contained({"erase", "clear", "reset"},
+                      Method.Name.rsplit("::").second);
+}
+
 void CallGraph::scan(Function &Caller) {
   const Vertex From = (*this)[Caller];
   Module &Home = *Caller.Home;
@@ -130,6 +137,8 @@ void CallGraph::scan(Function &Caller) {
       Runs((*this)[*Named]);
       if (Function *Built = Named->Home->function(Named->Declared->Forwarded))
         Runs((*this)[*Built]);
+      if (dropsContents(*Named))
+        link(From, destructionOf(*Named->owner()), Calls);
       if (Step.Flags & Instruction::Virtual)
         for (const Implementation Each : Hierarchy.implementations(*Named))
           link(From, (*this)[*Each.Method], Calls);

@@ -23,13 +23,17 @@ void Holding::lock(Value Pointer, unsigned Options) {
   if (!Mutex || !Now.IsLive)
     return;
   Cell &Counted = countedFor(*Mutex, Options);
-  const bool IsTried = Options & models::Tries;
+  // A class of the user's may be recursive inside, and an empty one is no lock.
+  const bool IsUsers = hasOwnFields(Mutex->Holds);
+  const bool IsTried =
+      Options & models::Tries || (IsUsers && Mutex->Holds->fields().empty() &&
+                                  Mutex->Holds->bases().empty());
   W.learn(Counted).IsQueuedFor |= !IsTried;
   T.Waiting.count(Counted, Make.integer(-1), Now);
   if (isFetching(Now))
     return;
-  Self.Locks.push_back(
-      {event(), Mutex, &Counted, bool(Options & models::Recursive), IsTried});
+  Self.Locks.push_back({event(), Mutex, &Counted,
+                        IsUsers || Options & models::Recursive, IsTried});
   if (roleOf(*Mutex).IsHeldLong && Self.On)
     T.ObservedAt = W.tick();
 }

@@ -224,6 +224,12 @@ void Queues::turns(const Loop &Open) {
       hasAddedTo(*Source))
     return;
   const Cell &Size = W.child(*Source->Parent, W.Size);
+  // A loop that goes round only when it finds nothing is the wait, and no more.
+  if (any_of(factsSince(Now.Assumed, Open.Head.Assumed), [&](Term Fact) {
+        return Fact->is(Node::IsZero) && (*Fact)[0]->is(Node::Shared) &&
+               (*Fact)[0]->cell() == &Size;
+      }))
+    return;
   bool WaitsForIt = T.Waiting.notesOn(Open).Pauses &&
                     Size.ReadAt > Open.Began &&
                     Source->Ends & (Cell::PoppedFront | Cell::PoppedBack);

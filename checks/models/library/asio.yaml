@@ -18,7 +18,7 @@ models:
     do: 'asio_require(result, arg0, arg1); if (argc() > 2 && is(arg2, "**::never_t")) result.never_blocks = 1'
   - calls: ["{boost::,}asio::**::{require,prefer}"]
     do: asio_require(result, this, arg0)
-  - calls: ["{boost::,}asio::{thread_pool,io_context}::basic_executor_type::context"]
+  - calls: ["{boost::,}asio::{thread_pool,io_context}::basic_executor_type::context", "{boost::,}asio::{executor,execution::**}::context"]
     do: return *this
   - define: make_strand(&holder, &target)
     do: let strand = new(); executor(*strand, 1); runs_on(*strand, target); holder = strand; strand->target = &target
