@@ -137,8 +137,9 @@ private:
       if (By->Parent &&
           is_contained(map_range(Own, std::mem_fn(&Acquire::Pool)), &Pool))
         Users.push_back(By);
-    const bool IsOneObject =
-        !Pool.Place->Root->IsMany && !Graph.isOneOfMany(*Pool.Place, Users);
+    const bool IsOneObject = Pool.Place->Root->Kind != Object::Opaque &&
+                             !Pool.Place->Root->IsMany &&
+                             !Graph.isOneOfMany(*Pool.Place, Users);
     const bool MayBeResized =
         Graph.isPartial() &&
         (Graph.isExposed(*Pool.Place) || Pool.Capacity.IsExternal);
