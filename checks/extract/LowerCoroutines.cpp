@@ -1,7 +1,8 @@
 //===- LowerCoroutines.cpp - Coroutines and their awaiters ----------------===//
 //
 // A coroutine whose promise can be read is spelled out as the standard defines
-// it. That of a sealed library is a plain body, and models say what awaits do.
+// it. That of a modelled library is a plain body, and models say what awaits
+// do.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,9 +18,16 @@ static bool isSealedClass(Symbols &Table, QualType T) {
   return !Class || Table.isSealed(Class);
 }
 
+static bool hasModel(Symbols &Table, QualType T, StringRef Member) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && models::builtIns().ByName.find(
+                      (Table.qualified(Class) + "::" + Member).str());
+}
+
 void Lowering::coroutine(const FunctionDecl *Function,
                          const CoroutineBodyStmt *Body) {
   if (Body->hasDependentPromiseType() ||
+      hasModel(Table, Function->getReturnType(), "(lazy)") ||
       isSealedClass(Table, Body->getPromiseDecl()->getType()))
     return statement(Body->getBody());
   const SourceLocation Loc = Body->getBeginLoc();
@@ -65,6 +73,7 @@ void Lowering::coroutineReturn(const CoreturnStmt *Return) {
 
 bool Lowering::suspend(const CoroutineSuspendExpr *Await) {
   if (Promise.What == Operand::None ||
+      hasModel(Table, Await->getOperand()->getType(), "(await)") ||
       isSealedClass(Table, Await->getCommonExpr()->getType()))
     return false;
   const SourceLocation Loc = Await->getExprLoc();

@@ -73,6 +73,13 @@ static bool canBeAhead(const TaskGraph &Graph, const Activation &Task,
           (&Task != &Awaited && Graph.repeatsTogether(Task, Awaited, Mutex)));
 }
 
+/// Whether another thread starts \p Task and waits for it, as in a load.
+/// Nothing shows that such a phase overlaps with \p Holder.
+static bool isAnothersPhase(const Activation &Task, const Activation &Holder) {
+  return Task.JoinTime != Activation::Never && Task.Parent != &Holder &&
+         !Holder.descendsFrom(Task.Parent);
+}
+
 static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
                                           const Executor &Pool,
                                           const Wait &Waited,
@@ -91,7 +98,8 @@ static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
     if (&Task == Waited.By)
       return {Graph.Make.One, Waited.Time};
     const Locking *Wanted =
-        canBeAhead(Graph, Task, *Queued->awaited(), *Held.Mutex)
+        canBeAhead(Graph, Task, *Queued->awaited(), *Held.Mutex) &&
+                !isAnothersPhase(Task, *Waited.By)
             ? contender(Graph, Task, {.Time = Activation::Never}, Waited, Held)
             : nullptr;
     if (Wanted && !Found)
