@@ -84,7 +84,7 @@ models:
   - define: spans_all(&container)
     do: return argc() == 2 && certainly(arg0 == 0 && arg1 == container.size)
   - calls: ["std::{vector,deque,list}::erase"]
-    do: if (argc() == 1 && arg0 == 0) pop_front(this); else if (spans_all(this)) empty_out(this); else erase(this); iterator(result, &this, unknown(), 0)
+    do: if (argc() == 1 && certainly(arg0 == 0)) pop_front(this); else if (spans_all(this)) empty_out(this); else erase(this); iterator(result, &this, unknown(), 0)
 
   - calls: ["std::array::(array)"]
     do: ""
