@@ -1,6 +1,6 @@
 // A framework calls one hook to make the pool, and others that use it. The jobs
 // are plain functions, and all go through one line.
-// RUN: %check_pooltidy %s
+// RUN: not pooltidy check %s -- -std=c++20 | FileCheck %s
 
 #include <deque>
 #include <memory>
