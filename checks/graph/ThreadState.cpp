@@ -205,6 +205,10 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
     return nullptr;
 
+  // Wiping part of a thread's own block puts no task's data there.
+  if (Set->Stored == Graph.Make.Zero && !Place.Root->Variable)
+    return nullptr;
+
   // A write that depends on what was there fills a cache.
   const SmallVector<Term, 4> Tests = inheritedTests(Task, *Set);
   const bool IsFill = !Tests.empty();

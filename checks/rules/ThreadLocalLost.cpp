@@ -61,8 +61,20 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
              [&](const ThreadLocalEvent &Each) {
                return IsDerived || Each.IsOnDemand || Each.Stored == Set.Stored;
              });
+  // Each thread allocates such a block when it first finds none.
+  const bool IsMadeOnDemand =
+      Set.Stored->has(Node::HasAddress) &&
+      any_of(Graph.activations(), [&](const Activation *Any) {
+        return any_of(eventsOf(*Any, ThreadLocalEvent::Written, &Place),
+                      [&](const ThreadLocalEvent &Each) {
+                        return Each.IsOnDemand &&
+                               Each.Site->At == Set.Written->Site->At &&
+                               Each.Content &&
+                               Each.Stored->cell()->Root->Kind == Object::Heap;
+                      });
+      });
   const bool IsHandedWork = Reader.On || Reader.Options & models::AsTask;
-  return !HasItsOwn &&
+  return !HasItsOwn && (IsScoped || !IsMadeOnDemand) &&
          (IsScoped ||
           (IsHandedWork && (!IsDerived || Set.Stored->is(Node::Derived)))) &&
          !Graph.employerOf(Reader);
