@@ -34,29 +34,11 @@ static const Write *arrivalOn(const TaskGraph &Graph, Cell &Count,
   return nullptr;
 }
 
-/// Whether the call that waits moves \p Count on only afterwards, as one does
-/// whose turn has come.
-static bool takesItsTurn(const TaskGraph &Graph, Cell &Count,
-                         const Wait &Waited) {
-  const Context *Call = Waited.Site;
-  while (Call != Waited.By->Start &&
-         (Call->What != Context::Call || Call->Callee->IsModel))
-    Call = Call->Parent;
-  const auto StepsWithin = [&](bool IsLater) {
-    return any_of(Graph.W.writesTo(Count), [&](const Write &Each) {
-      return Each.By == Waited.By && Each.Step &&
-             (Each.Time > Waited.Time) == IsLater && Call->contains(Each.Site);
-    });
-  };
-  return StepsWithin(true) && !StepsWithin(false);
-}
-
 /// It waits on the count itself.
 static std::optional<Meeting> meetingOnCount(const TaskGraph &Graph,
                                              const Wait &Waited,
                                              const Condition &Awaited) {
   if (!Awaited.cell().IsCounter || !Awaited.Direction ||
-      takesItsTurn(Graph, Awaited.cell(), Waited) ||
       !is_contained(Awaited.Releases, arrivalOn(Graph, Awaited.cell(), Waited)))
     return std::nullopt;
   if (Term Parties =

@@ -159,7 +159,9 @@ std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
   // One lock is one fault, however many waits it spans.
   SmallPtrSet<const Locking *, 4> Blamed;
   const auto Add = [&](const std::optional<LockStall> &Found) {
-    if (Found && Blamed.insert(Found->Held).second)
+    // A flag that is spun on may be given up by any thread.
+    if (Found && !roleOf(*Found->Held->Mutex).Free &&
+        Blamed.insert(Found->Held).second)
       Stalls.push_back(*Found);
   };
   for (const Activation *Holder : Graph.W.Activations) {

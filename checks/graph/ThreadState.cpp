@@ -205,8 +205,9 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
     return nullptr;
 
-  // Wiping part of a thread's own block puts no task's data there.
-  if (Set->Stored == Graph.Make.Zero && !Place.Root->Variable)
+  // The flags in a block of the thread's own say which of its parts are valid.
+  if (!Place.Root->Variable && Place.isNamedField() && Place.Holds &&
+      Place.Holds->Name == "bool")
     return nullptr;
 
   // A write that depends on what was there fills a cache.
