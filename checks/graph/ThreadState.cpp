@@ -205,9 +205,10 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
     return nullptr;
 
-  // The flags in a block of the thread's own say which of its parts are valid.
-  if (!Place.Root->Variable && Place.isNamedField() && Place.Holds &&
-      Place.Holds->Name == "bool")
+  // A block that the thread has allocated for several users holds their scratch
+  // space.
+  if (!Place.Root->Variable && Place.isNamedField() &&
+      Place.Parent->isNamedField())
     return nullptr;
 
   // A write that depends on what was there fills a cache.
