@@ -189,6 +189,20 @@ static bool isRunningValue(const Activation &Task,
          Set.Stored->is(Node::Unknown) && !variesByInstance(Task, Set.Stored);
 }
 
+/// Whether \p Place lies in a member of a member of an object on the heap.
+static bool isInNestedBlock(const Cell &Place) {
+  unsigned Members = 0;
+  for (const Cell *Part = &Place; Part;
+       Part = Part->Parent ? Part->Parent : Part->Root->Container) {
+    Members += Part->isNamedField();
+    if (Part->Root->Variable)
+      return false;
+    if (Members > 1)
+      return true;
+  }
+  return false;
+}
+
 const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                                      const Activation &Task,
                                      const Cell &Place) {
@@ -207,8 +221,7 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
 
   // A block that the thread has allocated for several users holds their scratch
   // space.
-  if (!Place.Root->Variable && Place.isNamedField() &&
-      Place.Parent->isNamedField())
+  if (isInNestedBlock(Place))
     return nullptr;
 
   // A write that depends on what was there fills a cache.

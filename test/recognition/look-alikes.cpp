@@ -5,6 +5,7 @@
 #include "../checks/Inputs/pool.h"
 #include "../checks/Inputs/scenarios.h"
 #include <algorithm>
+#include <atomic>
 
 struct Channel {
   virtual ~Channel() = default;
@@ -89,6 +90,42 @@ void list_searched_by_owner() {
     pool.post([&] { require(scratch_of(&pool).owner == &pool); });
 }
 
+struct PerThread {
+  struct {
+    std::string text;
+  } formatting;
+};
+
+PerThread &per_thread() {
+  static thread_local PerThread *block;
+  if (!block)
+    block = new PerThread;
+  return *block;
+}
+
+void scratch_in_a_block_made_on_demand() {
+  Pool pool(2);
+  for (int i = 0; i < 8; ++i)
+    pool.post([i] {
+      std::string &text = per_thread().formatting.text;
+      require(text.size() < 2);
+      text = std::to_string(i);
+    });
+}
+
+void flag_is_cleared_by_the_task() {
+  std::atomic_flag closed;
+  Pool pool(1);
+  while (closed.test_and_set())
+    std::this_thread::yield();
+  pool.submit([&] {
+        closed.clear();
+        while (closed.test_and_set())
+          std::this_thread::yield();
+      })
+      .get();
+}
+
 template <size_t Capacity> class Pipe {
 public:
   void put(int item) {
@@ -135,6 +172,8 @@ int main() {
   FINISHES(moved_out_and_then_erased);
   FINISHES(lock_that_does_nothing);
   FINISHES(list_searched_by_owner);
+  FINISHES(scratch_in_a_block_made_on_demand);
+  FINISHES(flag_is_cleared_by_the_task);
   FINISHES(all_that_is_put_fits);
   HANGS(one_more_than_fits);
   return verdict();
