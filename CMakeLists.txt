@@ -10,6 +10,7 @@ option(POOLTIDY_BUILD_TOOLS "Build the command and the clang-tidy plugin"
   ${PROJECT_IS_TOP_LEVEL})
 option(POOLTIDY_BUILD_TESTS "Build the tests" OFF)
 option(POOLTIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(POOLTIDY_UNITY_BUILD "Compile several sources at a time" ON)
 set(POOLTIDY_LLVM_VERSION 22 CACHE STRING "The major version of LLVM to use")
 
 if(NOT POOLTIDY_BUILD_TOOLS)

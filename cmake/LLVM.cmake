@@ -13,6 +13,8 @@ endif()
 macro(pooltidy_use_llvm)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+  # Most of a file's time goes to LLVM's headers, in the linter too.
+  set(CMAKE_UNITY_BUILD ${POOLTIDY_UNITY_BUILD})
   include_directories(${pooltidy_SOURCE_DIR}/checks
     ${pooltidy_SOURCE_DIR}/runtime/include)
   include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})

@@ -21,10 +21,10 @@ static cl::list<std::string> Files(cl::Positional,
                                    cl::desc("[FILE...] [-- FLAGS]"),
                                    cl::sub(ReadFiles), cl::cat(Category));
 
-static cl::opt<std::string>
-    Build("p", cl::value_desc("build"),
-          cl::desc("compile_commands.json or its folder (default: nearby)"),
-          cl::sub(ReadProject), cl::cat(Category));
+static cl::opt<std::string> BuildFolder(
+    "p", cl::value_desc("build"),
+    cl::desc("compile_commands.json or its folder (default: nearby)"),
+    cl::sub(ReadProject), cl::cat(Category));
 
 static cl::opt<std::string>
     Config("config", cl::value_desc("file"),
@@ -105,9 +105,9 @@ ProjectRequest requestedProject(const CompilerFlags &Flags) {
   Parsing.Plain = Plain;
   Parsing.Jobs = Jobs;
   Parsing.TimeLimit = TimeLimit;
-  return {Build,  Files,       Flags,          Config,           Checks,
-          Sizes,  TargetNames, ExtraArguments, RemovedArguments, AllowsNoPool,
-          Parsing};
+  return {BuildFolder,      Files,        Flags,       Config,
+          Checks,           Sizes,        TargetNames, ExtraArguments,
+          RemovedArguments, AllowsNoPool, Parsing};
 }
 
 bool isVerbose() { return Verbose; }

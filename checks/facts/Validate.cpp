@@ -6,7 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "facts/Validate.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include <cstring>
 #include <vector>
 
@@ -186,7 +188,8 @@ private:
     case SubjectKind::Field:
       return I.Subject && has(U.Fields, I.Subject);
     case SubjectKind::Callee:
-      return has(U.Callees, I.Subject);
+      return has(U.Callees, I.Subject) &&
+             (I.Subject || !(I.Flags & Instruction::Virtual));
     case SubjectKind::Operation:
       return I.Subject == Index(Op::Opaque) ||
              (I.Subject >= Index(Op::Add) && I.Subject <= Index(Op::Remainder));
@@ -204,9 +207,10 @@ private:
         I.Operands.Size < Expected.MinOperands ||
         I.Operands.Size > Expected.MaxOperands || !operands(I.Operands, F))
       return false;
-    if (I.Code == Op::ListElement &&
-        I.Operands.of(U.Operands)[1].What != Operand::Integer)
-      return false;
+    if (I.Code == Op::ListElement)
+      if (const Operand Position = I.Operands.of(U.Operands)[1];
+          Position.What != Operand::Integer || Position.Value < 0)
+        return false;
     uint32_t Children = 0;
     for (uint32_t Offset = 1; Offset < I.Size; ++Children) {
       const Instruction &Child = (&I)[Offset];
@@ -224,29 +228,41 @@ private:
                                    : Children == Expected.Blocks;
   }
 
-  bool typesAreFinite() const {
+  /// Whether no type leads back to itself by the edges that \p AllParts visits.
+  template <class Edges> bool isAcyclic(Edges AllParts) const {
     enum State : uint8_t { Unseen, Open, Finite };
     std::vector<State> States(U.Types.size(), Unseen);
     const auto Visit = [&](const auto &Self, Index I, unsigned Depth) -> bool {
-      if (States[I] != Unseen || Depth > MaxDepth)
-        return States[I] == Finite;
+      if (!I || States[I] != Unseen || Depth > MaxDepth)
+        return !I || States[I] == Finite;
       States[I] = Open;
-      const Type &T = U.Types[I];
-      const auto Part = [&](Index J) { return Self(Self, J, Depth + 1); };
-      // An element's entry is made first, so a chain of pointers ends.
-      if ((T.Element && T.Element >= I) ||
-          (T.Kind == TypeKind::Array && !Part(T.Element)) ||
-          !all_of(T.Bases.of(U.Lists), Part) ||
-          !all_of(T.Fields.of(U.Lists),
-                  [&](Index F) { return Part(U.Fields[F].Type); }))
+      if (!AllParts(U.Types[I],
+                    [&](Index J) { return Self(Self, J, Depth + 1); }))
         return false;
       States[I] = Finite;
       return true;
     };
-    for (Index I = 0; I < U.Types.size(); ++I)
-      if (!Visit(Visit, I, 0))
-        return false;
-    return true;
+    return all_of(seq<Index>(U.Types.size()),
+                  [&](Index I) { return Visit(Visit, I, 0); });
+  }
+
+  /// No type contains itself, or is spelled with itself.
+  bool typesAreFinite() const {
+    // The linker takes entries with one key for one type.
+    DenseSet<StringRef> Keys(U.Types.size());
+    return all_of(U.Types.drop_front(),
+                  [&](const Type &T) {
+                    return Keys.insert(U.string(T.Key)).second;
+                  }) &&
+           isAcyclic([&](const Type &T, auto Part) {
+             return Part(T.Element) && all_of(T.Arguments.of(U.Lists), Part);
+           }) &&
+           isAcyclic([&](const Type &T, auto Part) {
+             return (T.Kind != TypeKind::Array || Part(T.Element)) &&
+                    all_of(T.Bases.of(U.Lists), Part) &&
+                    all_of(T.Fields.of(U.Lists),
+                           [&](Index F) { return Part(U.Fields[F].Type); });
+           });
   }
 
   const Unit &U;

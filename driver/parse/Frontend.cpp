@@ -108,12 +108,12 @@ static std::string findGccHeaders(ArrayRef<const char *> Arguments,
                                   DiagnosticsEngine &Diagnostics) {
   const bool WasQuiet = Diagnostics.getSuppressAllDiagnostics();
   Diagnostics.setSuppressAllDiagnostics(true);
-  driver::Driver Planner(Arguments.front(), llvm::sys::getDefaultTargetTriple(),
-                         Diagnostics);
+  clang::driver::Driver Planner(
+      Arguments.front(), llvm::sys::getDefaultTargetTriple(), Diagnostics);
   Planner.setCheckInputsExist(false);
   SmallVector<const char *> Checking(Arguments);
   Checking.insert(Checking.begin() + 1, "-fsyntax-only");
-  const std::unique_ptr<driver::Compilation> Plan(
+  const std::unique_ptr<clang::driver::Compilation> Plan(
       Planner.BuildCompilation(Checking));
   Diagnostics.setSuppressAllDiagnostics(WasQuiet);
   if (Plan)

@@ -36,6 +36,34 @@ TEST(Validate, RejectsAListPositionThatIsNoConstant) {
   EXPECT_FALSE(isValid(std::move(Made).finish()));
 }
 
+TEST(Validate, RejectsANegativeListPosition) {
+  UnitBuilder Made = sound();
+  Made.Operands[1].Value = -1;
+  EXPECT_FALSE(isValid(std::move(Made).finish()));
+}
+
+TEST(Validate, RejectsAVirtualCallOfNothing) {
+  for (const bool IsVirtual : {false, true}) {
+    UnitBuilder Made = sound();
+    Made.Instructions[1].Code = Op::Call;
+    Made.Instructions[1].Flags = IsVirtual ? Instruction::Virtual : 0;
+    EXPECT_EQ(isValid(std::move(Made).finish()), !IsVirtual);
+  }
+}
+
+TEST(Validate, RejectsATypeThatIsSpelledWithItself) {
+  enum Way { Sound, AsArgument, ByKey };
+  for (const Way Made : {Sound, AsArgument, ByKey}) {
+    UnitBuilder Facts = sound();
+    Facts.Types.resize(3);
+    Facts.Types[1].Key = Facts.intern(Made == ByKey ? "list" : "item");
+    Facts.Types[2].Key = Facts.intern("list");
+    Facts.Types[2].Arguments = {0, 1};
+    Facts.Lists = {Made == AsArgument ? 2U : 1U};
+    EXPECT_EQ(isValid(std::move(Facts).finish()), Made == Sound);
+  }
+}
+
 TEST(Validate, RejectsMembersOfNoType) {
   UnitBuilder Made = sound();
   Made.Lists = {1};
