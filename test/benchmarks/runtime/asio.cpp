@@ -3,6 +3,7 @@
 #include "shapes.h"
 
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 
 namespace {
@@ -11,6 +12,14 @@ struct pool {
   explicit pool(int count) : threads(count) {}
   void post(auto task) { boost::asio::post(threads, std::move(task)); }
   auto submit(auto task) { return submit_packaged(*this, task); }
+  auto post_after(std::chrono::microseconds delay, auto task) {
+    boost::asio::steady_timer timer(threads, delay);
+    timer.async_wait([task](boost::system::error_code cancelled) {
+      if (!cancelled)
+        task();
+    });
+    return timer;
+  }
 
   boost::asio::thread_pool threads;
 };

@@ -4,11 +4,14 @@
 
 #include <pooltidy/runtime.h>
 
+#include <numeric>
+
 namespace {
 
 struct pool : pooltidy::thread_pool {
   using nesting = pool;
   struct helped_by_main;
+  struct limited_to_64;
 
   explicit pool(int threads, pooltidy::pool_options options = {})
       : thread_pool(threads, std::move(options)) {}
@@ -21,6 +24,15 @@ struct pool : pooltidy::thread_pool {
       last = last.then(*this, step);
     last.get();
   }
+  int sum_of(int count, auto part) {
+    std::vector<pooltidy::future<int>> parts;
+    for (int i = 0; i < count; ++i)
+      parts.push_back(submit(part));
+    return when_all(std::move(parts))
+        .then(*this,
+              [](auto all) { return std::reduce(all.begin(), all.end()); })
+        .get();
+  }
 };
 
 struct pool::helped_by_main : pool {
@@ -28,6 +40,10 @@ struct pool::helped_by_main : pool {
 
   explicit helped_by_main(int threads)
       : pool(threads, {.run_in_waiter = true}) {}
+};
+
+struct pool::limited_to_64 : pool {
+  explicit limited_to_64(int threads) : pool(threads, {.max_queued = 64}) {}
 };
 
 const int added = (add_pool<pool>("pooltidy"), 0);

@@ -6,15 +6,15 @@
 #ifndef POOLTIDY_TEST_BENCHMARKS_RUNTIME_SHAPES_H
 #define POOLTIDY_TEST_BENCHMARKS_RUNTIME_SHAPES_H
 
+#include "fork_join.h"
 #include "timing.h"
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <condition_variable>
+#include <coroutine>
 #include <future>
 #include <mutex>
-#include <random>
 #include <string>
 #include <thread>
 #include <vector>
@@ -53,6 +53,41 @@ private:
   bool finished_ = false;
 };
 
+/// Calls `body` on that many threads at once, the caller being one.
+void on_threads(int threads, auto body) {
+  std::vector<std::jthread> others;
+  for (int i = 1; i < threads; ++i)
+    others.emplace_back(body);
+  body();
+}
+
+/// For the libraries whose queue has no limit.
+template <class Pool, int Limit> class with_limit {
+public:
+  explicit with_limit(int threads) : pool_(threads) {}
+
+  void post(auto task) {
+    std::unique_lock lock(mutex_);
+    left_.wait(lock, [this] { return queued_ < Limit; });
+    ++queued_;
+    lock.unlock();
+    pool_.post([this, task] { leave(), task(); });
+  }
+
+private:
+  void leave() {
+    std::unique_lock lock(mutex_);
+    --queued_;
+    lock.unlock();
+    left_.notify_one();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable left_;
+  int queued_ = 0;
+  Pool pool_;
+};
+
 /// Posts `tasks` copies of `work`, shared among `producers`, and waits for
 /// them.
 template <class Pool>
@@ -72,10 +107,7 @@ auto posts(int threads, int producers, int tasks, auto work,
         state, tasks,
         [&] {
           batch.reset(tasks);
-          std::vector<std::jthread> others;
-          for (int i = 1; i < producers; ++i)
-            others.emplace_back(produce);
-          produce();
+          on_threads(producers, produce);
           batch.wait();
           return true;
         },
@@ -137,186 +169,131 @@ template <class Pool> auto chains(int length) {
   };
 }
 
-template <class Pool> auto futures(int tasks, auto work) {
-  return [=](benchmark::State &state) {
-    Pool pool(2);
-    const auto task = [&work] { return work(), 1; };
-    std::vector<decltype(pool.submit(task))> results;
-    time_batches(state, tasks, [&] {
-      for (int i = 0; i < tasks; ++i)
-        results.push_back(pool.submit(task));
-      int sum = 0;
-      for (auto &result : results)
-        sum += result.get();
-      results.clear();
-      return sum == tasks;
-    });
-  };
-}
-
-/// Repeats `body`, which returns false for a wrong answer. `Pool::enter` runs
-/// it in the way that is usual for that library.
-template <class Pool> auto nested(int threads, double tasks, auto body) {
-  return [=](benchmark::State &state) {
-    typename Pool::nesting pool(threads);
-    time_batches(state, tasks,
-                 [&] { return pool.enter([&] { return body(pool); }); });
-  };
-}
-
-bool fill_group(auto &pool, int tasks, auto work) {
-  std::vector<int> results(static_cast<std::size_t>(tasks));
-  auto group = pool.group();
-  for (int &each : results)
-    group.run([&each, work] { work(), each = 1; });
-  group.wait();
-  return std::ranges::count(results, 1) == tasks;
-}
-
-/// As `nested`, but `body` is called on the main thread.
-template <class Pool> auto from_main(double tasks, auto body) {
-  return [=](benchmark::State &state) {
-    typename Pool::nesting pool(2);
-    time_batches(state, tasks, [&] { return body(pool); });
-  };
-}
-
-template <class Pool> auto groups_from_main(int tasks, auto work) {
-  return from_main<Pool>(
-      tasks, [=](auto &pool) { return fill_group(pool, tasks, work); });
-}
-
-template <class Pool> int fibonacci(Pool &pool, int n, const auto &leaf) {
-  if (n < 2)
-    return leaf(), n;
-  int first = 0;
-  auto group = pool.group();
-  group.run([&] { first = fibonacci(pool, n - 1, leaf); });
-  const int second = fibonacci(pool, n - 2, leaf);
-  group.wait();
-  return first + second;
-}
-
-template <class Pool> void quicksort(Pool &pool, int *first, int *last) {
-  if (last - first < 500)
-    return std::sort(first, last);
-  const int pivot = first[(last - first) / 2];
-  int *equal = std::partition(first, last, [=](int x) { return x < pivot; });
-  int *above = std::partition(equal, last, [=](int x) { return x == pivot; });
-  auto group = pool.group();
-  group.run([&] { quicksort(pool, first, equal); });
-  quicksort(pool, above, last);
-  group.wait();
-}
-
-inline const std::vector<int> &shuffled() {
-  static const std::vector<int> numbers = [] {
-    std::vector<int> made(200'000);
-    std::ranges::generate(made, std::minstd_rand());
-    return made;
-  }();
-  return numbers;
-}
-
-/// Splits `nodes` at random among up to four children.
-template <class Pool> void uneven_tree(Pool &pool, unsigned seed, int nodes) {
-  compute<1>();
-  std::minstd_rand random(seed);
-  auto group = pool.group();
-  for (int left = nodes - 1, child = 0; left > 0; ++child) {
-    const int share = child == 3 ? left : 1 + static_cast<int>(random()) % left;
-    left -= share;
-    group.run([&pool, share, next = static_cast<unsigned>(random() >> 3)] {
-      uneven_tree(pool, next, share);
-    });
-  }
-  group.wait();
-}
-
-/// A turn counts as a task.
+/// Each of `clients` threads submits `tasks` and gets them, `rounds` times.
 template <class Pool>
-auto loops(int turns, auto work, std::chrono::microseconds rest = {}) {
+auto futures(int threads, int tasks, auto work, int clients = 1,
+             int rounds = 1) {
+  return [=](benchmark::State &state) {
+    Pool pool(threads);
+    const auto task = [&work] { return work(), 1; };
+    std::atomic<bool> right = true;
+    const auto client = [&] {
+      thread_local std::vector<decltype(pool.submit(task))> results;
+      for (int round = 0; round < rounds; ++round) {
+        for (int i = 0; i < tasks; ++i)
+          results.push_back(pool.submit(task));
+        int sum = 0;
+        for (auto &result : results)
+          sum += result.get();
+        results.clear();
+        if (sum != tasks)
+          right = false;
+      }
+    };
+    time_batches(state, tasks * clients * rounds,
+                 [&] { return on_threads(clients, client), right.load(); });
+  };
+}
+
+/// One task is declared to follow all the others.
+template <class Pool> auto gatherings(int tasks) {
   return [=](benchmark::State &state) {
     Pool pool(2);
-    std::vector<float> values(static_cast<std::size_t>(turns));
-    time_batches(
-        state, turns,
-        [&] {
-          pool.loop(turns,
-                    [&work, data = values.data()](int i) { work(data, i); });
-          return values.back() > 0;
-        },
-        rest);
+    time_batches(state, tasks,
+                 [&] { return pool.sum_of(tasks, [] { return 1; }) == tasks; });
   };
 }
 
-template <class Pool> void add_nesting_shapes(const std::string &name) {
-  add_run("group_in_task", name, nested<Pool>(2, 10'000, [](auto &pool) {
-            return fill_group(pool, 10'000, [] {});
-          }));
-  add_run("fibonacci", name, nested<Pool>(2, 121'392, [](auto &pool) {
-            return fibonacci(pool, 25, [] {}) == 75'025;
-          }));
-  add_run("fibonacci_100us", name, nested<Pool>(2, 232, [](auto &pool) {
-            return fibonacci(pool, 12, compute<100>) == 144;
-          }));
-  add_run("quicksort", name, nested<Pool>(2, 200'000, [](auto &pool) {
-            std::vector<int> numbers = shuffled();
-            quicksort(pool, numbers.data(), numbers.data() + numbers.size());
-            return std::ranges::is_sorted(numbers);
-          }));
-  add_run("uneven_tree_16_threads", name,
-          nested<Pool>(16, 20'000, [](auto &pool) {
-            return uneven_tree(pool, 1, 20'000), true;
-          }));
+struct detached {
+  struct promise_type {
+    detached get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+};
+
+/// What a coroutine awaits to go on on `pool`.
+template <class Pool> decltype(auto) move_to(Pool &pool) {
+  struct by_post : std::suspend_always {
+    Pool &pool;
+    void await_suspend(std::coroutine_handle<> rest) { pool.post(rest); }
+  };
+  if constexpr (requires { operator co_await(pool); })
+    return pool;
+  else
+    return by_post{{}, pool};
 }
 
-/// These need a pool whose waiting main thread runs tasks.
-template <class Pool> void add_shapes_from_main(const std::string &name) {
-  add_run("main_group_1", name, groups_from_main<Pool>(1, [] {}));
-  add_run("main_group_8", name, groups_from_main<Pool>(8, [] {}));
-  add_run("main_group_8_of_10us", name, groups_from_main<Pool>(8, compute<10>));
-  add_run("main_group_10000", name, groups_from_main<Pool>(10'000, [] {}));
-  add_run("main_fibonacci", name, from_main<Pool>(10'945, [](auto &pool) {
-            return fibonacci(pool, 20, [] {}) == 6'765;
-          }));
-}
-
-/// Some of the same, on a pool with its default options.
-template <class Pool> void add_default_groups(const std::string &name) {
-  add_run("default_group_1", name, groups_from_main<Pool>(1, [] {}));
-  add_run("default_group_8_of_10us", name,
-          groups_from_main<Pool>(8, compute<10>));
-  add_run("default_group_10000", name, groups_from_main<Pool>(10'000, [] {}));
-}
-
-template <class Pool> void add_loops(const std::string &name) {
-  const auto scale = [](float *data, int i) { data[i] = data[i] / 2 + 1; };
-  const auto slow = [](float *data, int i) { compute<1>(), data[i] = 1; };
-  add_run("loop_16", name, loops<Pool>(16, scale));
-  add_run("loop_1000", name, loops<Pool>(1'000, scale));
-  add_run("loop_1000000", name, loops<Pool>(1'000'000, scale));
-  add_run("loop_64_of_1us", name, loops<Pool>(64, slow));
-  add_run("idle_then_loop", name, loops<Pool>(200, slow, 1ms));
-  add_run("loop_uneven", name, loops<Pool>(400, [](float *data, int i) {
-            data[i] = 1;
-            for (; i < 400; i += 10)
-              compute<1>();
-          }));
-  const auto heavy_from = [](int first) {
-    return loops<Pool>(400, [first](float *data, int i) {
-      data[i] = 1;
-      if (first <= i && i < first + 20)
-        compute<100>();
+/// Each coroutine goes back and forth between two pools of one thread.
+template <class Pool> auto hops(int coroutines, int each) {
+  return [=](benchmark::State &state) {
+    countdown ended;
+    Pool pools[] = {Pool(1), Pool(1)};
+    const auto travel = [&]() -> detached {
+      for (int hop = 0; hop < each; ++hop)
+        co_await move_to(pools[hop % 2]);
+      ended.arrive();
+    };
+    time_batches(state, coroutines * each, [&] {
+      ended.reset(coroutines);
+      for (int i = 0; i < coroutines; ++i)
+        travel();
+      ended.wait();
+      return true;
     });
   };
-  add_run("loop_heavy_start", name, heavy_from(0));
-  add_run("loop_heavy_inside", name, heavy_from(270));
+}
+
+/// Sets timers for up to `longest`, and waits for them or cancels them.
+template <class Pool>
+auto timers(int count, std::chrono::microseconds longest, bool cancelled) {
+  return [=](benchmark::State &state) {
+    countdown rung;
+    Pool pool(2);
+    const auto ring = [&rung] { rung.arrive(); };
+    std::vector<decltype(pool.post_after(longest, ring))> set;
+    set.reserve(static_cast<std::size_t>(count));
+    time_batches(state, count, [&] {
+      rung.reset(count);
+      for (int i = 0; i < count; ++i)
+        set.push_back(pool.post_after(longest / (1 + i % 7), ring));
+      if (cancelled)
+        for (auto &each : set)
+          each.cancel();
+      else
+        rung.wait();
+      set.clear();
+      return true;
+    });
+  };
+}
+
+/// A pool is made for one task.
+template <class Pool> auto lifetimes(int threads) {
+  return [=](benchmark::State &state) {
+    time_batches(state, 1, [&] {
+      return Pool(threads).submit([] { return true; }).get();
+    });
+  };
+}
+
+template <class Pool> void add_limited(const std::string &name) {
+  add_run("limit_64", name, posts<Pool>(2, 1, 10'000, [] {}));
+  add_run("limit_64_8_producers", name, posts<Pool>(2, 8, 16'000, [] {}));
+  add_run("limit_64_4_producers_5us", name,
+          posts<Pool>(2, 4, 2'000, compute<5>));
 }
 
 template <class Pool> void add_pool(const std::string &name) {
   const auto nothing = [] {};
   add_run("post", name, posts<Pool>(2, 1, 10'000, nothing));
+  const auto query = [] { std::this_thread::sleep_for(100us); };
+  add_run("post_1_thread", name, posts<Pool>(1, 1, 10'000, nothing));
+  add_run("post_64_threads", name, posts<Pool>(64, 1, 10'000, nothing));
+  add_run("post_64_threads_5us", name, posts<Pool>(64, 1, 2'000, compute<5>));
+  add_run("post_64_threads_asleep", name, posts<Pool>(64, 1, 1'000, query));
   add_run("post_16_threads", name, posts<Pool>(16, 1, 10'000, nothing));
   add_run("post_4_producers", name, posts<Pool>(2, 4, 40'000, nothing));
   add_run("post_32_producers", name, posts<Pool>(2, 32, 64'000, nothing));
@@ -329,15 +306,37 @@ template <class Pool> void add_pool(const std::string &name) {
   add_run("post_100us", name, posts<Pool>(2, 1, 200, compute<100>));
   add_run("post_chain", name, cascades<Pool>(1, 10'000));
   add_run("post_tree", name, cascades<Pool>(2, 14));
-  add_run("futures", name, futures<Pool>(10'000, nothing));
-  add_run("round_trip", name, futures<Pool>(1, nothing));
-  add_run("round_trip_5us", name, futures<Pool>(1, compute<5>));
-  add_run("futures_8_of_10us", name, futures<Pool>(8, compute<10>));
+  add_run("futures", name, futures<Pool>(2, 10'000, nothing));
+  add_run("round_trip", name, futures<Pool>(2, 1, nothing));
+  add_run("round_trip_5us", name, futures<Pool>(2, 1, compute<5>));
+  add_run("futures_8_of_10us", name, futures<Pool>(2, 8, compute<10>));
+  add_run("futures_8_clients", name, futures<Pool>(2, 2'000, nothing, 8));
+  add_run("round_trip_1_thread", name, futures<Pool>(1, 1, nothing));
+  add_run("round_trip_64_threads", name, futures<Pool>(64, 1, nothing));
+  add_run("round_trip_8_clients", name, futures<Pool>(2, 1, nothing, 8, 200));
+  add_run("round_trip_8_clients_5us", name,
+          futures<Pool>(2, 1, compute<5>, 8, 200));
   add_run("ping_pong", name, ping_pong<Pool>(1'000));
+  add_run("coroutine_hops", name, hops<Pool>(1, 1'000));
+  add_run("coroutine_hops_100", name, hops<Pool>(100, 100));
   add_run("idle_then_one", name, posts<Pool>(2, 1, 1, nothing, 1ms));
   add_run("idle_then_burst", name, posts<Pool>(2, 1, 200, compute<1>, 1ms));
   if constexpr (requires(Pool pool) { pool.chain(1, nothing); })
     add_run("then_chain", name, chains<Pool>(2'000));
+  if constexpr (requires(Pool pool) { pool.sum_of(1, [] { return 1; }); })
+    add_run("when_all_1000", name, gatherings<Pool>(1'000));
+  if constexpr (requires(Pool pool) { pool.post_after(1us, nothing); }) {
+    add_run("timers_rung", name, timers<Pool>(10'000, 1ms, false));
+    add_run("timers_cancelled", name, timers<Pool>(10'000, 1h, true));
+  }
+  if constexpr (requires { typename Pool::limited_to_64; })
+    add_limited<typename Pool::limited_to_64>(name);
+  else
+    add_limited<with_limit<Pool, 64>>(name);
+  if constexpr (!requires { Pool::shares_threads; }) {
+    add_run("start_and_stop", name, lifetimes<Pool>(2));
+    add_run("start_and_stop_64", name, lifetimes<Pool>(64));
+  }
   if constexpr (requires { typename Pool::nesting; })
     add_nesting_shapes<Pool>(name);
   if constexpr (requires { typename Pool::helped_by_main; }) {

@@ -6,6 +6,8 @@
 
 #include <taskflow/algorithm/for_each.hpp>
 
+#include <numeric>
+
 namespace {
 
 struct pool {
@@ -26,13 +28,26 @@ struct pool {
   void loop(int turns, auto body) {
     tf::Taskflow graph;
     graph.for_each_index(0, turns, 1, body);
-    executor.run(graph).wait();
+    if (executor.this_worker())
+      executor.corun(graph);
+    else
+      executor.run(graph).wait();
   }
   void chain(int length, auto step) {
     tf::AsyncTask last = executor.silent_dependent_async(step);
     while (--length != 1)
       last = executor.silent_dependent_async(step, last);
     executor.dependent_async(step, last).second.get();
+  }
+  int sum_of(int count, auto part) {
+    std::vector<int> all(static_cast<std::size_t>(count));
+    std::vector<tf::AsyncTask> parts;
+    for (int &each : all)
+      parts.push_back(
+          executor.silent_dependent_async([&each, part] { each = part(); }));
+    const auto sum = [&] { return std::reduce(all.begin(), all.end()); };
+    return executor.dependent_async(sum, parts.begin(), parts.end())
+        .second.get();
   }
 
   tf::Executor executor;

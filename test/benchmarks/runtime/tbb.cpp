@@ -22,6 +22,8 @@ struct arena {
 };
 
 struct pool : arena {
+  /// Its workers belong to the process, so an arena starts and stops none.
+  static constexpr bool shares_threads = true;
   using helped_by_main = pool;
   struct nesting : arena {
     explicit nesting(int threads) : arena(threads, 1) {}
