@@ -21,6 +21,7 @@ function(add_runtime_tests name)
     resource_pool_test.cpp
     shutdown_test.cpp
     sizing_test.cpp
+    standstill_test.cpp
     starvation_test.cpp
     stress_test.cpp
     task_group_test.cpp
@@ -46,7 +47,8 @@ function(add_runtime_tests name)
 endfunction()
 
 add_runtime_tests(runtime-tests)
-add_runtime_tests(runtime-tests-tsan -DSANITIZED -fsanitize=thread)
+add_runtime_tests(runtime-tests-tsan -DSANITIZED -DTHREAD_SANITIZED
+  -fsanitize=thread)
 add_runtime_tests(runtime-tests-asan -DSANITIZED
   -fsanitize=address,undefined -fno-sanitize-recover=all)
 

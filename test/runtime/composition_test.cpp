@@ -189,3 +189,29 @@ TEST(ParallelFor, SharesARunOfSlowTurnsWhereverItLies) {
     });
   }
 }
+
+TEST(ParallelFor, AnInnerLoopIsSharedOnceTheOuterRunsOutOfTurns) {
+  thread_pool pool(2);
+  std::vector<int> calls(6400);
+  std::latch begun(1);
+  std::atomic<bool> shared = false;
+  parallel_for(pool, 0, 2, [&](int row) {
+    if (row != 0)
+      return begun.wait();
+    const auto owner = std::this_thread::get_id();
+    parallel_for(pool, calls, [&](int &each) {
+      ++each;
+      if (std::this_thread::get_id() != owner)
+        shared = true;
+      if (&each == &calls[0]) {
+        begun.count_down();
+        EXPECT_TRUE(eventually(
+            [] { return detail::this_thread().full_loop->cancelled(); }));
+      } else if (&each == &calls[1000]) {
+        EXPECT_TRUE(eventually([&] { return shared.load(); }));
+      }
+    });
+  });
+  EXPECT_TRUE(shared);
+  EXPECT_EQ(std::ranges::count(calls, 1), 6400);
+}

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 static_assert(
@@ -106,7 +107,8 @@ TEST(Operations, ANewWorkerTakesNeitherCpusNorSignalsFromItsSubmitter) {
     sched_getaffinity(0, sizeof cpus, &cpus);
     sigset_t signals;
     pthread_sigmask(SIG_BLOCK, nullptr, &signals);
-    return std::pair(CPU_COUNT(&cpus), sigismember(&signals, SIGUSR1));
+    return std::tuple(CPU_COUNT(&cpus), sigismember(&signals, SIGUSR1),
+                      prctl(PR_GET_TIMERSLACK));
   };
   thread_pool pool(cached{2});
   const gate busy(pool);
@@ -118,6 +120,7 @@ TEST(Operations, ANewWorkerTakesNeitherCpusNorSignalsFromItsSubmitter) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    detail::wake_this_thread_punctually();
     EXPECT_EQ(pool.submit(setting).get(), expected);
   }).join();
 }

@@ -34,13 +34,12 @@ namespace detail {
 /// wherever it lies.
 template <class Turns> class shared_loop {
 public:
-  shared_loop(thread_pool &pool, std::uintmax_t count, Turns &turns,
-              std::source_location where)
+  shared_loop(thread_pool &pool, std::uintmax_t first, std::uintmax_t count,
+              Turns &turns, std::source_location where)
       : turns_(turns), pool_(access::scheduler_of(pool)),
         threads_(std::min<std::uintmax_t>(pool_.max_threads, count)),
         stride_(1 + count / threads_ / 64), shares_(threads_), where_(where),
         group_(pool, where) {
-    std::uintmax_t first = 0;
     for (std::size_t i = 0; i < threads_; ++i) {
       shares_[i].next = first;
       shares_[i].end = first += count / threads_ + (i < count % threads_);
@@ -48,8 +47,6 @@ public:
   }
 
   void run() {
-    if (!pool_.admits_caller())
-      pool_.refuse();
     work(0);
     group_.wait(where_);
   }
@@ -70,6 +67,9 @@ private:
   }
 
   void work(std::size_t thread) {
+    const override_with within(this_thread().full_loop,
+                               threads_ == pool_.max_threads ? &group_.state_
+                                                             : nullptr);
     try {
       call_in(2 * thread + 1);
       call_in(2 * thread + 2);
@@ -126,6 +126,27 @@ private:
   task_group group_;
 };
 
+/// While an outer loop has turns for all the pool's threads, an inner one gains
+/// nothing by sharing its own. It looks again after each eighth of a share.
+template <class Turns>
+void run_loop(thread_pool &pool, std::uintmax_t count, Turns &turns,
+              std::source_location where) {
+  const scheduler &workers = access::scheduler_of(pool);
+  if (!workers.admits_caller())
+    workers.refuse();
+  std::uintmax_t next = 0;
+  if (const group_state *outer = this_thread().full_loop;
+      outer && &outer->pool == &workers) {
+    const std::uintmax_t stride = count / workers.max_threads / 8;
+    while (stride != 0 && next != count && !outer->cancelled()) {
+      const std::uintmax_t first = next;
+      turns(first, next += std::min(stride, count - first));
+    }
+  }
+  if (next != count)
+    shared_loop(pool, next, count - next, turns, where).run();
+}
+
 } // namespace detail
 
 /// Calls `body(i)` for each `i` from `first` up to, but not including, `last`.
@@ -145,9 +166,8 @@ void parallel_for(
     for (auto i = static_cast<index>(base + from); i < stop; ++i)
       (void)std::invoke(body, index{i});
   };
-  detail::shared_loop(pool, static_cast<std::uintmax_t>(+end) - base, turns,
-                      where)
-      .run();
+  detail::run_loop(pool, static_cast<std::uintmax_t>(+end) - base, turns,
+                   where);
 }
 
 /// Calls `body` with each element.

@@ -326,6 +326,7 @@ template <class Pool> void add_pool(const std::string &name) {
   if constexpr (requires(Pool pool) { pool.sum_of(1, [] { return 1; }); })
     add_run("when_all_1000", name, gatherings<Pool>(1'000));
   if constexpr (requires(Pool pool) { pool.post_after(1us, nothing); }) {
+    add_run("timer_1ms", name, timers<Pool>(1, 1ms, false));
     add_run("timers_rung", name, timers<Pool>(10'000, 1ms, false));
     add_run("timers_cancelled", name, timers<Pool>(10'000, 1h, true));
   }

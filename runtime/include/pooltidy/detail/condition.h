@@ -73,6 +73,8 @@ public:
   virtual void watch() const noexcept {}
   /// Whether it can never be ready while these threads sleep.
   virtual bool blocked_by(stuck_threads &stuck) const = 0;
+  /// Whether a thread that `blocked_by` does not know of may make it ready.
+  virtual bool may_depend_on_anyone() const noexcept { return false; }
   /// Completes "waits for ...". Called only when it is not ready.
   virtual std::string describe() const = 0;
   /// Until when the wait that just ended was spent in line behind other work.

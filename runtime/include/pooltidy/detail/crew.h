@@ -21,6 +21,7 @@
 #include <forward_list>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -35,6 +36,7 @@ struct worker {
   unsigned prompt_steals = 0;
   bool stocked = false;
   worker *victim = this;
+  clock::time_point found_at; ///< Its last task, while there is a guest.
 
   alignas(cache_line) worker *next = nullptr;
   std::size_t index = 0;
@@ -42,6 +44,8 @@ struct worker {
   std::thread thread;
   parker *bed = nullptr; ///< Whoever clears this releases it.
   bool called = false;   ///< To work, rather than to end.
+  census::entry listed;
+  parker cradle; ///< The bed of a thread that starts out asleep.
 };
 
 struct crew_size {
@@ -69,15 +73,19 @@ protected:
 
 class crew {
 public:
-  crew(employer &pool, crew_size size)
-      : pool_(pool), size_(size), spare_(size.max_threads) {}
+  crew(employer &pool, crew_size size, std::string name)
+      : name_(std::move(name)), pool_(pool), size_(size),
+        spare_(size.max_threads) {}
 
-  void start() {
+  /// Threads that start `asleep` cost next to nothing until they are needed.
+  void start(bool asleep) {
     const std::lock_guard lock(mutex_);
     while (threads_ < size_.min_threads)
-      hire();
+      asleep ? hire_sleeper() : hire();
   }
 
+  /// What the names of its threads begin with.
+  const std::string &name() const noexcept { return name_; }
   const thread_starter &starter() const noexcept { return starter_; }
   worker *first() const noexcept { return first_.load(); }
   std::size_t size() const noexcept { return threads_; }
@@ -94,7 +102,7 @@ public:
       wake_one();
   }
 
-  bool is_searching() const noexcept { return searching_ != 0; }
+  std::size_t searchers() const noexcept { return searching_; }
   void begin_search() noexcept { ++searching_; }
 
   void end_search() noexcept {
@@ -117,28 +125,22 @@ public:
       return true;
     }
     parker bed;
-    self.bed = &bed;
-    self.called = false;
-    sleepers_.push_back(&self);
+    put_to_bed(self, bed);
     note_if_idle();
     if (threads_ > size_.min_threads) {
       lock.unlock();
-      if (!bed.wait(clock::now() + size_.idle_timeout)) {
-        lock.lock();
-        if (self.bed && threads_ > size_.min_threads) {
-          retire(self, lock);
-          return false;
-        }
+      if (bed.wait(clock::now() + size_.idle_timeout))
+        return self.called;
+      lock.lock();
+      if (self.bed && threads_ > size_.min_threads) {
+        retire(self, lock);
+        return false;
       }
     }
-    if (lock)
-      lock.unlock();
+    self.listed.set_dormant(waits().idle_threads, self.bed != nullptr);
+    lock.unlock();
     bed.wait();
-    if (self.called)
-      return true;
-    lock.lock();
-    retire(self, lock);
-    return false;
+    return self.called;
   }
 
   /// For when work has vanished without a worker's doing.
@@ -170,11 +172,14 @@ public:
     draining_ = true;
     note_if_idle();
     lock.unlock();
-    if (!waits().sleep(lull(*this, true), options))
+    if (!wait_for(lull(*this, true), options))
       return false;
     const std::lock_guard joining(join_mutex_);
     lock.lock();
     join_last_retired({}, lock);
+    for (worker &each : workers_)
+      if (each.thread.joinable())
+        each.thread.join();
     return true;
   }
 
@@ -212,7 +217,19 @@ private:
     ++waits().awake_workers;
   }
 
-  void hire() {
+  void put_to_bed(worker &sleepy, parker &bed) noexcept {
+    sleepy.bed = &bed;
+    sleepy.called = false;
+    sleepers_.push_back(&sleepy);
+  }
+
+  static parker &take_bed(worker &woken) noexcept {
+    woken.listed.set_dormant(waits().idle_threads, false);
+    return *std::exchange(woken.bed, nullptr);
+  }
+
+  /// Gives a vacant place the thread that `start` returns for it.
+  template <class Start> worker &fill_vacancy(Start start) {
     if (vacancies_.empty()) {
       // Going to sleep and retiring must not need memory.
       sleepers_.reserve(2 * std::bit_floor(threads_ + 1));
@@ -224,16 +241,44 @@ private:
       vacancies_.push_back(&added);
     }
     worker &place = *vacancies_.back();
-    place.thread =
-        starter_.start(mutex_, [this, &place] { pool_.work(place); });
+    place.thread = start(place);
     vacancies_.pop_back();
-    count_searcher();
     ++threads_;
+    return place;
+  }
+
+  void take_name(const worker &self) const {
+    name_this_thread(name_, '-' + std::to_string(self.index));
+  }
+
+  void hire() {
+    fill_vacancy([this](worker &place) {
+      return starter_.start(mutex_, [this, &place] {
+        take_name(place);
+        pool_.work(place);
+      });
+    });
+    count_searcher();
+  }
+
+  /// Only for the thread that made the pool, whose CPUs and signals it
+  /// inherits.
+  void hire_sleeper() {
+    worker &hired = fill_vacancy([this](worker &place) {
+      return std::thread([this, &place] {
+        take_name(place);
+        place.cradle.wait();
+        if (place.called)
+          pool_.work(place);
+      });
+    });
+    put_to_bed(hired, hired.cradle);
+    hired.listed.set_dormant(waits().idle_threads, true);
   }
 
   [[gnu::noinline]] void wake_one() noexcept {
     std::unique_lock lock(mutex_);
-    if (searching_ != 0 || spare_ == 0 || dismissed_)
+    if (searching_ != 0 || spare_ == 0 || threads_ == 0)
       return;
     if (sleepers_.empty())
       return grow();
@@ -241,10 +286,10 @@ private:
     worker &chosen = *sleepers_.back();
     sleepers_.pop_back();
     chosen.called = true;
-    parker *bed = std::exchange(chosen.bed, nullptr);
+    parker &bed = take_bed(chosen);
     count_searcher();
     lock.unlock();
-    bed->release();
+    bed.release();
   }
 
   void grow() noexcept {
@@ -268,25 +313,25 @@ private:
     if (!idle())
       return;
     ++lulls_;
+    if (draining_) {
+      for (worker *each : sleepers_)
+        take_bed(*each).release();
+      sleepers_.clear();
+      threads_ = 0;
+    }
     if (is_awaited())
       waits().wake(this);
-    if (!draining_ || std::exchange(dismissed_, true))
-      return;
-    for (worker *each : sleepers_)
-      std::exchange(each->bed, nullptr)->release();
   }
 
   void retire(worker &self, std::unique_lock<std::mutex> &lock) {
     std::erase(sleepers_, &self);
     vacancies_.push_back(&self);
-    const bool last = --threads_ == 0;
+    --threads_;
     join_last_retired(std::move(self.thread), lock);
-    if (last)
-      waits().wake(this);
   }
 
-  /// Each thread that ends joins the one before it, so that at most one is left
-  /// for the shutdown to join.
+  /// Each thread that retires joins the one before it, so that at most one is
+  /// left for the shutdown to join.
   void join_last_retired(std::thread next, std::unique_lock<std::mutex> &lock) {
     std::thread previous = std::exchange(last_retired_, std::move(next));
     lock.unlock();
@@ -294,6 +339,7 @@ private:
       previous.join();
   }
 
+  const std::string name_;
   employer &pool_;
   const crew_size size_;
   std::atomic<worker *> first_{nullptr};
@@ -311,7 +357,6 @@ private:
   std::vector<worker *> vacancies_;
   std::thread last_retired_;
   bool draining_ = false;
-  bool dismissed_ = false;
   std::mutex join_mutex_;
   const thread_starter starter_;
 };

@@ -20,7 +20,7 @@ void assist(scheduler &pool, scope &whole, const awaited_task &awaited,
     return awaited.done() || news() ||
            (part = pool.take_part_of(whole, patient)) != nullptr;
   };
-  if (!this_thread().spin.until([&] { return look(false); })) {
+  if (!spin_until([&] { return look(false); })) {
     struct offer {
       scope &to;
       ~offer() { to.helper = nullptr; }

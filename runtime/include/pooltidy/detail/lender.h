@@ -116,6 +116,7 @@ private:
       }
       return !ready();
     }
+    bool may_depend_on_anyone() const noexcept override { return true; }
     std::string describe() const override { return pool.describe(count); }
     clock::time_point in_line_until() const noexcept override {
       return clock::time_point::max();

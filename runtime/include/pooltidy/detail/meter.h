@@ -11,11 +11,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 
-#include <fcntl.h>
 #include <time.h>
-#include <unistd.h>
 
 namespace pooltidy::detail {
 
@@ -55,16 +54,9 @@ private:
   /// The second field of schedstat. Keeping the file open would cost the
   /// program a descriptor for each worker.
   void read_wait_for_core() noexcept {
-    const int file =
-        ::open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-      return;
-    if (char text[80] = {}; ::read(file, text, sizeof text - 1) > 0) {
-      char *second = nullptr;
-      std::strtoll(text, &second, 10);
+    const auto text = read_system_file<80>("/proc/thread-self/schedstat");
+    if (const char *second = std::strchr(text.data(), ' '))
       wait_for_core_ = nanoseconds(std::strtoll(second, nullptr, 10));
-    }
-    ::close(file);
   }
 
   nanoseconds off_core_{}, wait_for_core_{};

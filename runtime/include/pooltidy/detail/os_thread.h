@@ -6,22 +6,27 @@
 #include <pooltidy/detail/deadline.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
 #include <utility>
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <linux/futex.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #endif
 
@@ -37,6 +42,27 @@ inline thread_id system_thread_id() noexcept {
   static constinit std::atomic<thread_id> last{0};
   return ++last;
 #endif
+}
+
+/// The start of a file in /proc, or nothing.
+template <std::size_t Size>
+std::array<char, Size> read_system_file(const char *path) noexcept {
+  std::array<char, Size> text{};
+  if (const int file = ::open(path, O_RDONLY | O_CLOEXEC); file >= 0) {
+    [[maybe_unused]] const auto size = ::read(file, text.data(), Size - 1);
+    ::close(file);
+  }
+  return text;
+}
+
+/// How many threads the process has; zero if the system does not tell.
+inline std::size_t system_thread_count() noexcept {
+  const auto status = read_system_file<4096>("/proc/self/status");
+  const char *line = std::strstr(status.data(), "\nThreads:");
+  char *end = nullptr;
+  const std::size_t count =
+      line ? std::strtoul(std::strchr(line, ':') + 1, &end, 10) : 0;
+  return end && *end == '\n' ? count : 0;
 }
 
 struct address_range {
@@ -80,8 +106,15 @@ inline void name_this_thread([[maybe_unused]] const std::string &name,
 #endif
 }
 
-/// Starts threads with the CPUs and the signal mask of the thread that made it,
-/// and not those of whichever thread happens to need one.
+/// Linux lets a timed sleep last 50 µs longer unless it is told otherwise.
+inline void wake_this_thread_punctually() noexcept {
+#ifdef __linux__
+  ::prctl(PR_SET_TIMERSLACK, 1UL);
+#endif
+}
+
+/// Starts threads with the CPUs, the signal mask and the timer slack of the
+/// thread that made it, and not those of whichever thread happens to need one.
 class thread_starter {
 public:
   thread_starter() noexcept {
@@ -95,6 +128,9 @@ public:
   template <class Body> std::thread start(std::mutex &held, Body body) const {
     std::thread started([this, &held, body = std::move(body)] {
       ::pthread_sigmask(SIG_SETMASK, &signals_, nullptr);
+#ifdef __linux__
+      ::prctl(PR_SET_TIMERSLACK, slack_);
+#endif
       std::unique_lock(held).unlock();
       body();
     });
@@ -108,6 +144,7 @@ private:
   ::sigset_t signals_{};
 #ifdef __linux__
   ::cpu_set_t cpus_[8] = {};
+  const long slack_ = ::prctl(PR_GET_TIMERSLACK);
 #endif
 };
 

@@ -34,15 +34,14 @@ public:
                 ? std::make_shared<error_handler>(std::move(options.on_error))
                 : nullptr,
             size.max_threads),
-        thread_name_(options.name.empty() ? "pooltidy" : options.name),
         on_start_(std::move(options.on_start)), measuring_(options.measure),
         lone_(size.max_threads == 1),
         takes_guests_(options.run_in_waiter &&
                       !(lone_ || on_start_ || measuring_)),
         when_full_(options.when_full), limit_(*this, options.max_queued),
-        crew_(*this, size) {
+        crew_(*this, size, options.name.empty() ? "pooltidy" : options.name) {
     try {
-      crew_.start();
+      crew_.start(/*asleep=*/!on_start_);
     } catch (...) {
       shutdown({});
       throw;
@@ -58,7 +57,6 @@ public:
   bool closed() const noexcept { return door_.closed(); }
   bool dropping() const noexcept { return dropping_; }
   std::stop_token stop_token() const noexcept { return stop_.get_token(); }
-  const std::string &thread_name() const noexcept { return thread_name_; }
   crew &threads() noexcept { return crew_; }
   const crew &threads() const noexcept { return crew_; }
   const meter *measurements() const noexcept {
@@ -141,7 +139,7 @@ public:
       return part || ended() || (part = take_part_of(whole, false)) ||
              shared_.size() != 0;
     };
-    while (me.spin.until(look) && part)
+    while (spin_until(look) && part)
       run_or_drop(*part);
     seat_.leave();
     if (needs_every_worker())
@@ -233,7 +231,7 @@ private:
   /// The seat is kept for a task whose submitter may come for it.
   [[gnu::always_inline]] void announce_work(bool keep_seat = false) noexcept {
     crew_.announce_work();
-    if (seat_.is_open() && !keep_seat && !crew_.is_searching()) [[unlikely]]
+    if (seat_.is_open() && !keep_seat && crew_.searchers() == 0) [[unlikely]]
       seat_.reclaim();
   }
 
@@ -266,7 +264,8 @@ private:
   }
 
   /// A steal costs the queue's owner more than a tiny task does. So a thief
-  /// pauses after each, for as long as the queue is very busy meanwhile.
+  /// with no tasks of its own pauses after each, for as long as the queue is
+  /// very busy meanwhile.
   static void give_way(worker &self, const task_queue &robbed) noexcept {
     if (self.prompt_steals != 0) {
       --self.prompt_steals;
@@ -289,7 +288,7 @@ private:
       other = other->next ? other->next : crew_.first();
       if (task *found = other->queue.pop_if(wanted, patient)) {
         self.victim = other;
-        if (other != &self)
+        if (other != &self && self.queue.size() == 0)
           give_way(self, other->queue);
         return found;
       }
@@ -320,30 +319,41 @@ private:
   [[gnu::noinline]] task *search(worker &self, adaptive_spin &spin) {
     if (std::exchange(self.stocked, false))
       --stocked_;
+    // A guest is quicker to run a tiny task than to hand it over.
+    const bool was_tiny =
+        seat_.is_open() && clock::now() - self.found_at < tiny_task;
+    const auto holds_back = [&] { return was_tiny && seat_.is_open(); };
     task *found = nullptr;
     for (;;) {
-      spin.until([&] {
-        // A guest is quicker to run a tiny task than to hand it over.
-        relax_cpu(seat_.is_open() ? 160 : 0);
-        return (found = find(self, false)) != nullptr || seat_.is_wanted() ||
-               (crew_.is_awaited() && crew_.busy() == 0);
-      });
+      const std::uint32_t before = shared_.changes();
+      spin_until(
+          [&] {
+            relax_cpu(holds_back() ? 400 : 0);
+            return (found = find(self, false)) != nullptr ||
+                   seat_.is_wanted() ||
+                   (crew_.is_awaited() && crew_.busy() == 0);
+          },
+          spin);
       if (found)
         break;
       if (seat_.is_wanted())
         stand_aside(self);
+      else if (holds_back() && crew_.searchers() == 1 &&
+               shared_.changes() != before)
+        continue; // Or the guest would have to wake it.
       else if (!crew_.sleep(self))
         return nullptr;
       if ((found = find(self, true)))
         break;
     }
     crew_.end_search();
+    if (seat_.is_open())
+      self.found_at = clock::now();
     return found;
   }
 
   /// Not noexcept, which would unwind the stack of a task that terminates.
   void work(worker &self) override {
-    name_this_thread(thread_name_, '-' + std::to_string(self.index));
     if (on_start_)
       call_unawaited(*this, [&] { on_start_(self.index); });
     thread_state &me = this_thread();
@@ -367,7 +377,8 @@ private:
     }
   }
 
-  const std::string thread_name_;
+  static constexpr std::chrono::microseconds tiny_task{4};
+
   const std::function<void(std::size_t)> on_start_;
   const bool measuring_, lone_, takes_guests_;
   const full_queue when_full_;

@@ -88,15 +88,16 @@ private:
 /// nothing.
 class adaptive_spin {
 public:
-  template <class Done> bool until(Done done, bool briefly = false) {
+  /// It gives up early if the cores are `crowded`.
+  template <class Done, class Crowded> bool until(Done done, Crowded crowded) {
     if (done())
       return true;
     if (skips_ != 0) {
       --skips_;
       return false;
     }
-    const auto end =
-        std::chrono::steady_clock::now() + (briefly ? budget / 16 : budget);
+    const auto start = std::chrono::steady_clock::now();
+    std::chrono::nanoseconds spent{};
     unsigned pauses = 4;
     do {
       relax_cpu(pauses);
@@ -105,7 +106,8 @@ public:
         return true;
       }
       pauses = std::min(2 * pauses, 32u);
-    } while (std::chrono::steady_clock::now() < end);
+      spent = std::chrono::steady_clock::now() - start;
+    } while (spent < budget / 16 || (spent < budget && !crowded()));
     skips_ = penalty_;
     penalty_ = std::min(2 * penalty_ + 1, 63u);
     return false;

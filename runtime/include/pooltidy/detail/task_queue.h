@@ -119,6 +119,8 @@ class shared_queue {
 public:
   std::size_t size() const noexcept { return in_.size() + out_.size(); }
 
+  std::uint32_t changes() const noexcept { return out_.changes(); }
+
   bool certainly_empty() const noexcept {
     return in_.certainly_empty() && out_.certainly_empty();
   }

@@ -20,6 +20,7 @@
 namespace pooltidy::detail {
 
 struct bindings;
+class group_state;
 class job;
 struct pool_identity;
 struct scope;
@@ -39,6 +40,8 @@ struct thread_state {
   /// What cannot end before the running task, and where that task's stack ends.
   scope *enclosing = nullptr;
   std::uintptr_t frame = 0;
+  /// The group of the loop that it is in, if that called in every thread.
+  const group_state *full_loop = nullptr;
   thread_id id = 0;
   unsigned runs_in_caller = 0;
   address_range stack;

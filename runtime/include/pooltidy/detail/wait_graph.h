@@ -5,10 +5,12 @@
 // holds cannot be released during a search, and every thread that is not asleep
 // here is taken to make progress. No miss: a deadlock is completed by a thread
 // going to sleep or by a job being set aside, and each of those searches.
+// Only a wait for a lease whose holder is unknown has to look up now and then.
 
 #ifndef POOLTIDY_DETAIL_WAIT_GRAPH_H
 #define POOLTIDY_DETAIL_WAIT_GRAPH_H
 
+#include <pooltidy/detail/census.h>
 #include <pooltidy/detail/deadlock_search.h>
 #include <pooltidy/detail/meter.h>
 #include <pooltidy/errors.h>
@@ -37,6 +39,8 @@ public:
       sleeper me{this_thread(), awaited, options};
       if (!lie_down(me))
         break;
+      if (!options.deadline && awaited.may_depend_on_anyone())
+        keep_lookout(me);
       if (!me.bed.wait(options.deadline)) {
         get_up(me);
         return awaited.ready();
@@ -91,6 +95,7 @@ public:
 
   /// Of all pools, those that are neither idle nor asleep here.
   alignas(cache_line) std::atomic<std::ptrdiff_t> awake_workers{0};
+  census idle_threads;
 
   std::string describe() {
     std::set<std::string> lines;
@@ -152,6 +157,34 @@ private:
     return true;
   }
 
+  /// Sleeps until it is released. Nothing tells when the last thread that was
+  /// awake ends, so it looks, less and less often.
+  void keep_lookout(sleeper &me) noexcept {
+    for (clock::duration pause = shortest_pause;
+         !me.bed.wait(clock::now() + pause);
+         pause = std::min(2 * pause, 32 * shortest_pause)) {
+      const std::lock_guard lock(mutex_);
+      if (me.enrolled && is_standstill())
+        break_standstill(me);
+    }
+  }
+
+  /// One look does for all the sleepers.
+  bool is_standstill() noexcept {
+    if (clock::now() - counted_at_ < shortest_pause / 2)
+      return false;
+    counted_at_ = clock::now();
+    return idle_threads.all_dormant_except(untimed_);
+  }
+
+  void break_standstill(sleeper &me) {
+    std::vector<sleeper *> all{&me};
+    for (list<sleeper_link> &bucket : by_thread_.buckets)
+      for (const sleeper_link &link : bucket)
+        all.push_back(link.owner);
+    break_cycle(all);
+  }
+
   void get_up(sleeper &me) noexcept {
     std::unique_lock lock(mutex_);
     if (me.enrolled)
@@ -162,6 +195,7 @@ private:
 
   void enrol(sleeper &added) noexcept {
     added.enrolled = true;
+    untimed_ += !added.options.deadline;
     by_key_[added.awaited.key].push_back(added.by_key);
     by_thread_[added.thread.id].push_back(added.by_thread);
     if (pool_identity *pool = added.thread.pool) {
@@ -173,6 +207,7 @@ private:
 
   void remove(sleeper &removed) noexcept {
     removed.enrolled = false;
+    untimed_ -= !removed.options.deadline;
     removed.by_key.unlink();
     removed.by_thread.unlink();
     if (pool_identity *pool = removed.thread.pool) {
@@ -210,21 +245,31 @@ private:
     return text;
   }
 
+  static constexpr clock::duration shortest_pause =
+      std::chrono::milliseconds(100);
+
   const std::ptrdiff_t cores_ = std::thread::hardware_concurrency();
   alignas(cache_line) std::mutex mutex_;
   deadlock_search::notes notes_;
   sleeper_table by_key_, by_thread_;
+  std::size_t untimed_ = 0; ///< Sleepers that have no deadline.
+  clock::time_point counted_at_;
 };
 
 inline wait_graph &waits() { return process_wide<wait_graph>::get(); }
+
+/// Returns false if it is time to sleep instead.
+template <class Done>
+bool spin_until(Done done, adaptive_spin &spin = this_thread().spin) {
+  return spin.until(done, [] { return waits().cores_are_full(); });
+}
 
 /// Spins briefly, then sleeps. Returns as `wait_graph::sleep` does.
 template <class Condition>
 bool wait_for(const Condition &awaited, const wait_options &options) {
   if (options.deadline && *options.deadline <= clock::now())
     return awaited.ready();
-  return this_thread().spin.until([&] { return awaited.ready(); },
-                                  waits().cores_are_full()) ||
+  return spin_until([&] { return awaited.ready(); }) ||
          waits().sleep(awaited, options);
 }
 
