@@ -24,8 +24,6 @@ protected:
 /// Past a waiter's first look at the other threads.
 constexpr auto a_look = 150ms;
 
-} // namespace
-
 TEST_F(Standstill, IsFoundBesideIdlePoolsAndTimers) {
   thread_pool unused(3), used(2), shrinking(cached{2, 1ms});
   used.post_after(1h, [] {}).cancel();
@@ -81,3 +79,5 @@ TEST_F(Standstill, IsNotSeenWhileAnythingCanReturnTheLease) {
   pool.post([&] { (void)db.try_acquire_for(a_look), give_back(); });
   next = db.acquire();
 }
+
+} // namespace
