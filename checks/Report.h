@@ -43,6 +43,9 @@ struct Finding {
   Position Follows = {};
   /// Where the warning stood, if a front end has moved it.
   Position MovedFrom = {};
+  /// The fault is in the code whichever pool it is given, so one repair serves
+  /// all the pools that meet at this line.
+  bool HoldsForAnyPool = false;
 
   auto operator<=>(const Finding &) const = default;
 };

@@ -121,10 +121,9 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   if (!Code.is(Callee::System) && declaresPool(*Call))
     return false;
   if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
-      Code.takesCallable() || (!Object && takesPoolFirst(Code)))
+      Graph.W.All.Map.takesWork(Code) || (!Object && takesPoolFirst(Code)))
     return true;
-  return ownsField(Object, Machinery) ||
-         Graph.W.All.Whole.isWithinGenericCode(Code);
+  return ownsField(Object, Machinery) || Code.isGeneric();
 }
 
 Position Narrator::place(const Context *Site, const Context *Other,
@@ -304,8 +303,9 @@ static std::string plainName(const Cell &Place) {
   const bool IsImplementation =
       !Place.Parent && Place.Holds && Place.Root->NamedBy &&
       Place.Root->NamedBy->isNamedField() &&
-      Place.Holds->Name.starts_with(
-          (Place.Root->NamedBy->Field->Owner + "::").str());
+      (Place.Holds->Name.starts_with(
+           (Place.Root->NamedBy->Field->Owner + "::").str()) ||
+       Place.Root->NamedBy->Field->Name.contains_insensitive("impl"));
   for (const Cell *Named = IsImplementation ? &Narrator::wrapperOf(Place)
                                             : &Place;
        Named; Named = Named->Root->Container) {

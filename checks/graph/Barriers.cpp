@@ -94,10 +94,10 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
     return Helped.Time > Waited.Began;
   });
   // Whoever takes what it waited for is acquiring, and whoever moves the count
-  // on is working.
+  // on is working, or taking its turn.
   const bool Takes = any_of(Waited.Conditions, [&](const Condition &Awaited) {
     return (Awaited.Direction && stepAfter(Graph.W, Waited, Awaited)) ||
-           endsItself(Waited, Awaited);
+           endsItself(Waited, Awaited) || takesTurn(Waited, Awaited);
   });
   if (Helps || Takes || Waited.HasInnerWait)
     return std::nullopt;

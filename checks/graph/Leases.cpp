@@ -132,11 +132,11 @@ private:
     Pool.Made = Pool.Place->Built ? Pool.Place->Built : Pool.Place->Root->Made;
     inferCapacity(Pool);
     Pool.Capacity = Graph.declaredOr(Pool.Inferred, *Pool.Place, "capacity");
-    SmallVector<const Activation *, 8> Users;
+    SmallVector<const Context *, 8> Users;
     for (const auto &[By, Own] : Acquires)
       if (By->Parent &&
           is_contained(map_range(Own, std::mem_fn(&Acquire::Pool)), &Pool))
-        Users.push_back(By);
+        Users.push_back(By->Start);
     const bool IsOneObject = Pool.Place->Root->Kind != Object::Opaque &&
                              !Pool.Place->Root->IsMany &&
                              !Graph.isOneOfMany(*Pool.Place, Users);

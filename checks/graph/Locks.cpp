@@ -8,10 +8,10 @@ using namespace llvm;
 namespace pooltidy {
 
 /// Whether it is one known mutex, the same for both.
-static bool isCommon(const TaskGraph &Graph, const Cell &Mutex,
-                     const Activation &First, const Activation &Second) {
-  return Mutex.Root->Kind != Object::Opaque &&
-         !Graph.isOneOfMany(Mutex, {&First, &Second});
+static bool isCommon(const TaskGraph &Graph, const Locking &Held,
+                     const Locking &Wanted) {
+  return Held.Mutex->Root->Kind != Object::Opaque &&
+         !Graph.isOneOfMany(*Held.Mutex, {Held.Site, Wanted.Site});
 }
 
 /// Whether the holder has seen \p Task get past \p Wanted before it locks.
@@ -23,7 +23,8 @@ static bool isSeenPast(const Activation &Holder, const Locking &Held,
   if (Task.Parent == &Holder && Task.JoinTime < Held.Time)
     return true;
   return any_of(Holder.Waits, [&](const Wait &Earlier) {
-    return Earlier.Time < Held.Time &&
+    return Holder.timeLeadingTo(Task) < Earlier.Time &&
+           Earlier.Time < Held.Time &&
            any_of(
                Earlier.Conditions,
                [&](const Condition &Each) {
@@ -39,18 +40,13 @@ const Locking *contender(const TaskGraph &Graph, const Activation &Task,
   if (!Task.On || Task.Options & models::Inherits ||
       (Held.IsRecursive && !Holder.Helps.empty()))
     return nullptr;
-  // The holder's ancestor has evidently come as far as its submit.
-  uint32_t Reached = 0;
-  for (const Activation *Child = &Holder; Child->Parent; Child = Child->Parent)
-    if (Child->Parent == &Task)
-      Reached = Child->Submitted.Time;
+  const uint32_t Reached = Task.timeLeadingTo(Holder);
   const auto Found = find_if(Task.Locks, [&](const Locking &Each) {
     return Each.isBlockedBy(Held) && Reached < Each.Time &&
            Each.Time < Point.Time &&
            !areExclusive(Each.Assumed, Point.Assumed) &&
            !areExclusive(Each.Assumed, Waited.Assumed) &&
-           isCommon(Graph, *Held.Mutex, Holder, Task) &&
-           !isSeenPast(Holder, Held, Task, Each);
+           isCommon(Graph, Held, Each) && !isSeenPast(Holder, Held, Task, Each);
   });
   return Found == Task.Locks.end() ? nullptr : &*Found;
 }
@@ -141,8 +137,7 @@ static std::optional<LockStall> judge(const TaskGraph &Graph,
     return std::nullopt;
   for (const Activation *Other : Pool->Tasks)
     for (const Locking &Wanted : Other->Locks)
-      if (Wanted.isBlockedBy(Held) &&
-          isCommon(Graph, *Held.Mutex, Holder, *Other) &&
+      if (Wanted.isBlockedBy(Held) && isCommon(Graph, Held, Wanted) &&
           !(Other->Options & models::Inherits) &&
           canIntrude(Graph, *Pool, *Other, Holder, Helped) &&
           !areExclusive(Wanted.Assumed, Helped.Assumed) &&

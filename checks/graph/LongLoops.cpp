@@ -11,7 +11,7 @@ namespace pooltidy {
 /// \p Task is on, but for waiting until that is done.
 static bool isShutdown(const Write &Release, const Activation &Task) {
   const Activation &Stopper = *Release.By;
-  if (Stopper.On || Stopper.What != Activation::Root)
+  if (Stopper.What != Activation::Root || Stopper.isFurtherRoot())
     return false;
   auto IsStillWanted = [&](const Activation *Other) {
     if (Other->On != Task.On || !Other->DidWork || Other == &Task)

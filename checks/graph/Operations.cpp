@@ -31,6 +31,16 @@ static const Context *operationOn(const Cell &Count, const Context *Site) {
   return Found;
 }
 
+bool takesTurn(const Wait &Waited, const Condition &Awaited) {
+  const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);
+  return Operation && Awaited.Direction &&
+         any_of(Awaited.Releases, [&](const Write *Each) {
+           return Each->By == Waited.By && Each->Time > Waited.Time &&
+                  Operation->contains(Each->Site) &&
+                  !areExclusive(Each->Assumed, Waited.Assumed);
+         });
+}
+
 const Write *stepAfter(const Solution &Solved, const Wait &Waited,
                        const Condition &Awaited) {
   const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);

@@ -29,6 +29,10 @@ bool endsItself(const Wait &Waited, const Condition &Awaited);
 /// Whether \p Writer waits for room in a channel that \p Reader finds empty.
 bool needsRoomFrom(const Wait &Writer, const Wait &Reader);
 
+/// Whether the waiter moves the count on once its wait is over, for the next in
+/// line.
+bool takesTurn(const Wait &Waited, const Condition &Awaited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_OPERATIONS_H

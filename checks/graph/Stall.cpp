@@ -18,7 +18,8 @@ static const Path *pathInto(const Wait &Waited) {
   return Entry;
 }
 
-/// Of many releases, one from each line and each kind of thread or task.
+/// Of many releases, one from each line and each kind of thread or task, both
+/// of those that this wait joins and of the rest.
 static SmallVector<const Write *, 4>
 distinctReleases(const Wait &Waited, const Condition &Awaited) {
   constexpr size_t Few = 16;
@@ -28,7 +29,10 @@ distinctReleases(const Wait &Waited, const Condition &Awaited) {
       Seen;
   for (const Write *Each : Awaited.Releases)
     if (Awaited.Releases.size() <= Few || Each->By == Waited.By ||
-        Seen.insert({Each->By->Signature, Each->By->On, Each->Site->At}).second)
+        Seen.insert(
+                {mix(Each->By->Signature, Each->By->JoinSite == Waited.Site),
+                 Each->By->On, Each->Site->At})
+            .second)
       Kept.push_back(Each);
   return Kept;
 }
@@ -204,6 +208,9 @@ private:
     Term Whole = Make.add(Room, atStart(Make, Awaited.Read),
                           Awaited.Direction > 0 ? 0 : 1);
     Term Limit = Graph.sizeOf({Whole}).Count;
+    // The largest number of its type stands for no limit.
+    if (boundsOf(Limit).Low >= LargestNumber - 1)
+      return false;
     Term Holds = CountsRunning ? Limit : Make.add(Limit, Pool.Threads.Count);
     return !isAtLeast(Make, Holds, Graph.mostOutstanding(Pool)) &&
            (Full.contains(&Pool) || (CountsRunning && Limit == Make.One));
@@ -275,7 +282,9 @@ private:
       return Each.By == &Other && Each.Time < Release.Time &&
              isStep(Each, -signOf(Release.Step));
     };
+    const Event Point{Release.Site, Release.Time, Release.Assumed};
     if (Release.Step && !stepAfter(W, Waited, Awaited) &&
+        !(Held && contender(Graph, Other, Point, *Open.front(), *Held)) &&
         ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
           !Awaited.cell().Root->Maker) ||
          (Other.Children.empty() &&
@@ -287,7 +296,7 @@ private:
       if (Child->Parent == &Other && Release.Time < Child->Submitted.Time &&
           atStart(Make, Awaited.Test) == Make.One)
         return noSay(Awaited.NeedsAll);
-    return judgeReaching(Other, {Release.Site, Release.Time, Release.Assumed});
+    return judgeReaching(Other, Point);
   }
 
   Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
@@ -404,20 +413,11 @@ private:
     return Inside == Open.back() ? because(Stall::Itself, Inside->By) : Stall{};
   }
 
-  /// The last time before \p Point at which \p Other started one of the
-  /// waiters. It has evidently come that far.
-  uint32_t timeReachedBy(const Activation &Other, const Event &Point) const {
+  Verdict judgeWaitsBefore(const Activation &Other, const Event &Point) {
     uint32_t Reached = 0;
     for (const Wait *Each : Open)
-      for (const Activation *Child = Each->By; Child->Parent;
-           Child = Child->Parent)
-        if (Child->Parent == &Other && Child->Submitted.Time < Point.Time)
-          Reached = std::max(Reached, Child->Submitted.Time);
-    return Reached;
-  }
-
-  Verdict judgeWaitsBefore(const Activation &Other, const Event &Point) {
-    const uint32_t Reached = timeReachedBy(Other, Point);
+      if (const uint32_t Led = Other.timeLeadingTo(*Each->By); Led < Point.Time)
+        Reached = std::max(Reached, Led);
     Verdict Found;
     for (const Wait &Theirs : Other.Waits) {
       if (Theirs.Time < Reached || Theirs.Time >= Point.Time ||

@@ -82,11 +82,11 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
 }
 
 bool TaskGraph::isOneOfMany(const Cell &Place,
-                            ArrayRef<const Activation *> Users) const {
+                            ArrayRef<const Context *> Uses) const {
   for (const Context *Loop = Place.Root->Made->InnerLoop; Loop;
        Loop = Loop->Parent->InnerLoop)
-    if (isMadeIn(*Loop, Place) && any_of(Users, [&](const Activation *Each) {
-          return !Loop->contains(Each->Start);
+    if (isMadeIn(*Loop, Place) && any_of(Uses, [&](const Context *Each) {
+          return !Loop->contains(Each);
         }))
       return true;
   // Each thread has its own.
@@ -118,11 +118,13 @@ void TaskGraph::describe(Executor &Pool) {
   Pool.Inferred = countWorkers(*this, Pool);
   Pool.Threads = declaredOr(Pool.Inferred, *Pool.Place, "threads");
 
-  Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Pool.Tasks);
+  const auto Starts = to_vector_of<const Context *>(
+      map_range(Pool.Tasks, std::mem_fn(&Activation::Start)));
+  Pool.IsOneOfMany = isOneOfMany(*Pool.Place, Starts);
   // With a queue for each worker and no stealing, idle workers are no help.
   Pool.Strands |= !Source.IsModelled && !Pool.IsOneOfMany &&
                   Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
-                  Items.Field == W.Elements && isOneOfMany(Items, Pool.Tasks);
+                  Items.Field == W.Elements && isOneOfMany(Items, Starts);
   Term Count = Pool.Threads.Count;
   const bool MayHaveUnseenWorkers =
       isPartial() && !Pool.Threads.Declared &&
@@ -161,8 +163,7 @@ Term TaskGraph::headroomOf(const Condition &Awaited, int Direction) const {
 
 std::optional<Declaration> TaskGraph::declared(const Cell &Place,
                                                StringRef Name) const {
-  for (const Cell *Outer = &Place; Outer;
-       Outer = Outer->Parent ? Outer->Parent : Outer->Root->Container)
+  for (const Cell *Outer = &Place; Outer; Outer = Outer->holder())
     for (const auto &[Annotated, Given] : W.Annotated)
       if (Annotated == Outer && Given.name() == Name)
         return Given;

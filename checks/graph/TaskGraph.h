@@ -119,7 +119,7 @@ public:
   /// Whether \p Place stands for the many that a loop makes, which \p Users
   /// outside that loop cannot tell apart.
   bool isOneOfMany(const Cell &Place,
-                   llvm::ArrayRef<const Activation *> Users) const;
+                   llvm::ArrayRef<const Context *> Uses) const;
 
   llvm::ArrayRef<Activation *> activations() const { return W.Activations; }
   const AnnotationTable &annotations() const { return W.All.Annotations; }

@@ -192,8 +192,7 @@ static bool isRunningValue(const Activation &Task,
 /// Whether \p Place lies in a member of a member of an object on the heap.
 static bool isInNestedBlock(const Cell &Place) {
   unsigned Members = 0;
-  for (const Cell *Part = &Place; Part;
-       Part = Part->Parent ? Part->Parent : Part->Root->Container) {
+  for (const Cell *Part = &Place; Part; Part = Part->holder()) {
     Members += Part->isNamedField();
     if (Part->Root->Variable)
       return false;

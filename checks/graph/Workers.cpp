@@ -101,6 +101,21 @@ static Size countBorrowed(const TaskGraph &Graph, const Executor &Pool) {
   })});
 }
 
+/// How many instances of \p Worker serve \p Pool. The loops that go through an
+/// array of pools add none to one of them.
+static Term copiesFor(const TaskGraph &Graph, const Activation &Worker,
+                      const Cell &Pool) {
+  const Context *Call = Worker.OwnerCall.Site;
+  if (!Pool.IsSummary || !Call || Call->Receiver != &Pool)
+    return Graph.instances(Worker.Submitted, Pool);
+  Term Count = Graph.Make.One;
+  for (const Context *Loop = Worker.Start->InnerLoop; Call->contains(Loop);
+       Loop = Loop->Parent->InnerLoop)
+    Count = Graph.Make.multiply(Count,
+                                Graph.tripsOf(*Loop, Worker.Submitted.Assumed));
+  return Count;
+}
+
 Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
   Terms &Make = Graph.Make;
   const Queue &Source = *Pool.Queues.front();
@@ -126,8 +141,7 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
     if (Term Limit = IsOnDemand ? limitOnSpawning(Graph, *Worker) : nullptr)
       return Graph.sizeOf({Limit});
     Grows |= IsByPool && Loop == Starter->Start->InnerLoop;
-    Term Count =
-        Starter ? Graph.instances(Worker->Submitted, *Pool.Place) : Make.One;
+    Term Count = Starter ? copiesFor(Graph, *Worker, *Pool.Place) : Make.One;
     Grows |= IsOnDemand && !Graph.sizeOf({Count}).Count->isConstant() && Loop &&
              !Worker->OwnerCall.Site->contains(Loop);
     Total.Known = Make.add(Total.Known, Count);

@@ -20,6 +20,8 @@ const Plan &Plans::of(Function &Code) {
   Slot->Registers = std::max<unsigned>(Code.Body->Registers,
                                        facts::Function::FirstArgument +
                                            Code.Declared->Parameters.Size);
+  Slot->IsGeneric =
+      Code.IsModel || Code.is(Callee::Synthetic) || Code.isGeneric();
   // A scalar whose address goes nowhere needs no cell.
   for (const facts::Local &Each : Code.Body->Locals.of(Facts.Locals))
     Slot->RegisterOf.push_back(
@@ -250,11 +252,7 @@ Value Calls::enter(Function &Code, Function *Called, Value Result, Value This,
   {
     const SaveAndRestore Current(F, &Inner);
     const SaveAndRestore Deeper(E.CallDepth, E.CallDepth + 1);
-    const SaveAndRestore Written(
-        E.UserDepth, E.UserDepth + (Code.is(Callee::Synthetic) ||
-                                            Code.IsModel || Code.takesCallable()
-                                        ? 0
-                                        : 1));
+    const SaveAndRestore Written(E.UserDepth, E.UserDepth + !Layout.IsGeneric);
     E.Statements.execute(Code.instructions().front());
     E.Branches.land(
         0, [](const Jump &Pending) { return Pending.What == Jump::Return; });

@@ -143,8 +143,9 @@ void Loops::findChanges(Loop &Turn) {
               .second;
   auto Note = [&](uint32_t Id, Value Head, Value Back) {
     Cell &Place = W.cell(Id);
-    if (Place.Root->Birth >= Turn.Began || !Back)
+    if (Place.Root->Birth >= Turn.Began || (!Back && !Place.IsTally))
       return;
+    Back = Back ? Back : Value{Make.Zero};
     Head = Head ? Head : E.Memory.defaultValue(Place);
     Back = Settled(Place, Back);
     if (Settled(Place, Head).Known == Back.Known || Turn.isCarried(Head.Known))
@@ -255,6 +256,9 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
   }
   if (!Turn.Back.IsLive)
     return;
+  const Path *Shared = commonPrefix(Exit.Assumed, Turn.Back.Assumed);
+  for (const Path *Step = Exit.Assumed; Step != Shared; Step = Step->Before)
+    Step->EndsLoop |= !Turn.isInvariant(Step->Fact);
   // What the iterations made stays behind for those who were given it.
   Exit.Memory.merge(
       Turn.Back.Memory, Turn.Began,

@@ -68,7 +68,7 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
     return E.Branches.join(Make.truth(E.Memory.read(Slot).Known), address(Slot),
                            {Make.Zero});
   }
-  if (Container.isThreadLocal())
+  if (Container.isThreadLocal() && Creates)
     E.Tell.recycles(Container);
 
   const Value Found = items(Container, Map.From);

@@ -212,6 +212,9 @@ Value Memory::ownValueAt(Value Pointer) {
 }
 
 void Memory::setOwnValue(Cell &Place, Value Given, State &In) {
+  // A thread has held many mutexes, and holds few.
+  if (Place.IsTally && Given.Known == Make.Zero)
+    return In.PerThread.erase(Place.Id);
   const bool IsPerThread =
       Place.IsTally || (Place.isThreadLocal() && !E.Initialising);
   (IsPerThread ? In.PerThread : In.Memory)

@@ -31,6 +31,11 @@ bool Function::takesCallable() const {
                 [](Parameter Each) { return isCallable(Each.Of); });
 }
 
+bool Function::isGeneric() const {
+  return takesCallable() || Home->Whole.isWithinGenericCode(*this) ||
+         (owner() && any_of(owner()->arguments(), isCallable));
+}
+
 Parameter Function::result() const {
   return {Home->type(Declared->Result.Type), Declared->Result.How};
 }

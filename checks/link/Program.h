@@ -60,6 +60,14 @@ struct Function {
   Parameter result() const;
   Type *owner() const;
   bool takesCallable() const;
+  /// Whether it takes a callable, or is written inside a function that does, or
+  /// belongs to a template over one.
+  bool isGeneric() const;
+  /// Whether it is the program's own, and defined in no file that is in view.
+  bool isMissing() const {
+    return !Body && !Model &&
+           !is(facts::Callee::Sealed | facts::Callee::System);
+  }
 };
 
 struct Type {
@@ -116,6 +124,7 @@ public:
 
 private:
   friend class Program;
+  friend struct Function;
   friend struct Type;
 
   llvm::CachedHashStringRef key(facts::Index String) const {
@@ -142,8 +151,7 @@ public:
   const FieldName *fieldName(llvm::StringRef Owner, llvm::StringRef Name);
   /// The model of \p Member of \p Class, or the class's default one.
   Function *findModel(llvm::StringRef Class, llvm::StringRef Member);
-  /// Whether \p Code is written inside a function that takes a callable.
-  bool isWithinGenericCode(const Function &Code);
+
   /// A text's identity.
   const char *intern(llvm::StringRef Text) {
     return Texts.insert(Text).first->getKeyData();
@@ -151,6 +159,7 @@ public:
 
 private:
   friend class Module;
+  friend struct Function;
   friend struct Type;
 
   /// One of the things that a key names. Definitions from the same line are
@@ -170,6 +179,7 @@ private:
   Type *makeType(Module &Home, facts::Index Entry);
   Function *compile(const models::Model *Text);
   Function *chooseModel(const Function &Called);
+  bool isWithinGenericCode(const Function &Code);
   bool builds(llvm::StringRef Library);
 
   std::deque<Module> Modules;

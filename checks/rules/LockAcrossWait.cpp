@@ -53,6 +53,7 @@ void checkLockAcrossWait(const Evidence &Known, Verdicts &Out) {
               "a task that needs " + Mutex + " is submitted here");
     addNote(Found, Tell.place(Each.Wanted->Site, nullptr, Each.Wanted->Mutex),
             "the task asks for " + Mutex + " here");
+    Found.HoldsForAnyPool = true;
     addCauses(Found, Tell, *Pool->Place, Pool->Made, *Each.Holder,
               Each.WaitsAt);
     if (IsCrowded)

@@ -52,6 +52,21 @@ static Position placeOf(const Narrator &Tell, const Stall &Stalled) {
   return Tell.place(*Step.Waits, Sent ? Sent->Submitted.Site : nullptr);
 }
 
+/// How the waiter came by the pool that it waits on.
+static const Trail *routeToAwaited(const Stall &Stalled) {
+  const Activation *For = Stalled.Chain.front().For;
+  return Stalled.Why == Stall::Itself || !For ? Stalled.wait().Route
+                                              : For->Route;
+}
+
+/// Where a pointer that came by \p Route was first put in a field.
+static const Context *wiringOf(const Trail *Route) {
+  const Context *First = nullptr;
+  for (; Route; Route = Route->Before)
+    First = Route->What == Trail::Stored ? Route->Site : First;
+  return First;
+}
+
 static Finding &report(const Evidence &Known, const Stall &Stalled,
                        ArrayRef<const Stall *> Related, Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
@@ -88,6 +103,8 @@ static Finding &report(const Evidence &Known, const Stall &Stalled,
     Tell.addWiring(Found, Step.For->Route, *Target);
   }
   Tell.addWiring(Found, Task.Route, Pool);
+  Found.HoldsForAnyPool =
+      !IsCycle && wiringOf(routeToAwaited(Stalled)) == wiringOf(Task.Route);
   addCauses(Found, Tell, *Pool.Place, Pool.Made, Task, Stalled.wait().Site);
   for (const Stall *Other : Related)
     if (const Position There = placeOf(Tell, *Other); There != Where)
@@ -147,6 +164,22 @@ static bool isHeldUpBy(const TaskGraph &Graph, const Stall &Stalled,
          });
 }
 
+/// Whether both keep the same threads at one call, as a strand's task and its
+/// host's can.
+static bool isSameWait(const TaskGraph &Graph, const Stall &First,
+                       const Stall &Second) {
+  return First.wait().Site->Parent->At == Second.wait().Site->Parent->At &&
+         Graph.executorOf(First.task()) != Graph.executorOf(Second.task()) &&
+         edgeOf(Graph, First) == edgeOf(Graph, Second);
+}
+
+/// Whether one line has handed the pool to the code of both waits, so that
+/// another pool there mends both.
+static bool isWiredAlike(const Stall &First, const Stall &Later) {
+  const Context *Wired = wiringOf(routeToAwaited(First));
+  return Wired && Wired == wiringOf(routeToAwaited(Later));
+}
+
 /// Reports the waits of a task that come after \p First and would stall as
 /// well. Those for work that was under way by then belong to the \p Fault.
 static void reportLaterWaits(const Evidence &Known, const Stall &First,
@@ -174,8 +207,13 @@ static void reportLaterWaits(const Evidence &Known, const Stall &First,
     if (!IsForAll && !Awaited.insert(For).second)
       continue;
     Finding &Found = report(Known, *Later, {}, Out);
-    if (IsForAll || (For && For->Parent == &First.task() &&
-                     For->Submitted.Time > Last->Time))
+    const bool IsNewWork =
+        any_of(First.task().Children, [&](const Activation *Child) {
+          return (IsForAll || Child == For) &&
+                 Last->Time < Child->Submitted.Time &&
+                 Child->Submitted.Time < Waited.Time;
+        });
+    if (IsNewWork && !isWiredAlike(First, *Later))
       Fault = Found.Warning.Where;
     else if (Found.Warning.Where != Fault)
       Found.Follows = Fault;
@@ -190,7 +228,8 @@ void checkNestedWait(const Evidence &Known, Verdicts &Out) {
   for (const Stall *Each : Stalls) {
     Faults.insert(&Each->task());
     for (const Stall *Other : Stalls)
-      if (isHeldUpBy(Known.Graph, *Each, *Other))
+      if (isHeldUpBy(Known.Graph, *Each, *Other) ||
+          isSameWait(Known.Graph, *Each, *Other))
         Faults.unionSets(&Each->task(), &Other->task());
   }
   MapVector<const Activation *, SmallVector<const Stall *, 2>> Groups;

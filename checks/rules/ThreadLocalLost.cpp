@@ -117,8 +117,7 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
   for (const Activation *Reader : Graph.activations()) {
     SmallPtrSet<const Object *, 2> Reported;
     for (const Carrying &Each : Known.Carried)
-      if (Each.Resumed == Reader)
-        Reported.insert(variableOf(*Each.Used->Place));
+      Reported.insert(variableOf(*Each.Used->Place));
     if (Reader->Options & models::Inherits ||
         Reader->What == Activation::Callback)
       continue;

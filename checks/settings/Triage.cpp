@@ -121,9 +121,20 @@ void fold(std::vector<Finding> &Findings) {
   std::vector<Finding> Shown;
   for (Finding &Found : Findings) {
     const bool IsFirst = Found.Follows.File.empty();
+    const auto Twin = find_if(Shown, [&](const Finding &Other) {
+      return IsFirst && Found.HoldsForAnyPool && Other.HoldsForAnyPool &&
+             Other.Warning.Where == Found.Warning.Where &&
+             Other.Check == Found.Check;
+    });
     const auto [Fault, IsNew] = Faults.try_emplace(
         {IsFirst ? originOf(Found) : Found.Follows, Found.Check, Found.Pool},
-        Shown.size());
+        Twin - Shown.begin());
+    if (Twin != Shown.end()) {
+      addStep(*Twin,
+              {Found.Pool.Where, "the same fault shows on '" + Found.Pool.Text +
+                                     "', which is made here"});
+      continue;
+    }
     if (IsNew || IsFirst) {
       Shown.push_back(std::move(Found));
       continue;

@@ -18,8 +18,8 @@ namespace pooltidy {
 void triage(std::vector<Finding> &Findings, const Settings &Config,
             NoLint &Comments, llvm::ArrayRef<const facts::Unit *> Units);
 
-/// Makes the further waits of each fault notes of the first that is left. This
-/// comes last, so that accepting one wait hides no other.
+/// Makes the further waits and pools of each fault notes of the first that is
+/// left. This comes last, so that accepting one wait hides no other.
 void fold(std::vector<Finding> &Findings);
 
 /// Puts the warning at \p To, and leaves a note with \p Text where it was.

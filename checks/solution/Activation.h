@@ -259,6 +259,14 @@ struct Activation {
   bool descendsFrom(const Activation *Ancestor) const {
     return Parent && (Parent == Ancestor || Parent->descendsFrom(Ancestor));
   }
+  /// When it started \p Heir or an ancestor of that, and so has evidently got
+  /// to; 0 if it did not.
+  uint32_t timeLeadingTo(const Activation &Heir) const {
+    if (!Heir.Parent)
+      return 0;
+    return Heir.Parent == this ? Heir.Submitted.Time
+                               : timeLeadingTo(*Heir.Parent);
+  }
   bool isBlindBetween(uint32_t First, uint32_t Last) const {
     return llvm::any_of(Gaps, [&](const Gap &Each) {
       return First <= Each.Time && Each.Time <= Last;

@@ -65,7 +65,7 @@ void forEachRegion(Cell &Place, function_ref<void(Region, Cell &)> Visit) {
 Key kindOf(const Queue *Work) {
   if (!Work)
     return {};
-  for (const Cell *Part = Work->Place; Part->Parent; Part = Part->Parent)
+  for (const Cell *Part = Work->Place; Part; Part = Part->holder())
     if (Part->isNamedField())
       return Part->Field;
   const Object &Root = *Work->Place->Root;

@@ -54,6 +54,7 @@ private:
                          Value This, Arguments Given);
   bool isWorthRepeating(const Function &Target, Value This,
                         const Visits::Expense &Alike) const;
+  bool mayJoinMore(const Visit &Earlier) const;
   bool repeats(const Visit &Earlier);
 
   llvm::DenseSet<const Function *> Entered;
@@ -82,6 +83,7 @@ public:
 private:
   void forget(Referent To, const Function &By, bool IsExternal);
   Value defaultOf(const Function &Target, Arguments Given);
+  void throwIfExpected(const Function &Target);
   void forgetCaptured(Cell &Closure, const Function &By);
   void escape(Cell &Place, unsigned Depth);
   void callBack(Function &Library, Arguments Given);
@@ -115,8 +117,11 @@ public:
   Value callUnknownObject(Function &Virtual, Cell &Receiver, Value Result,
                           Arguments Given);
   Value callUnknownCallable(Value Callable, Arguments Given);
+  void callLeftOut(const Instruction &Call);
 
 private:
+  Invocation invocationOf(Function &Target, Arguments Given);
+  void mayRun(const Invocation &Made);
   bool canOnlyRunHere(const Function &Target) const;
   /// Makes a call that the survey says is possible.
   void attempt(const Invocation &Made);

@@ -43,6 +43,8 @@ void Following::noteDispatch(const Instruction &Step) {
           W.DispatchedOn.try_emplace(&Step, Self.On).first->second;
       Only != Self.On)
     Only = nullptr;
+  if (Self.On && !W.LeftOut.empty())
+    R.Unknowns.callLeftOut(Step);
 }
 
 void Following::reads(Cell &Place, Value &Found) {
@@ -182,8 +184,10 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
     return Returned;
 
   Visit Made{effectOf(Target, Before, Start, Returned),
-             Record.IsObserved || T.ObservedAt > Start, &Self,
-             Before.PerThread};
+             Record.IsObserved || T.ObservedAt > Start, &Self};
+  Made.PerThread = Before.PerThread;
+  if (!Self.Waits.empty() && Self.Waits.back().Time > Start)
+    Made.WaitedWith = Self.Children.size();
   SmallPtrSet<const Cell *, 16> Seen;
   if (Now.IsLive)
     for (Cell *Place : drop_begin(Consulted, First))
@@ -211,6 +215,12 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
   return Returned;
 }
 
+/// Whether a call waited \p Earlier, and more has been started since.
+bool Following::mayJoinMore(const Visit &Earlier) const {
+  return Earlier.WaitedWith &&
+         Self.Children.size() > (Earlier.By == &Self ? *Earlier.WaitedWith : 0);
+}
+
 /// Whether a call would add nothing to \p Earlier, or has been made enough.
 bool Following::repeats(const Visit &Earlier) {
   if (!Earlier.By || Earlier.Steps < Brief)
@@ -223,6 +233,8 @@ bool Following::repeats(const Visit &Earlier) {
       (Earlier.IsObserved || Earlier.Adds >= Visit::Task))
     return false;
   const bool IsOperation = Earlier.Steps < StepsForFlags;
+  if (IsOperation && mayJoinMore(Earlier))
+    return false;
   if (Earlier.Adds >= Visit::Task)
     return !IsOperation && Cost > bounds::Repeats.Most;
   // Following more of a pool's acquires than releases would unbalance them.

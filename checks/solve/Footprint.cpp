@@ -272,14 +272,14 @@ private:
         Code.IsAmbiguous, Code.Body != nullptr);
     addEach(Code.parameters());
     add(bit_width(All.Map.Calls.costOf(Code)), rankOf(All.Map.Calls[Code]),
-        All.Map.wrapsPrimitive(Code));
+        All.Map.wrapsPrimitive(Code), All.Map.mayThrow(Code));
     if (!Code.Body)
       return;
     const auto &[Callee, Registers, Locals, Instructions, Loc] = *Code.Body;
     addPlace(Home, Loc);
     if (!IsEntered(Code))
       return;
-    add(Registers, Locals.Size, All.Whole.isWithinGenericCode(Code));
+    add(Registers, Locals.Size, Code.isGeneric());
     for (const facts::Local &Each : Locals.of(Home.Facts.Locals))
       describe(Home, Each);
     for (const facts::Instruction &Step : Code.instructions())
@@ -327,8 +327,8 @@ private:
 
 std::vector<Position *> positionsIn(Report &Result) {
   std::vector<Position *> All;
-  for (auto &[Warning, Check, Notes, Pool, Causes, Follows, MovedFrom] :
-       Result.Findings) {
+  for (auto &[Warning, Check, Notes, Pool, Causes, Follows, MovedFrom,
+              HoldsForAnyPool] : Result.Findings) {
     All.insert(All.end(), {&Warning.Where, &Pool.Where, &Follows});
     append_range(All, make_pointer_range(Causes));
     for (Remark &Note : Notes)

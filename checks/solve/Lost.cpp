@@ -96,6 +96,11 @@ Term Lost::findElsewhere(Cell &Part) {
       map_range(Peers, [&](Cell *Each) { return Make.address(Each); })));
 }
 
+void Lost::mayRun(const Invocation &Made) {
+  E.Branches.branch(
+      Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
+}
+
 /// Makes a call that may or may not happen here. In a task it gets a thread of
 /// its own, so that its sites are reached and its waits are not the task's.
 void Lost::guess(const Invocation &Made) {
@@ -105,8 +110,7 @@ void Lost::guess(const Invocation &Made) {
   const SaveAndRestore Guessing(T.IsGuessing, true);
   if (Self.On)
     return T.Starting.startCallback(Made, Starts::Callbacks::Once);
-  E.Branches.branch(
-      Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
+  mayRun(Made);
 }
 
 /// Whether \p Target, if it is ever called, is called from here and in a task
@@ -114,8 +118,9 @@ void Lost::guess(const Invocation &Made) {
 bool Lost::canOnlyRunHere(const Function &Target) const {
   const CallGraph &Calls = All.Map.Calls;
   const Frame &Caller = userFrame();
-  if (!Self.On || isFetching(Now) || T.IsGuessing || All.Options.Partial ||
-      W.DispatchedOn.lookup_or(Caller.At, Self.On) != Self.On)
+  if (!Self.On || isFetching(Now) || All.Options.Partial ||
+      W.DispatchedOn.lookup_or(Caller.At, Self.On) != Self.On ||
+      W.WasDispatchedOn.lookup_or(Caller.At, Self.On) != Self.On)
     return false;
   const auto AllCallers = [&](const Function &Of, auto Matches) {
     return all_of(Calls.callers(Calls[Of]), [&](CallGraph::Edge Each) {
@@ -137,8 +142,7 @@ bool Lost::canOnlyRunHere(const Function &Target) const {
 
 void Lost::attempt(const Invocation &Made) {
   if (canOnlyRunHere(*Made.Target))
-    E.Branches.branch(
-        Make.truth(unknown()), [&] { E.Callables.run(Made); }, [] {});
+    mayRun(Made);
   else
     guess(Made);
 }
@@ -218,6 +222,25 @@ Value Lost::callUnknownObject(Function &Virtual, Cell &Receiver, Value Result,
   return R.Unseen.skip(Virtual, Result, address(Receiver), Given);
 }
 
+Invocation Lost::invocationOf(Function &Target, Arguments Given) {
+  Invocation Made{.Target = &Target};
+  if (Target.is(Callee::Method))
+    Made.This = address(W.standIn(&site(), Target.owner(), Object::Opaque));
+  // What was bound to a function takes the place of its first arguments.
+  if (Target.parameters().size() == Given.size())
+    Made.Given.assign(Given.begin(), Given.end());
+  return Made;
+}
+
+/// A table of handlers has only those whose registration was followed. The rest
+/// are run here too, if there is nowhere else that they can be.
+void Lost::callLeftOut(const Instruction &Call) {
+  for (Function *Each : All.Map.Calls.targetsOf(*F->Code, Call))
+    if (W.LeftOut.contains(Each) && !W.Entered.contains(Each) &&
+        !F->Code->IsModel && canOnlyRunHere(*Each))
+      mayRun(invocationOf(*Each, {}));
+}
+
 Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
   const Frame &Caller = userFrame();
   if (!Caller.At || Caller.Code->IsModel || Callable.Known == Make.Zero ||
@@ -235,19 +258,11 @@ Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
     if (Matters && R.Choices.needs(*Each) && is_contained(Possible, Each))
       Mattering.push_back(Each);
   }
-  const auto InvocationOf = [&](Function *Target) {
-    Invocation Made{.Target = Target};
-    if (Target->is(Callee::Method))
-      Made.This = address(W.standIn(&site(), Target->owner(), Object::Opaque));
-    // What was bound to a function takes the place of its first arguments.
-    if (Target->parameters().size() == Given.size())
-      Made.Given.assign(Given.begin(), Given.end());
-    return Made;
-  };
+
   const bool IsCallers = Callable.Known->has(Node::HasExternal);
   if (!All.Options.Partial && Self.On && !isFetching(Now) &&
       Possible.size() == 1 && !IsCallers)
-    return E.Callables.run(InvocationOf(Possible.front()));
+    return E.Callables.run(invocationOf(*Possible.front(), Given));
   R.Unseen.noteUnseen(Possible);
   SmallVector<Function *, 4> Unsure(Mattering);
   erase_if(Unsure, [&](const Function *Each) {
@@ -257,7 +272,7 @@ Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
     addGap(Gap::UnknownCallable, nullptr, Unsure);
   for (Function *Each : Mattering)
     if (!All.Options.Partial && W.wasMade(Each))
-      attempt(InvocationOf(Each));
+      attempt(invocationOf(*Each, Given));
   return {unknown()};
 }
 

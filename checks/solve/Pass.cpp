@@ -62,9 +62,19 @@ bool Solver::runFurtherRoots() {
       Unreached.insert(Each);
   };
   for_each(All.Map.Callbacks, AddIfMade);
+  // So is a method that only the user of its base class calls.
+  for (Function *Each : Main ? All.Map.Entries : std::vector<Function *>())
+    if (Each->is(facts::Callee::Virtual) && Asked.leadsToSite(*Each) &&
+        !All.Map.Calls.isLinkedTo(*Each, CallGraph::Calls))
+      AddIfMade(Each);
   // A call that was seen to run some callbacks may run the others too.
   for (const auto [At, In] : W.Dispatched)
-    for_each(All.Map.Calls.targetsOf(*In, *At), AddIfMade);
+    for (Function *Each : All.Map.Calls.targetsOf(*In, *At)) {
+      AddIfMade(Each);
+      if (W.DispatchedOn.lookup(At) && Unreached.contains(Each) &&
+          Asked.matters(*Each) && !W.Entered.contains(Each))
+        W.LeftOut.insert(Each);
+    }
   for (const Activation *Each : W.Activations)
     for (const Gap &Missed : Each->Gaps)
       if (Missed.Hit == &bounds::CallDepth)
@@ -183,8 +193,9 @@ void Solver::runAllStarted() {
   }
 }
 
-/// Whether \p Task would only show again what those from its line have shown.
-/// More are run of those that wait or are waited for, to count them.
+/// Whether \p Task would only show again what those from its line have shown,
+/// or a callback what its method has. More are run of those that wait or are
+/// waited for, to count them.
 static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
   constexpr unsigned Enough = 2;
   constexpr uint64_t ForHarmless = 4'000, ForWaiters = 60'000,
@@ -193,7 +204,7 @@ static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
                          any_of(Task.Parent->Waits, [&](const Wait &Each) {
                            return Each.Time > Task.Submitted.Time;
                          });
-  return Task.On && Earlier.Count >= Enough &&
+  return (Task.On || Task.Runs.Target) && Earlier.Count >= Enough &&
          Earlier.Steps > (IsAwaited             ? ForAwaited
                           : Earlier.AreHarmless ? ForHarmless
                                                 : ForWaiters);
@@ -216,7 +227,8 @@ bool Solver::runStarted(Activation &Next) {
     return false;
   }
   Twins &Earlier =
-      TwinsOf[{mix(Next.Signature, Next.Job),
+      TwinsOf[{Next.Runs.Target ? mix(0, Next.Runs.Target)
+                                : mix(Next.Signature, Next.Job),
                Next.On && Next.On->Place->Root->IsStandIn ? kindOf(Next.On)
                                                           : Key(Next.On)}];
   if (isRedundant(Next, Earlier)) {

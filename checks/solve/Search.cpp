@@ -75,6 +75,8 @@ void Search::beginPass() {
   Entered.clear();
   Guessed.clear();
   Dispatched.clear();
+  WasDispatchedOn.swap(DispatchedOn);
+  DispatchedOn.clear();
   for (const auto &[Test, Filled] : make_first_range(LazyStarts)) {
     learn(*Filled).Log.reset();
     if (roleOf(*Filled).MadeInPass)

@@ -75,10 +75,13 @@ public:
   llvm::DenseMap<const facts::Instruction *, unsigned> SubmitsReached;
   /// The virtual and indirect calls that this pass has made, and where.
   llvm::MapVector<const facts::Instruction *, Function *> Dispatched;
-  /// The executor that has made each such call in every pass; none for several,
-  /// or for another thread.
-  llvm::DenseMap<const facts::Instruction *, const Queue *> DispatchedOn;
+  /// The executor that has made each such call, in this pass and in the last;
+  /// none for several, or for another thread.
+  llvm::DenseMap<const facts::Instruction *, const Queue *> DispatchedOn,
+      WasDispatchedOn;
   llvm::DenseSet<const Function *> WasRoot;
+  /// What a call in a task may run, and some pass never saw it run.
+  llvm::DenseSet<const Function *> LeftOut;
   /// The calls that were skipped, by where they are and by what they returned.
   llvm::DenseMap<const facts::Instruction *, const Function *> SkippedAt;
   llvm::DenseMap<const Object *, const Function *> ResultsOf;

@@ -168,8 +168,35 @@ Value Havoc::defaultOf(const Function &Target, Arguments Given) {
   return Held(Given.back());
 }
 
+/// A handler that the user wrote around a call is taken to be needed.
+void Havoc::throwIfExpected(const Function &Target) {
+  if (!E.OpenTries || !T.IsInTask || isFetching(Now) ||
+      Target.is(Callee::Destructor) ||
+      !(Target.isMissing() || All.Map.mayThrow(Target)))
+    return;
+  // Further down than the handler's own function, one throw stands for all.
+  const auto HasThrown = [](const Frame *Each) {
+    return any_of(Each->Jumps, [](const Jump &Way) {
+      return Way.What == Jump::Throw && !Way.Thrown;
+    });
+  };
+  const Frame *Catches = F;
+  for (; Catches && !Catches->IsInTry; Catches = Catches->Caller)
+    if (HasThrown(Catches))
+      return;
+  // A pool's own handler says nothing about any one task.
+  if (Catches && Catches->Caller && !Catches->Layout->IsGeneric &&
+      !Catches->Code->is(Callee::System) &&
+      (Catches == F || !HasThrown(Catches)))
+    E.Branches.branch(
+        Make.truth(unknown()), [&] { E.Branches.jump(Jump::Throw); }, [] {});
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
+  throwIfExpected(Target);
+  if (!Now.IsLive)
+    return {Make.unknown()};
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
   // The rest of the program may define it, and then it could do anything.
   const bool IsElsewhere =
@@ -199,9 +226,13 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
     const bool MayWrite =
         Each.How == Passing::Reference || Each.How == Passing::Value;
     for (const auto Place : E.Memory.targets(Each.Given)) {
-      if (!MayWrite)
+      const bool IsMethodsOwn =
+          &Each == &Passed.back() && This && hasOwnFields(Each.Of) &&
+          !Place.Place->isThreadLocal() &&
+          !Target.is(Callee::Constructor | Callee::Destructor);
+      if (!MayWrite || IsMethodsOwn)
         E.Tell.usesObject(*Place.Place);
-      else if (!Target.is(Callee::Destructor))
+      if (MayWrite && !Target.is(Callee::Destructor))
         forget(Place, Target, IsElsewhere);
       if (!IsMissing)
         forgetCaptured(*Place.Place, Target);

@@ -125,7 +125,7 @@ const Solution &Solver::solve() {
   // to no effect.
   constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
   const auto Shown = [&](bool OfPools) {
-    return Submits.size() +
+    return Submits.size() + W.LeftOut.size() +
            (OfPools ? PoolFacts.size() + Queues.size()
                     : Facts.size() + W.LazyStarts.size() + W.Recognised.size());
   };

@@ -30,6 +30,8 @@ struct Visit {
   /// It waited, signalled or read a thread-local, so each thread needs it once.
   bool IsObserved = false;
   const Activation *By = nullptr;
+  /// If it waited: how many threads and tasks its own thread had started.
+  std::optional<size_t> WaitedWith = std::nullopt;
   Store PerThread = {};
   /// What it found in, or wrote to, cells that were there before it.
   llvm::SmallVector<std::pair<Cell *, Term>, 0> Depends = {};

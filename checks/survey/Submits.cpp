@@ -21,6 +21,12 @@ static bool isGivenWork(const Function &Code, const Type *Item) {
   });
 }
 
+bool Survey::takesWork(const Function &Code) const {
+  return Code.takesCallable() || any_of(Channels, [&](const Channel &Each) {
+           return Each.IsQueue && isGivenWork(Code, Each.Item);
+         });
+}
+
 void Survey::climb(CodePoint Call, const Type *Item,
                    DenseSet<const Function *> &Helpers,
                    std::vector<CodePoint> &Found) const {

@@ -18,6 +18,7 @@ Survey::Survey(Program &Whole)
       TaskState(findTaskState(Calls, Writes)) {
   findRoots(Whole);
   Wrappers.resize(Calls.size());
+  Throwing.resize(Calls.size());
   for (CallGraph::Vertex Each = 1; Each < Calls.size(); ++Each)
     scanLibraryCalls(Each);
   Waiting.resize(Calls.size());
@@ -40,7 +41,8 @@ static bool isVisibleOutside(const Function &Code, const Classes &Hierarchy) {
   if (Code.is(Callee::Virtual))
     return Code.is(Callee::Private)
                ? !Hierarchy.servesLibrary(Code)
-               : Code.is(Callee::Internal) || !Code.is(Callee::Inline);
+               : Code.is(Callee::Internal) || !Code.is(Callee::Inline) ||
+                     Code.Body->Loc.File == Code.Home->Facts.MainFile;
   return !Code.is(Callee::Internal | Callee::Inline | Callee::Private);
 }
 
@@ -108,12 +110,16 @@ void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
   if (!Code)
     return;
   for (const Instruction &Step : Code->instructions()) {
-    if (Step.Code == Op::Throw && Step.Subject)
+    if (Step.Code == Op::Throw && Step.Subject) {
       Exceptions.insert(Code->Home->type(Step.Subject));
+      Calls.addReaching(Throwing, Caller, CallGraph::Calls);
+    }
     if (Step.Code != Op::Call || !Step.Subject)
       continue;
     const Function &Called = *Code->Home->function(Step.Subject);
     const ModelledCall Does = Models[Called];
+    if (Called.isMissing() && !(Step.Flags & Instruction::Virtual))
+      Calls.addReaching(Throwing, Caller, CallGraph::Calls);
     // A guard that is a local leaves nothing locked.
     if (Does.uses(Primitive::Block, Primitive::Pause, Primitive::ThisThread) ||
         (Does.uses(Primitive::Lock, Primitive::Unlock) &&

@@ -49,11 +49,16 @@ public:
   std::vector<CodePoint> modelledSubmits() const;
   /// Whether any code that can run leads to \p Code.
   bool isLive(const Function &Code) const { return Live.test(Calls[Code]); }
-  /// Whether \p Code may wait, or use a thread-local, before it returns.
+  /// Whether \p Code may wait, throw or use a thread-local before it returns.
   bool mayWait(const Function &Code) const { return Waiting.test(Calls[Code]); }
+  bool mayThrow(const Function &Code) const {
+    return Throwing.test(Calls[Code]);
+  }
   bool mayUseThreadLocal(const Function &Code) const {
     return PerThread.test(Calls[Code]);
   }
+  /// Whether \p Code is given a callable, or the item of some queue.
+  bool takesWork(const Function &Code) const;
   /// Whether \p Code is the program's own name for a lock, a sleep or the like.
   bool wrapsPrimitive(const Function &Code) const {
     return Wrappers.test(Calls[Code]);
@@ -97,7 +102,7 @@ private:
              llvm::DenseSet<const Function *> &Helpers,
              std::vector<CodePoint> &Found) const;
 
-  CallGraph::Set Live, Waiting, PerThread, Wrappers;
+  CallGraph::Set Live, Waiting, Throwing, PerThread, Wrappers;
 };
 
 void dump(const Survey &Whole, llvm::raw_ostream &Out);

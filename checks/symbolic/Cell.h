@@ -112,6 +112,8 @@ struct Cell {
     return Root == Other ||
            (Root->*Link && (Root->*Link)->leadsTo(Other, Link));
   }
+  /// What it is a part or an element of.
+  Cell *holder() const { return Parent ? Parent : Root->Container; }
   /// Whether it is a field that the user declared.
   bool isNamedField() const { return Field && !Field->Owner.empty(); }
   /// Whether it is a number that the settings can name.

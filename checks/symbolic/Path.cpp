@@ -195,6 +195,15 @@ static std::optional<bool> decide(Term Test, const Path *Assumed) {
 }
 
 bool areExclusive(const Path *Left, const Path *Right) {
+  const Path *Prefix = commonPrefix(Left, Right);
+  const auto LeavesLoop = [&](const Path *Side) {
+    while (Side != Prefix && Side->Before != Prefix)
+      Side = Side->Before;
+    return Side != Prefix && Side->EndsLoop;
+  };
+  // One comes after the other.
+  if (LeavesLoop(Left) != LeavesLoop(Right))
+    return false;
   auto Refutes = [](const Path *Assumed, const Path *Other) {
     return any_of(factsSince(Other, Assumed),
                   [&](Term Fact) { return decide(Fact, Assumed) == false; });

@@ -18,6 +18,8 @@ struct Path {
   Term Fact;
   uint32_t Depth;
   uint32_t Time;
+  /// It holds in the turn that leaves a loop, and need not in those before.
+  mutable bool EndsLoop = false;
 };
 
 struct Bounds {

@@ -47,6 +47,8 @@ struct Plan {
   std::vector<facts::Index> RegisterOf;
   unsigned Registers = 0;
   unsigned Branches = 0;
+  /// It only passes on work that it is given, or is the compiler's own.
+  bool IsGeneric = false;
 };
 
 /// A state on its way out of a block.

@@ -38,6 +38,16 @@ template <unsigned Level> struct Store::Walk {
       Walk<Level - 1>::set(Own.Slots[slot(Id)], Id, Given, Birth);
   }
 
+  static void erase(Link &At, uint32_t Id) {
+    Tree<Level> &Own = own(At);
+    if constexpr (Level == 0)
+      Own.Slots[slot(Id)] = {};
+    else
+      Walk<Level - 1>::erase(Own.Slots[slot(Id)], Id);
+    if (none_of(Own.Slots, [](const auto &Each) { return bool(Each); }))
+      At = nullptr;
+  }
+
   static bool isSettled(const Link &Mine, const Link &Other, uint32_t Since) {
     return Mine == Other || (!Other && Mine->Oldest > Since) ||
            (!Mine && Other->Oldest > Since);
@@ -92,6 +102,11 @@ Value Store::get(uint32_t Id) const { return Walk<5>::get(Top, Id); }
 
 void Store::set(uint32_t Id, Value Given, uint32_t Birth) {
   Walk<5>::set(Top, Id, Given, Birth);
+}
+
+void Store::erase(uint32_t Id) {
+  if (get(Id))
+    Walk<5>::erase(Top, Id);
 }
 
 void Store::merge(const Store &Other, uint32_t Since, Combine Merge) {

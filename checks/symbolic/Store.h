@@ -24,6 +24,7 @@ public:
   Value get(uint32_t Id) const;
   /// \p Birth is when the cell's object was made.
   void set(uint32_t Id, Value Given, uint32_t Birth);
+  void erase(uint32_t Id);
 
   /// Replaces each value that differs from \p Other's with what \p Merge makes
   /// of the two. It need not be asked about objects made after \p Since that

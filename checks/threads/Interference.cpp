@@ -165,7 +165,27 @@ bool Interference::isAboutToAwait(const Cell &Flag) const {
          T.Waiting.notesOn(*E.OpenLoops.back()).MayBlock;
 }
 
+/// The object around this task's pool, if \p Place is its owner and may hold
+/// it. Nobody replaces a pool under its own tasks.
+Term Interference::ownPoolIn(Cell &Place, Term Own) {
+  const Object *Pool = Self.On ? Self.On->Place->Root : nullptr;
+  if (!Pool || Pool->NamedBy != &Place || Place.IsSummary ||
+      Place.Root->IsMany || Place.WrittenAt > E.Began)
+    return nullptr;
+  Term Wanted = Make.address(Pool->Top);
+  bool IsPossible = false;
+  for (Term Seen : {Own, othersWrites(Place).Values})
+    if (Seen)
+      forEachAlternative(Make.pointees(Seen),
+                         [&](Term Case) { IsPossible |= Case == Wanted; });
+  return IsPossible ? Wanted : nullptr;
+}
+
 void Interference::reads(Cell &Place, Value &Own) {
+  if (Term Pool = ownPoolIn(Place, Own.Known)) {
+    Own.Known = Pool;
+    return;
+  }
   if (Place.Field == W.Owners) {
     Own = remainingOwners(Place, Own);
     return;

@@ -158,6 +158,7 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
       Wait Made{event()};
       Made.What = Wait::Drains;
       Made.Drained = Executor;
+      Made.PerThread = Now.PerThread;
       Made.Route = Pointer.From;
       T.Waiting.recordWait(std::move(Made));
       return {};

@@ -142,6 +142,17 @@ bool Queues::isHook(const Cell &Source, const Loop &Turn) const {
          });
 }
 
+/// Whether it filled \p Elements itself before \p Turn, as a list of work to
+/// do.
+bool Queues::isOwnList(Cell &Elements, const Loop &Turn) const {
+  return any_of(itemsOf(E.Memory.ownValue(Elements, Turn.Head).Known),
+                [&](Term Item) {
+                  Term Element = elementOf(Item);
+                  return Element->is(Node::Address) &&
+                         Element->cell()->Root->Maker == &Self;
+                });
+}
+
 /// Whether calling \p Callee means running some item of a work queue, which the
 /// tasks of that queue account for.
 bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
@@ -168,6 +179,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
         (Self.What == Activation::Root ||
          // A task that works through a queue of its own is a strand.
          (Self.On && !isFetching(Now) && Source.Field == W.Elements &&
+          !isOwnList(Source, *Turn) &&
           (!roleOf(Source).Work ||
            (roleOf(Source).Work->Host && roleOf(Source).Work != Self.On))))));
   // A hook may come earlier in the turn than the item, as a log line does.

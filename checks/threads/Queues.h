@@ -37,6 +37,7 @@ private:
   uint64_t jobIn(Term Item, unsigned Depth);
   bool isForeign(Cell &Place, Term Found);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
+  bool isOwnList(Cell &Elements, const Loop &Turn) const;
   bool isHook(const Cell &Source, const Loop &Turn) const;
   bool hasAddedTo(Cell &Elements) const;
   bool isStillFed(Cell &Elements) const;

@@ -27,12 +27,17 @@ void Starts::runStarted() {
     const bool WorkerIsNewer =
         T.Worker->By->Parent == Self.Parent &&
         T.Worker->By->Submitted.Time > Self.Submitted.Time;
-    Now.Memory.merge(
-        Self.Body.From.Memory, 0, [&](uint32_t Id, Value Mine, Value Given) {
-          const bool IsWorkers =
-              W.cell(Id).Root->Maker == T.Worker->By || WorkerIsNewer;
-          return Mine && (IsWorkers || !Given) ? Mine : Given;
-        });
+    Now.Memory.merge(Self.Body.From.Memory, 0,
+                     [&](uint32_t Id, Value Mine, Value Given) {
+                       const Cell &Place = W.cell(Id);
+                       const bool IsWorkers =
+                           Place.Root->Maker == T.Worker->By || WorkerIsNewer;
+                       // A worker may have started while its owner was still
+                       // being built.
+                       if (!Given && !Place.Root->Maker)
+                         Given = Place.Initial;
+                       return Mine && (IsWorkers || !Given) ? Mine : Given;
+                     });
   } else if (!(Self.Options & models::Inherits)) {
     Now.PerThread = T.Worker ? T.Worker->Resume.From.PerThread : Store{};
     setLocksHeld(Now, 0);
@@ -148,7 +153,13 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
   Started.OwnerCall = ownerCall(What == Activation::Thread);
   if (const Context *Call = Started.OwnerCall.Site;
       What == Activation::Thread && Call && Call->Receiver)
-    Started.IsRedundant = Self.isOnlyReplaying(*Call->Receiver);
+    Started.IsRedundant =
+        Self.isOnlyReplaying(*Call->Receiver) &&
+        any_of(W.Activations, [&](const Activation *Other) {
+          return Other->What == What && Other->Parent != &Self &&
+                 Other->OwnerCall.Site &&
+                 Other->OwnerCall.Site->Receiver == Call->Receiver;
+        });
   // A submit that may also start a worker tests some counts against limits.
   if (const Activation *Last =
           Self.Children.empty() ? nullptr : Self.Children.back();
@@ -168,7 +179,7 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
     const Context *Owner = Started.OwnerCall.Site;
     if (!Outer->Code->IsModel &&
         !(Owner && Owner->Receiver && Owner->contains(Outer->Entry)) &&
-        !Outer->Code->takesCallable())
+        !All.Map.takesWork(*Outer->Code))
       break;
   }
   // A chain of tasks is followed as recursion is.

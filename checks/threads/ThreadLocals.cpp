@@ -115,6 +115,24 @@ static SmallVector<Term, 2> whenItMatters(Terms &Make, Term Whole,
   }));
 }
 
+/// A value that a task has handed on is used by that task, when it does so.
+void ThreadLocals::noteUse(Term Inherited, Context *Read) {
+  Activation *Reader = &Self;
+  Event When = event();
+  for (; Reader && Reader->Number != Inherited->Number; Reader = Reader->Parent)
+    When = Reader->Submitted;
+  if (!Reader || Reader->What == Activation::Root ||
+      (Reader != &Self && !Reader->On))
+    return;
+  Cell &Place = *Inherited->cell();
+  if (!roleOf(Place.variable()).IsMeantToPersist) {
+    const Global *Variable = Place.variable().Root->Variable;
+    W.noteUsed(Variable && Variable->Home->Facts.MainFile ? Variable : nullptr);
+  }
+  Reader->ThreadLocals.push_back(
+      {When, ThreadLocalEvent::Used, &Place, Inherited, Read});
+}
+
 void ThreadLocals::uses(Value Used) {
   if (Self.What == Activation::Root)
     return;
@@ -135,16 +153,8 @@ void ThreadLocals::uses(Value Used) {
           Now.Assumed = W.extend(Now.Assumed, When, W.Clock);
         Again(Again, Operand);
       }
-    } else if (Part->Number == Self.Number && !isFetching(Now) &&
-               UsedHere.insert(Part->cell()).second) {
-      if (const Cell &Whole = Part->cell()->variable();
-          !roleOf(Whole).IsMeantToPersist) {
-        const Global *Variable = Whole.Root->Variable;
-        W.noteUsed(Variable && Variable->Home->Facts.MainFile ? Variable
-                                                              : nullptr);
-      }
-      note(ThreadLocalEvent::Used, *Part->cell(), Part,
-           Read ? Read->Site : &site());
+    } else if (!isFetching(Now) && UsedHere.insert(Part).second) {
+      noteUse(Part, Read ? Read->Site : &site());
     }
   };
   Visit(Visit, here(Used.Known));

@@ -31,11 +31,12 @@ public:
 
 private:
   void useObject(Cell &Place, unsigned Depth);
+  void noteUse(Term Inherited, Context *Read);
   void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
             Context *Source = nullptr);
   const Cell *lacking() const;
 
-  llvm::SmallPtrSet<const Cell *, 4> UsedHere;
+  llvm::SmallPtrSet<Term, 4> UsedHere;
   bool HasReadThreadLocal = false;
 };
 

@@ -28,14 +28,14 @@ void World::watch(Cell &Counter) {
 
 /// The same for one part of each object of a class.
 static std::optional<uint64_t> placeInClass(const Cell &Part) {
-  const Cell &Whole = *Part.Root->Top;
-  if (!Part.Parent || !hasOwnFields(Whole.Holds) ||
-      Part.Root->Kind == Object::Opaque)
-    return std::nullopt;
-  uint64_t Hash = mix(0, Whole.Holds);
-  for (const Cell *Outer = &Part; Outer->Parent; Outer = Outer->Parent)
+  uint64_t Hash = 0;
+  for (const Cell *Outer = &Part; Outer && Outer->Root->Kind != Object::Opaque;
+       Outer = Outer->holder()) {
+    if (!Outer->Parent && hasOwnFields(Outer->Holds))
+      return mix(Hash, Outer->Holds) >> 1;
     Hash = mix(Hash, Outer->Field);
-  return Hash >> 1;
+  }
+  return std::nullopt;
 }
 
 void World::generalise(const Queue &Served) {
