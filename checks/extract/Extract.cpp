@@ -99,9 +99,11 @@ facts::Unit extract(ASTContext &Context, const Precompiled &Shared) {
   Roots Found(Table);
   for (const Decl *D : Shared.Emitted)
     Found.find(D);
+  // An explicit instantiation takes over the declaration that a header has
+  // made.
   for (const Decl *D :
        llvm::to_vector(Context.getTranslationUnitDecl()->noload_decls()))
-    if (!D->isFromASTFile())
+    if (!D->isFromASTFile() || isa<ClassTemplateSpecializationDecl>(D))
       Found.find(D);
   Found.addToUnit();
   while (const std::optional<extraction::PendingBody> Body = Table.nextBody())

@@ -99,7 +99,7 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
     return (Awaited.Direction && stepAfter(Graph.W, Waited, Awaited)) ||
            endsItself(Waited, Awaited) || takesTurn(Waited, Awaited);
   });
-  if (Helps || Takes || Waited.HasInnerWait)
+  if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit)
     return std::nullopt;
   for (const Condition &Awaited : Waited.Conditions) {
     const bool AwaitsAnItem =

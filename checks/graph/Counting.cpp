@@ -25,6 +25,11 @@ static Term roomIn(Terms &Make, const Context &Loop, Term Fact) {
 }
 
 Term TaskGraph::tripsOf(const Context &Loop, const Path *Assumed) const {
+  Term &Known = Trips[{&Loop, Assumed}];
+  return Known ? Known : Known = countTrips(Loop, Assumed);
+}
+
+Term TaskGraph::countTrips(const Context &Loop, const Path *Assumed) const {
   auto CanComeBack = [&](Cell &Tested) {
     return Tested.IsCounter ||
            any_of(W.writesTo(Tested), [&](const Write &Each) {

@@ -127,7 +127,7 @@ public:
   bool isPartial() const { return W.All.Options.Partial; }
   /// Whether \p Task calls into that rest, and so may do anything.
   bool callsUnseen(const Activation &Task) const {
-    return isPartial() && !Task.Gaps.empty();
+    return isPartial() && Task.isBlindBetween(0, Activation::Never);
   }
   /// Whether a call that \p Task makes between two times, and that was not
   /// followed, may use the thread-local \p Place.
@@ -141,6 +141,7 @@ public:
   std::deque<Executor> Executors;
 
 private:
+  Term countTrips(const Context &Loop, const Path *Assumed) const;
   class Counter;
 
   void findFloors();
@@ -151,6 +152,7 @@ private:
 
   llvm::DenseMap<const Queue *, Executor *> ByQueue;
   llvm::DenseMap<const Activation *, Executor *> ByWorker;
+  mutable llvm::DenseMap<std::pair<const Context *, const Path *>, Term> Trips;
   mutable llvm::DenseMap<const Executor *, Term> Outstanding;
   bool HasBlindCalls = false;
   /// The least that the program lets each unknown size be.

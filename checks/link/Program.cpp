@@ -32,8 +32,10 @@ bool Function::takesCallable() const {
 }
 
 bool Function::isGeneric() const {
-  return takesCallable() || Home->Whole.isWithinGenericCode(*this) ||
-         (owner() && any_of(owner()->arguments(), isCallable));
+  if (!IsGeneric)
+    IsGeneric = takesCallable() || Home->Whole.isWithinGenericCode(*this) ||
+                (owner() && any_of(owner()->arguments(), isCallable));
+  return *IsGeneric;
 }
 
 Parameter Function::result() const {

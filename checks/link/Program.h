@@ -53,6 +53,7 @@ struct Function {
   bool IsAmbiguous = false;
   /// Filled in when first asked for.
   mutable llvm::SmallVector<Parameter, 0> Parameters = {};
+  mutable std::optional<bool> IsGeneric = std::nullopt;
 
   bool is(uint32_t Flags) const { return Declared->Flags & Flags; }
   llvm::ArrayRef<facts::Instruction> instructions() const;

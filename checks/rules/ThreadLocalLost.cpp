@@ -38,6 +38,21 @@ static std::optional<Setting> findSetting(const TaskGraph &Graph,
   return std::nullopt;
 }
 
+/// Whether the line that set it is one at which each thread allocates a block
+/// when it first finds none.
+static bool isMadeOnDemand(const TaskGraph &Graph, const Setting &Set,
+                           const Cell &Place) {
+  const Position Line = Narrator::exactly(Set.Written->Site);
+  return any_of(Graph.activations(), [&](const Activation *Any) {
+    return any_of(eventsOf(*Any, ThreadLocalEvent::Written, &Place),
+                  [&](const ThreadLocalEvent &Each) {
+                    return Each.IsOnDemand && Each.Content &&
+                           Each.Stored->cell()->Root->Kind == Object::Heap &&
+                           Narrator::exactly(Each.Site) == Line;
+                  });
+  });
+}
+
 /// Whether the setter means the value for the work that it hands over.
 static bool isContext(const TaskGraph &Graph, const Setting &Set,
                       const Activation &Reader, const Cell &Place) {
@@ -61,23 +76,11 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
              [&](const ThreadLocalEvent &Each) {
                return IsDerived || Each.IsOnDemand || Each.Stored == Set.Stored;
              });
-  // Each thread allocates such a block when it first finds none.
-  const bool IsMadeOnDemand =
-      Set.Stored->has(Node::HasAddress) &&
-      any_of(Graph.activations(), [&](const Activation *Any) {
-        return any_of(eventsOf(*Any, ThreadLocalEvent::Written, &Place),
-                      [&](const ThreadLocalEvent &Each) {
-                        return Each.IsOnDemand &&
-                               Each.Site->At == Set.Written->Site->At &&
-                               Each.Content &&
-                               Each.Stored->cell()->Root->Kind == Object::Heap;
-                      });
-      });
   const bool IsHandedWork = Reader.On || Reader.Options & models::AsTask;
-  return !HasItsOwn && (IsScoped || !IsMadeOnDemand) &&
+  return !HasItsOwn &&
          (IsScoped ||
           (IsHandedWork && (!IsDerived || Set.Stored->is(Node::Derived)))) &&
-         !Graph.employerOf(Reader);
+         !Graph.employerOf(Reader) && !isMadeOnDemand(Graph, Set, Place);
 }
 
 /// What a task leaves for a later one on its own pool is a leak instead.

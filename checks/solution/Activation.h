@@ -151,6 +151,8 @@ struct Gap : Event {
     Elsewhere, ///< Only part of the program is in view.
     Ambiguous,
     CutShort,
+    /// It has been followed enough, though with other thread-local state.
+    Repeated,
   };
 
   Cause Why = UnknownObject;
@@ -269,7 +271,8 @@ struct Activation {
   }
   bool isBlindBetween(uint32_t First, uint32_t Last) const {
     return llvm::any_of(Gaps, [&](const Gap &Each) {
-      return First <= Each.Time && Each.Time <= Last;
+      return Each.Why != Gap::Repeated && First <= Each.Time &&
+             Each.Time <= Last;
     });
   }
 };

@@ -71,6 +71,8 @@ struct Role {
   /// A mutex that is held during a wait for pooled work.
   bool IsHeldLong = false;
   bool IsAnnotated = false;
+  /// An object with shared owners, of which one may be out of view.
+  bool MayBeKept = false;
   /// Handed to code that the analysis cannot read.
   bool HasEscaped = false;
 

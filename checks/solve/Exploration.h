@@ -35,7 +35,7 @@ public:
   void calls(const Instruction &Step, const Function *Named) override;
   void enters(const Function &Code, Arguments Given,
               const Context &Call) override {
-    W.noteEntered(Code, Given, Call, !T.IsGuessing);
+    W.noteEntered(Code, Given, Call, !T.IsGuessing, Self.On);
   }
   void makes(Makeable What) override { W.noteMade(What); }
 
@@ -54,6 +54,7 @@ private:
                          Value This, Arguments Given);
   bool isWorthRepeating(const Function &Target, Value This,
                         const Visits::Expense &Alike) const;
+  void noteUnseenThreadState(Function &Target, const Visit &Earlier);
   bool mayJoinMore(const Visit &Earlier) const;
   bool repeats(const Visit &Earlier);
 
@@ -84,6 +85,7 @@ private:
   void forget(Referent To, const Function &By, bool IsExternal);
   Value defaultOf(const Function &Target, Arguments Given);
   void throwIfExpected(const Function &Target);
+  void noteKept(Cell &Given);
   void forgetCaptured(Cell &Closure, const Function &By);
   void escape(Cell &Place, unsigned Depth);
   void callBack(Function &Library, Arguments Given);

@@ -36,8 +36,11 @@ void Following::calls(const Instruction &Step, const Function *Named) {
 
 void Following::noteDispatch(const Instruction &Step) {
   W.Dispatched.insert({&Step, F->Code});
-  // A worker's own call of its item is what its tasks make.
-  if (!Self.On && Self.What == Activation::Thread && Now.Stamps[TookAt])
+  // A worker's own call of its item is what its tasks make, and so is that of a
+  // task's wrapper that no task was seen to run.
+  const bool IsStrayWrapper = T.IsGuessing && E.UserDepth == 0;
+  if (!Self.On && (IsStrayWrapper ||
+                   (Self.What == Activation::Thread && Now.Stamps[TookAt])))
     return;
   if (const Queue *&Only =
           W.DispatchedOn.try_emplace(&Step, Self.On).first->second;
@@ -274,6 +277,14 @@ bool Following::isWorthRepeating(const Function &Target, Value This,
                                   !W.Calls->holdsSame({}, Now.PerThread));
 }
 
+/// A repeat that is stepped over may be the call that resets a thread-local.
+void Following::noteUnseenThreadState(Function &Target, const Visit &Earlier) {
+  if (Self.On && !isFetching(Now) && All.Map.mayUseThreadLocal(Target) &&
+      (!Earlier.By ||
+       !W.Calls->isSameThreadState(Earlier.PerThread, Now.PerThread)))
+    R.Unknowns.addGap(Gap::Repeated, &Target, &Target);
+}
+
 Value Following::followOrSkip(Function &Target, Value Result, Value This,
                               Arguments Given) {
   if (any_of(All.Annotations.lookup(&Target), [](const Declaration &Given) {
@@ -297,10 +308,9 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsFetching = isFetching(Now);
   const bool IsOnWayToItem =
       IsFetching && (T.Worker->Way.contains(F->At) || isItem(This, Given));
-  const auto [Earlier, Alike] =
-      W.Calls->find(Self, IsFetching, Target, This, Given, [&](Cell &Place) {
-        return E.Memory.ownValue(Place).Known;
-      });
+  const auto [Earlier, Alike] = W.Calls->find(
+      Self, IsFetching, W.Steps > Huge, Target, This, Given,
+      [&](Cell &Place) { return E.Memory.ownValue(Place).Known; });
   const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
                          Earlier.StepsRepeated + Earlier.Steps < StepsForSites;
   // A thread's body, and the making of an object that all threads share.
@@ -318,6 +328,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
     if (Earlier.IsObserved)
       T.ObservedAt = W.tick();
     append_range(Consulted, make_first_range(Earlier.Depends));
+    noteUnseenThreadState(Target, Earlier);
     const Value Unknown = R.Unseen.skip(Target, Result, This, Given);
     return Earlier.Result ? Value{Earlier.Result} : Unknown;
   }
@@ -331,6 +342,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
       !isWorthRepeating(Target, This, Alike)) {
     if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
       R.Unknowns.cut(bounds::Repeats, &Target);
+    noteUnseenThreadState(Target, Earlier);
     return R.Unseen.skip(Target, Result, This, Given);
   }
   // Each function is entered once whatever the budget, so no site goes unseen.

@@ -122,18 +122,12 @@ bool Lost::canOnlyRunHere(const Function &Target) const {
       W.DispatchedOn.lookup_or(Caller.At, Self.On) != Self.On ||
       W.WasDispatchedOn.lookup_or(Caller.At, Self.On) != Self.On)
     return false;
-  const auto AllCallers = [&](const Function &Of, auto Matches) {
-    return all_of(Calls.callers(Calls[Of]), [&](CallGraph::Edge Each) {
-      return Each.How != CallGraph::Calls ||
-             Matches(Calls.functionAt(Each.Other));
-    });
-  };
-  return AllCallers(
-             Target,
-             [&](const Function *Each) { return Each == Caller.Code; }) &&
-         AllCallers(
-             *Caller.Code,
-             [&](const Function *Each) { return W.Entered.contains(Each); }) &&
+  return Calls.isCalledOnlyBy(Target, *Caller.Code) &&
+         all_of(Calls.callers(Calls[*Caller.Code]),
+                [&](CallGraph::Edge Each) {
+                  return Each.How != CallGraph::Calls ||
+                         W.Entered.contains(Calls.functionAt(Each.Other));
+                }) &&
          none_of(W.Queues, [&](const Queue &Other) {
            return &Other != Self.On && kindOf(&Other) == kindOf(Self.On) &&
                   !Other.Tasks.empty();
@@ -236,7 +230,7 @@ Invocation Lost::invocationOf(Function &Target, Arguments Given) {
 /// are run here too, if there is nowhere else that they can be.
 void Lost::callLeftOut(const Instruction &Call) {
   for (Function *Each : All.Map.Calls.targetsOf(*F->Code, Call))
-    if (W.LeftOut.contains(Each) && !W.Entered.contains(Each) &&
+    if (W.LeftOut.contains(Each) && !W.Entered.lookup(Each).IsInTask &&
         !F->Code->IsModel && canOnlyRunHere(*Each))
       mayRun(invocationOf(*Each, {}));
 }

@@ -34,8 +34,10 @@ void Solver::runPass() {
     runAllStarted();
   while (W.Recognised.size() == QueuesBefore &&
          (runFurtherRoots() || runTowardsSubmits()));
-  if (W.Recognised.size() == QueuesBefore)
+  if (W.Recognised.size() == QueuesBefore) {
     W.WholePass = W.Pass;
+    findLeftOut();
+  }
 
   for (const Activation *Each : W.Activations)
     if (Each->What == Activation::Thread && !Each->Parent->Parent &&
@@ -44,6 +46,18 @@ void Solver::runPass() {
   for (const Global *Variable : All.Map.Statics)
     if (!W.Entered.contains(InitialiserOf(Variable)))
       W.Unseen.add(*InitialiserOf(Variable), nullptr);
+}
+
+/// Finds what only tasks can call, and none did.
+void Solver::findLeftOut() {
+  const CallGraph &Calls = All.Map.Calls;
+  for (const auto [At, In] : W.Dispatched)
+    if (W.DispatchedOn.lookup(At))
+      for (const Function *Each : Calls.targetsOf(*In, *At))
+        if (Asked.matters(*Each) && W.wasMade(*Each) &&
+            !W.Entered.lookup(Each).IsInTask &&
+            Calls.isCalledOnlyBy(*Each, *In))
+          W.LeftOut.insert(Each);
 }
 
 /// What makes a pool for the whole program is called before what uses it.
@@ -56,8 +70,7 @@ void Solver::putSetUpFirst(MutableArrayRef<Function *> Roots) const {
 bool Solver::runFurtherRoots() {
   SetVector<Function *> Unreached;
   const auto AddIfMade = [&](Function *Each) {
-    if ((W.wasMade(Each) ||
-         (Each->is(facts::Callee::Virtual) && W.wasMade(Each->owner()))) &&
+    if (W.wasMade(*Each) &&
         (Main || !W.Shared.Run.contains(Each) || W.WasRoot.contains(Each)))
       Unreached.insert(Each);
   };
@@ -69,12 +82,7 @@ bool Solver::runFurtherRoots() {
       AddIfMade(Each);
   // A call that was seen to run some callbacks may run the others too.
   for (const auto [At, In] : W.Dispatched)
-    for (Function *Each : All.Map.Calls.targetsOf(*In, *At)) {
-      AddIfMade(Each);
-      if (W.DispatchedOn.lookup(At) && Unreached.contains(Each) &&
-          Asked.matters(*Each) && !W.Entered.contains(Each))
-        W.LeftOut.insert(Each);
-    }
+    for_each(All.Map.Calls.targetsOf(*In, *At), AddIfMade);
   for (const Activation *Each : W.Activations)
     for (const Gap &Missed : Each->Gaps)
       if (Missed.Hit == &bounds::CallDepth)

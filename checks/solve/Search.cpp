@@ -34,10 +34,11 @@ ArrayRef<Cell *> Search::peersOf(const Cell &Lost) {
 }
 
 void Search::noteEntered(const Function &Code, ArrayRef<Argument> Given,
-                         const Context &Call, bool IsCertain) {
+                         const Context &Call, bool IsCertain, bool IsInTask) {
   const auto [Known, IsFirst] = Entered.try_emplace(&Code);
   Entries &How = Known->second;
   How.IsCertain |= IsCertain;
+  How.IsInTask |= IsInTask;
   How.IsOnOwnObject |= !Call.Receiver || !Call.Receiver->Root->IsStandIn;
   How.IsRepeated |= Call.InnerLoop != nullptr;
   if (IsFirst)

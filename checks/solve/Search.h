@@ -32,7 +32,7 @@ public:
   /// The cells of known objects that are the same field as \p Lost.
   llvm::ArrayRef<Cell *> peersOf(const Cell &Lost);
   void noteEntered(const Function &Code, Arguments Given, const Context &Call,
-                   bool IsCertain);
+                   bool IsCertain, bool IsInTask);
   /// Has the query track the regions that \p Place lies in.
   void track(Cell &Place);
   void noteUsed(const Global *Variable) override {
@@ -43,6 +43,11 @@ public:
   bool wasMade(Makeable What) const {
     const unsigned When = MadeInPass.lookup(What);
     return When && When >= WholePass;
+  }
+  /// The same for a function, or else for the class of a virtual method.
+  bool wasMade(const Function &Code) const {
+    return wasMade(&Code) ||
+           (Code.is(facts::Callee::Virtual) && wasMade(Code.owner()));
   }
   void noteMade(Makeable What) { MadeInPass[What] = Pass; }
   /// The last pass that ran all its roots.
@@ -65,6 +70,7 @@ public:
     bool IsCertain = false, IsRepeated = false;
     /// Not only on objects that stand in for unknown ones.
     bool IsOnOwnObject = false;
+    bool IsInTask = false;
     /// The number that each argument always was, if it was one.
     llvm::SmallVector<Term, 2> Numbers = {};
   };

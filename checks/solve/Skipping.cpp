@@ -81,6 +81,17 @@ void Havoc::forgetCaptured(Cell &Closure, const Function &By) {
       forget({Held->cell(), Make.One}, By, /*IsExternal=*/false);
 }
 
+/// Code that is given a shared pointer, or can make one, may keep a copy.
+void Havoc::noteKept(Cell &Given) {
+  if (!Given.Holds)
+    return;
+  if (Given.Holds->derivesFrom("std::enable_shared_from_this"))
+    W.learn(*Given.Root->Top).MayBeKept = true;
+  else if (Given.Holds->Name.ends_with("::shared_ptr"))
+    for (const Referent Each : E.Memory.targets(E.Memory.ownValue(Given)))
+      W.learn(*Each.Place->Root->Top).MayBeKept = true;
+}
+
 void Havoc::escape(Cell &Place, unsigned Depth) {
   ++W.Steps;
   W.learn(Place).HasEscaped = true;
@@ -236,6 +247,8 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
         forget(Place, Target, IsElsewhere);
       if (!IsMissing)
         forgetCaptured(*Place.Place, Target);
+      if (!Target.is(Callee::Sealed | Callee::Destructor))
+        noteKept(*Place.Place);
       if (IsElsewhere)
         escape(*Place.Place, 3);
     }

@@ -49,6 +49,7 @@ private:
   void runAllStarted();
   bool runStarted(Activation &Next);
   bool runFurtherRoots();
+  void findLeftOut();
   void findSubmits();
   bool runTowardsSubmits();
   void trackAwaited();

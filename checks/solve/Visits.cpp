@@ -79,7 +79,7 @@ private:
 };
 
 Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
-                           const Function &Target, Value This,
+                           bool IsSparing, const Function &Target, Value This,
                            ArrayRef<Argument> Given, Reader Read) {
   Shape Passed(W, Read);
   if (This)
@@ -92,7 +92,8 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
     return mix(mix(Hash + IsFetching, &Target), Pool) >> 1;
   };
   const Queue *Pool = Caller.threads();
-  Expense &Alike = ByCode[KeyFor(Passed.Code, kindOf(Pool))];
+  Expense &Alike = ByCode[KeyFor(
+      IsSparing && !Target.isGeneric() ? 0 : Passed.Code, kindOf(Pool))];
   if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole, Pool)))
     return {*Known, Alike};
   auto &Earlier = Shapes[&Target];

@@ -63,8 +63,10 @@ public:
     Expense &Alike;
   };
 
-  Found find(const Activation &Caller, bool IsFetching, const Function &Target,
-             Value This, llvm::ArrayRef<Argument> Given, Reader Read);
+  /// With \p IsSparing, only generic code is told apart by what it can run.
+  Found find(const Activation &Caller, bool IsFetching, bool IsSparing,
+             const Function &Target, Value This, llvm::ArrayRef<Argument> Given,
+             Reader Read);
   /// Whether a thread has the same leases in both.
   bool holdsSame(const Store &Left, const Store &Right) const;
   /// Whether a thread holds and has set the same in both, as far as it matters.

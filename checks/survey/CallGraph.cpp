@@ -178,6 +178,13 @@ bool CallGraph::isLinkedTo(const Function &Code, Link Weakest) const {
                 [&](Edge Each) { return Each.How <= Weakest; });
 }
 
+bool CallGraph::isCalledOnlyBy(const Function &Code,
+                               const Function &Caller) const {
+  return all_of(callers((*this)[Code]), [&](Edge Each) {
+    return Each.How != Calls || Each.Other == (*this)[Caller];
+  });
+}
+
 void CallGraph::forEachCallTo(
     const Function &Target,
     function_ref<void(Function &, const Instruction &)> Visit) const {

@@ -45,6 +45,7 @@ public:
   llvm::ArrayRef<Edge> callees(Vertex Of) const { return Vertices[Of].Callees; }
   llvm::ArrayRef<Edge> callers(Vertex Of) const { return Vertices[Of].Callers; }
   bool isLinkedTo(const Function &Code, Link Weakest) const;
+  bool isCalledOnlyBy(const Function &Code, const Function &Caller) const;
   /// What the call \p At in \p Code may run, now or later.
   llvm::SmallVector<Function *, 2>
   targetsOf(const Function &Code, const facts::Instruction &At) const;

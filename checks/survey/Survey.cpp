@@ -194,11 +194,20 @@ static void mergeOverlapping(std::vector<Group> &Groups,
   constexpr size_t Much = 1'000, Some = 40;
   std::vector<Group> Kept;
   std::vector<CallGraph::Set> Leads;
+  stable_sort(Groups, [](const Group &Left, const Group &Right) {
+    return Left.Members.size() > Right.Members.size();
+  });
   for (Group &Each : Groups) {
     CallGraph::Set Own = Calls.reaching(Each.Members, CallGraph::Makes);
     const auto Other = find_if(Leads, [&](CallGraph::Set Common) {
       const size_t Fewer = std::min(Common.count(), Own.count());
-      return (Common &= Own).count() > std::clamp(Fewer / 3, Some, Much);
+      // Where its threads start, the other's sites are near too.
+      const bool IsAmid =
+          Common.count() > Much && any_of(Each.Members, [&](auto Member) {
+            return Common.test(Member) && !Calls.callers(Member).empty();
+          });
+      return IsAmid ||
+             (Common &= Own).count() > std::clamp(Fewer / 3, Some, Much);
     });
     if (Other != Leads.end()) {
       absorb(Kept[Other - Leads.begin()], Each);

@@ -31,11 +31,15 @@ static std::pair<Term, int64_t> testedAtom(Term Test) {
   return {};
 }
 
+constexpr unsigned BothArms = 2;
+
 void noteAssumed(const Path &Added) {
   Term Test = withoutNot(Added.Fact);
   for (Term About : {Test, testedAtom(Test).first})
-    if (About)
+    if (About) {
       About->FirstAssumed = std::min(About->FirstAssumed, Added.Depth);
+      About->TimesAssumed += About->TimesAssumed <= BothArms;
+    }
 }
 
 static Bounds narrow(Bounds Range, Term Atom, const Path *Assumed) {
@@ -194,6 +198,14 @@ static std::optional<bool> decide(Term Test, const Path *Assumed) {
   return std::nullopt;
 }
 
+/// Whether more than one branch has tested \p Fact, or a part of it.
+static bool isTestedAgain(Term Fact) {
+  Term Test = withoutNot(Fact), Atom = testedAtom(Test).first;
+  return Test->TimesAssumed > BothArms ||
+         (Atom && Atom->TimesAssumed > BothArms) ||
+         (Test->is(Node::And) && any_of(Test->Operands, isTestedAgain));
+}
+
 bool areExclusive(const Path *Left, const Path *Right) {
   const Path *Prefix = commonPrefix(Left, Right);
   const auto LeavesLoop = [&](const Path *Side) {
@@ -204,9 +216,12 @@ bool areExclusive(const Path *Left, const Path *Right) {
   // One comes after the other.
   if (LeavesLoop(Left) != LeavesLoop(Right))
     return false;
-  auto Refutes = [](const Path *Assumed, const Path *Other) {
-    return any_of(factsSince(Other, Assumed),
-                  [&](Term Fact) { return decide(Fact, Assumed) == false; });
+  const auto Refutes = [&](const Path *Assumed, const Path *Other) {
+    for (; Other != Prefix; Other = Other->Before)
+      if ((Other->Before == Prefix || isTestedAgain(Other->Fact)) &&
+          decide(Other->Fact, Assumed) == false)
+        return true;
+    return false;
   };
   return Refutes(Left, Right) || Refutes(Right, Left);
 }

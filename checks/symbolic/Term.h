@@ -125,10 +125,13 @@ struct Node {
 
   /// For a Carried or an Inherited symbol: it is no less than its operand.
   mutable bool OnlyRises = false;
+  /// How many paths have a step about it, up to a few.
+  mutable uint8_t TimesAssumed = 0;
   uint16_t Size = 1;   ///< As a tree.
   uint16_t Weight = 1; ///< The same, with what its symbols stand for.
   uint32_t Id = 0;     ///< In order of creation.
-                       /// No path assumes anything about it at a lesser depth.
+
+  /// No path assumes anything about it at a lesser depth.
   mutable uint32_t FirstAssumed = UINT32_MAX;
   int64_t Number = 0;
   Topic Subject = nullptr;

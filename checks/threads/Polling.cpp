@@ -74,6 +74,19 @@ Cell *Waits::spunFor(const Loop &Turn, ArrayRef<Term> Guards) {
   return Found;
 }
 
+/// Whether \p Symbol may be what a call that waited in \p Turn has brought
+/// back.
+bool Waits::comesOfWait(const Loop &Turn, Term Symbol) const {
+  const Context *Call = Symbol->context();
+  if (!notesOn(Turn).HasInnerWait || !Turn.Where->contains(Call))
+    return notesOn(Turn).HasInnerWait;
+  while (Call != Turn.Where && Call->Parent != Turn.Where)
+    Call = Call->Parent;
+  return any_of(Self.Waits, [&](const Wait &Each) {
+    return Each.Time > Turn.Began && Call->contains(Each.Site);
+  });
+}
+
 /// Records a loop that nothing, or only another thread, can end.
 void Waits::recordLongWait(const Loop &Turn) {
   const LoopNotes &Did = notesOn(Turn);
@@ -92,8 +105,9 @@ void Waits::recordLongWait(const Loop &Turn) {
     return;
   if (!Turn.HasExit) {
     Made.What = Wait::Endless;
-    if (!Turn.CanExit || ((Did.Sleeps || (Did.Pauses && Made.Works)) &&
-                          !Did.Blocks && Self.Gaps.empty() && !W.IsLibrary))
+    if (!Turn.CanExit ||
+        ((Did.Sleeps || (Did.Pauses && Made.Works)) && !Did.Blocks &&
+         !Self.isBlindBetween(0, Activation::Never) && !W.IsLibrary))
       Record(Made);
     return;
   }
@@ -115,7 +129,7 @@ void Waits::recordLongWait(const Loop &Turn) {
     bool GivesUp = false;
     forEachSymbol(Fact, [&](Term Symbol) {
       GivesUp |= !Symbol->is(Node::Shared) && !Turn.isInvariant(Symbol) &&
-                 (Turn.isCarried(Symbol) || !Did.HasInnerWait);
+                 (Turn.isCarried(Symbol) || !comesOfWait(Turn, Symbol));
     });
     if (GivesUp)
       return;

@@ -22,8 +22,19 @@ static bool isEndingAwait(const Frame *Inner) {
   return false;
 }
 
+/// Whether \p Inner destroys an object that another owner may still have.
+static bool mayNotBeLastOwner(const Frame *Inner) {
+  for (; Inner; Inner = Inner->Caller)
+    if (const Cell *Object = Inner->Entry->Receiver;
+        Object && Inner->Code->is(facts::Callee::Destructor) &&
+        roleOf(*Object->Root->Top).MayBeKept)
+      return true;
+  return false;
+}
+
 void Waits::recordWait(Wait Made) {
-  if (isFetching(Now) || isEndingAwait(F))
+  if (isFetching(Now) || isEndingAwait(F) ||
+      (T.IsInTask && mayNotBeLastOwner(F)))
     return;
   Made.By = &Self;
   Made.Tested = Made.Tested ? Made.Tested : Made.Site;
@@ -85,9 +96,11 @@ bool Waits::isRuledOut(Term Guard, const Loop &Turn) const {
 
 /// Whether \p Fact is that an unknown limit in \p Guards is not 0, which would
 /// mean no limit. A default that is not 0 is believed.
-static bool turnsOnLimit(Term Fact, ArrayRef<Term> Guards) {
-  Term Test = withoutNot(Fact);
-  if (Test == Fact || !(Test->is(Node::IsZero) || Test->is(Node::IsNegative)))
+static bool turnsOnLimit(Terms &Make, Term Fact, ArrayRef<Term> Guards) {
+  Term Test = Make.ownView(withoutNot(Fact));
+  if (!Fact->is(Node::Not) ||
+      readsShared(Fact, std::mem_fn(&Cell::IsCounter)) ||
+      !(Test->is(Node::IsZero) || Test->is(Node::IsNegative)))
     return false;
   Term Limit = (*Test)[0];
   if (Limit->is(Node::Sum) && Limit->Operands.size() == 1)
@@ -100,7 +113,9 @@ static bool turnsOnLimit(Term Fact, ArrayRef<Term> Guards) {
     return false;
   bool IsCompared = false;
   for (Term Guard : Guards)
-    forEachSymbol(Guard, [&](Term Part) { IsCompared |= Part == Limit; });
+    if (Guard != Fact)
+      forEachSymbol(Make.ownView(Guard),
+                    [&](Term Part) { IsCompared |= Part == Limit; });
   return IsCompared;
 }
 
@@ -126,8 +141,8 @@ void Waits::block(bool HasTimedForm) {
   for (Term Fact : Facts)
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
-  Made.MayHaveNoLimit =
-      any_of(Facts, [&](Term Fact) { return turnsOnLimit(Fact, Made.Guards); });
+  Made.MayHaveNoLimit = any_of(
+      Facts, [&](Term Fact) { return turnsOnLimit(Make, Fact, Made.Guards); });
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
         return isRuledOut(Guard, *Turn);
       })) {

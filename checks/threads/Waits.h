@@ -44,6 +44,7 @@ private:
   bool isRuledOut(Term Guard, const Loop &Turn) const;
 
   // Polling.cpp
+  bool comesOfWait(const Loop &Turn, Term Symbol) const;
   bool onlyRetries(const Loop &Turn, llvm::ArrayRef<Term> Guards) const;
   Cell *spunFor(const Loop &Turn, llvm::ArrayRef<Term> Guards);
   void recordLongWait(const Loop &Turn);
