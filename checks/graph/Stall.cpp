@@ -394,6 +394,24 @@ private:
     return Found;
   }
 
+  /// Whether the waiter has already waited for a sign from \p Worker, such as
+  /// that it is leaving.
+  bool hasHeardFrom(const Activation &Worker) const {
+    const Wait &Joins = *Open.back();
+    return any_of(Joins.By->Waits, [&](const Wait &Earlier) {
+      return Worker.Submitted.Time < Earlier.Time &&
+             Earlier.Time < Joins.Time &&
+             any_of(
+                 Earlier.Conditions,
+                 [&](const Condition &Each) {
+                   return Each.cell().isNamedField() &&
+                          any_of(Each.Releases, [&](const Write *Sign) {
+                            return Sign->By == &Worker;
+                          });
+                 });
+    });
+  }
+
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
                       const Event &Point) {
     const bool IsAfterWork =
@@ -402,7 +420,7 @@ private:
         });
     const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
     // A worker ends only after all the tasks.
-    if (Held && IsAfterWork && !Inside && Point.Site &&
+    if (Held && IsAfterWork && !Inside && Point.Site && !hasHeardFrom(Worker) &&
         Point.Site->InnerLoop == Worker.Start->InnerLoop)
       return judgeAllOf(Employer, *Open.back());
     // A worker's writes between tasks are made by any worker that is free.

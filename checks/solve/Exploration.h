@@ -55,7 +55,7 @@ private:
   bool isWorthRepeating(const Function &Target, Value This,
                         const Visits::Expense &Alike) const;
   void noteUnseenThreadState(Function &Target, const Visit &Earlier);
-  bool mayJoinMore(const Visit &Earlier) const;
+  bool waitsAnew(const Visit &Earlier) const;
   bool repeats(const Visit &Earlier);
 
   llvm::DenseSet<const Function *> Entered;

@@ -218,10 +218,13 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
   return Returned;
 }
 
-/// Whether a call waited \p Earlier, and more has been started since.
-bool Following::mayJoinMore(const Visit &Earlier) const {
+/// Whether a call that waited \p Earlier now waits for something else: for what
+/// has been started since, or for the loop around it to end.
+bool Following::waitsAnew(const Visit &Earlier) const {
   return Earlier.WaitedWith &&
-         Self.Children.size() > (Earlier.By == &Self ? *Earlier.WaitedWith : 0);
+         (Self.Children.size() >
+              (Earlier.By == &Self ? *Earlier.WaitedWith : 0) ||
+          (!E.OpenLoops.empty() && E.OpenLoops.back()->In == F));
 }
 
 /// Whether a call would add nothing to \p Earlier, or has been made enough.
@@ -236,7 +239,7 @@ bool Following::repeats(const Visit &Earlier) {
       (Earlier.IsObserved || Earlier.Adds >= Visit::Task))
     return false;
   const bool IsOperation = Earlier.Steps < StepsForFlags;
-  if (IsOperation && mayJoinMore(Earlier))
+  if (IsOperation && waitsAnew(Earlier))
     return false;
   if (Earlier.Adds >= Visit::Task)
     return !IsOperation && Cost > bounds::Repeats.Most;

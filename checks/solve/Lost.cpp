@@ -279,8 +279,18 @@ void Lost::constructExternal(Cell &Place, Type *Class, bool Always) {
     return;
   E.Variables.initialise(Place, [&] {
     W.setType(Place, Class);
-    E.Calls.call(*Constructor, {}, address(Place),
-                 E.Calls.unknownArguments(*Constructor, Object::External));
+    const size_t Started = Self.Children.size();
+    const auto Call = [&](Function &Method) {
+      E.Calls.call(Method, {}, address(Place),
+                   E.Calls.unknownArguments(Method, Object::External));
+    };
+    Call(*Constructor);
+    // Whoever passes a pool has started it.
+    for (Function *Each : W.SetUp)
+      if (!Always && Self.Children.size() == Started &&
+          Each->owner() == Class && Each->is(Callee::Method) &&
+          !Each->is(Callee::Constructor) && !Each->isGeneric())
+        Call(*Each);
   });
 }
 

@@ -42,7 +42,7 @@ void Solver::runPass() {
   for (const Activation *Each : W.Activations)
     if (Each->What == Activation::Thread && !Each->Parent->Parent &&
         Each->Parent->Entry != Main)
-      W.Learned += SetUp.insert(Each->Parent->Entry).second;
+      W.Learned += W.SetUp.insert(Each->Parent->Entry);
   for (const Global *Variable : All.Map.Statics)
     if (!W.Entered.contains(InitialiserOf(Variable)))
       W.Unseen.add(*InitialiserOf(Variable), nullptr);
@@ -63,7 +63,7 @@ void Solver::findLeftOut() {
 /// What makes a pool for the whole program is called before what uses it.
 void Solver::putSetUpFirst(MutableArrayRef<Function *> Roots) const {
   std::ranges::stable_partition(
-      Roots, [&](Function *Each) { return SetUp.contains(Each); });
+      Roots, [&](Function *Each) { return W.SetUp.contains(Each); });
 }
 
 /// Runs what only unseen code calls, and what a bound kept from being entered.
@@ -82,7 +82,10 @@ bool Solver::runFurtherRoots() {
       AddIfMade(Each);
   // A call that was seen to run some callbacks may run the others too.
   for (const auto [At, In] : W.Dispatched)
-    for_each(All.Map.Calls.targetsOf(*In, *At), AddIfMade);
+    for (Function *Each : All.Map.Calls.targetsOf(*In, *At))
+      // A task's wrapper shows nothing outside its pool.
+      if (!Each->isGeneric() || !W.DispatchedOn.lookup(At))
+        AddIfMade(Each);
   for (const Activation *Each : W.Activations)
     for (const Gap &Missed : Each->Gaps)
       if (Missed.Hit == &bounds::CallDepth)

@@ -86,6 +86,8 @@ public:
   llvm::DenseMap<const facts::Instruction *, const Queue *> DispatchedOn,
       WasDispatchedOn;
   llvm::DenseSet<const Function *> WasRoot;
+  /// The roots that were seen to start threads.
+  llvm::SetVector<Function *> SetUp;
   /// What a call in a task may run, and some pass never saw it run.
   llvm::DenseSet<const Function *> LeftOut;
   /// The calls that were skipped, by where they are and by what they returned.

@@ -68,8 +68,7 @@ private:
   std::vector<Channel> Queues;
   std::vector<CodePoint> Submits;
   llvm::DenseSet<const Function *> RunThisPass;
-  /// The roots that were seen to start threads.
-  llvm::DenseSet<const Function *> SetUp;
+
   std::map<std::pair<size_t, Key>, Twins> TwinsOf;
   llvm::DenseSet<uint64_t> Facts;
   /// The same for each pool as a whole, whichever of its tasks shows them.

@@ -46,31 +46,45 @@ bool Waits::onlyRetries(const Loop &Turn, ArrayRef<Term> Guards) const {
              });
 }
 
-/// The flag that the loop tries to take: it is free at first, and the test
-/// itself leaves it taken. Its holder has begun, so this waits for no task.
+/// Whether the flag of \p Read is free at first, and \p Guard's own test leaves
+/// it taken.
+bool Waits::triesToTake(const Loop &Turn, Term Guard, Term Read) const {
+  const Cell &Flag = *Read->cell();
+  const ArrayRef<Write> Writes = W.writesTo(Flag);
+  const auto HoldsFor = [&](Term Held) {
+    return Make.rewrite(Guard, Node::HasShared, [&](Term Part) {
+      return Part == Read ? Held : nullptr;
+    }) == Make.One;
+  };
+  return !Flag.IsCounter && Flag.WrittenAt >= Turn.Began && !Writes.empty() &&
+         Writes.back().Time >= Turn.Began && HoldsFor(Writes.back().Stored) &&
+         (roleOf(Flag).Free || !HoldsFor(Make.onEntry(Make.ownView(Read))));
+}
+
+/// The flag that the loop tries to take. Its holder has begun, so this waits
+/// for no task.
 Cell *Waits::spunFor(const Loop &Turn, ArrayRef<Term> Guards) {
   Cell *Found = nullptr;
-  if (Guards.size() == 1 && !notesOn(Turn).HasInnerWait)
-    forEachSymbol(Guards.front(), [&](Term Read) {
-      Cell *Flag = Read->is(Node::Shared) ? Read->cell() : nullptr;
-      if (!Flag || Flag->IsCounter || Flag->WrittenAt < Turn.Began ||
-          !roleOf(*Flag).Log)
-        return;
-      const auto HoldsFor = [&](Term Held) {
-        return Make.rewrite(Guards.front(), Node::HasShared, [&](Term Part) {
-          return Part == Read ? Held : nullptr;
-        }) == Make.One;
-      };
-      Term AtFirst = Make.onEntry(Make.ownView(Read));
-      const ArrayRef<Write> Writes = W.writesTo(*Flag);
-      if (Writes.empty() || Writes.back().Time < Turn.Began ||
-          !HoldsFor(Writes.back().Stored) ||
-          (HoldsFor(AtFirst) && !roleOf(*Flag).Free))
-        return;
-      Found = Flag;
-      if (!roleOf(*Flag).Free)
-        W.learn(*Flag).Free = Make.integer(Writes.back().Stored == Make.Zero);
+  for (Term Guard : Guards)
+    forEachSymbol(Guard, [&](Term Read) {
+      if (!Found && Read->is(Node::Shared) && triesToTake(Turn, Guard, Read))
+        Found = Read->cell();
     });
+  const auto ReadsOther = [&](Term Guard) {
+    return readsShared(Guard, [&](const Cell &Read) { return &Read != Found; });
+  };
+  // Between tries it may spin until the flag looks free.
+  const auto Inner = partition_point(
+      Self.Waits, [&](const Wait &Each) { return Each.Time < Turn.Began; });
+  if (!Found || any_of(Guards, ReadsOther) ||
+      std::any_of(Inner, Self.Waits.end(), [&](const Wait &Each) {
+        return Each.What != Wait::Polls || any_of(Each.Guards, ReadsOther);
+      }))
+    return nullptr;
+  Self.Waits.erase(Inner, Self.Waits.end());
+  if (!roleOf(*Found).Free)
+    W.learn(*Found).Free =
+        Make.integer(W.writesTo(*Found).back().Stored == Make.Zero);
   return Found;
 }
 

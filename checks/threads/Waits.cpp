@@ -119,13 +119,41 @@ static bool turnsOnLimit(Terms &Make, Term Fact, ArrayRef<Term> Guards) {
   return IsCompared;
 }
 
+/// Whether \p Fact is that a container has reached a limit that a library's
+/// caller chooses, who may as well choose none.
+static bool isFullByCallersLimit(const World &W, Term Fact) {
+  Term Test = withoutNot(Fact);
+  return Test->is(Node::IsNegative) && Test->has(Node::HasExternal) &&
+         any_of(Linear((*Test)[0]).Parts, [&](auto Part) {
+           return Part.first->is(Node::Shared) &&
+                  Part.first->cell()->Field == W.Size &&
+                  (Part.second < 0) == (Test == Fact);
+         });
+}
+
+/// The call whose tests say what a sleep is for: the caller of its function, or
+/// one further out if all in between only wrap it.
+const Frame &Waits::tester() const {
+  constexpr unsigned Usual = 2, Deepest = 6, CostliestWrapper = 400;
+  const Frame *Outer = F;
+  for (unsigned Written = 0; Outer->Caller; Outer = Outer->Caller) {
+    if (Outer->Code->IsModel || ++Written < Usual)
+      continue;
+    const bool Loops =
+        !E.OpenLoops.empty() && E.OpenLoops.back()->Began > Outer->Began;
+    if (Written == Deepest || Loops ||
+        All.Map.Calls.costOf(*Outer->Code) > CostliestWrapper ||
+        any_of(factsSince(Now.Assumed, Outer->AssumedOnEntry),
+               [](Term Fact) { return Fact->has(Node::HasShared); }))
+      break;
+  }
+  return *Outer;
+}
+
 /// The thread sleeps until another wakes it. What it is waiting for is what the
 /// loop or the function around it has just found to be false.
 void Waits::block(bool HasTimedForm) {
-  const Frame *Tester = F;
-  for (unsigned Written = 0; Tester->Caller; Tester = Tester->Caller)
-    if (!Tester->Code->IsModel && ++Written == 2)
-      break;
+  const Frame *Tester = &tester();
   const Path *Since = Tester->AssumedOnEntry;
   Loop *Turn = E.OpenLoops.empty() ? nullptr : E.OpenLoops.back();
   const bool IsRetried =
@@ -141,8 +169,10 @@ void Waits::block(bool HasTimedForm) {
   for (Term Fact : Facts)
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
-  Made.MayHaveNoLimit = any_of(
-      Facts, [&](Term Fact) { return turnsOnLimit(Make, Fact, Made.Guards); });
+  Made.MayHaveNoLimit = any_of(Facts, [&](Term Fact) {
+    return turnsOnLimit(Make, Fact, Made.Guards) ||
+           isFullByCallersLimit(W, Fact);
+  });
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
         return isRuledOut(Guard, *Turn);
       })) {

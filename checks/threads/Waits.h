@@ -41,10 +41,12 @@ public:
 
 private:
   void watchCounters(const Loop &Reading);
+  const Frame &tester() const;
   bool isRuledOut(Term Guard, const Loop &Turn) const;
 
   // Polling.cpp
   bool comesOfWait(const Loop &Turn, Term Symbol) const;
+  bool triesToTake(const Loop &Turn, Term Guard, Term Read) const;
   bool onlyRetries(const Loop &Turn, llvm::ArrayRef<Term> Guards) const;
   Cell *spunFor(const Loop &Turn, llvm::ArrayRef<Term> Guards);
   void recordLongWait(const Loop &Turn);
