@@ -106,10 +106,17 @@ def warnings(output):
     return sorted((Path(file).name, int(line), text) for file, line, text, _ in WARNING.findall(output))
 
 
-def faults(found):
+def faults(output):
     """Names each by its file, its line's text and its pool, which moving it leaves alone."""
-    return {(file, Path(file).read_text().splitlines()[line - 1].split("//")[0].strip(), re.search("'.*?'", text)[0])
-            for file, line, text in found}
+    named = set()
+    for said in output.splitlines():
+        if warning := WARNING.search(said):
+            file = Path(warning[1])
+            place = file.name, file.read_text().splitlines()[int(warning[2]) - 1].split("//")[0].strip()
+            named.add((*place, re.search("'.*?'", warning[3])[0]))
+        elif further := re.search("note: the same fault shows on ('.*?')", said):
+            named.add((*place, further[1]))
+    return named
 
 
 def hook():
@@ -144,7 +151,7 @@ plugin = run("pooltidy", "plugin-path").strip()
 run("git", "init", "-q")
 write(state)
 commit()
-base = faults(warnings(run("pooltidy", "check")))
+base = faults(run("pooltidy", "check"))
 server = Server()
 server.edit("acme.h", header, opening=True)
 
@@ -155,10 +162,11 @@ for _ in range(steps):
     state[switch] = not state[switch]
     history.append(switch)
     write(state)
-    found = warnings(run("pooltidy", "check", statuses=(0, 1)))
+    output = run("pooltidy", "check", statuses=(0, 1))
+    found = warnings(output)
     gates = [["pooltidy", "check", "--since", "HEAD"], hook(), ["pooltidy", "check", "--baseline", "build/known.yaml"]]
     changed = set(run("git", "diff", "--name-only").split())
-    if faults(found) - base:
+    if faults(output) - base:
         stopped += 1
         for gate in gates:
             run(*gate, statuses=(1,))
@@ -174,7 +182,7 @@ for _ in range(steps):
     assert warnings(tidy) == found, (history, tidy, found)
     if chance.random() < 0.7:
         commit()
-        base = faults(found)
+        base = faults(output)
 
 server.process.stdin.close()
 server.process.wait()
