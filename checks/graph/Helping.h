@@ -21,6 +21,17 @@ bool isEvident(const Activation &Waiter, const Help &Helped);
 /// that takes only the task that it waits for counts if \p OrSteals.
 bool isLentAThread(const TaskGraph &Graph, const Executor &Pool, bool OrSteals);
 
+/// A task that a wait runs, and that reads what the waiter has set.
+struct Exposure {
+  const Help *Helped;
+  const Context *Set;
+  const Activation *Reader;
+  const ThreadLocalEvent *Used;
+};
+
+std::vector<Exposure> findExposures(const TaskGraph &Graph,
+                                    const Activation &Waiter);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_HELPING_H

@@ -61,6 +61,11 @@ private:
     }
     if (Counts.empty())
       return;
+    // What is opened on demand comes back to a list that may not be in use yet.
+    for (const Condition &Each : Waited.Conditions)
+      if (Each.cell().Field == W.Size && Each.Direction > 0 &&
+          !stepAfter(W, Waited, Each))
+        Counts.push_back({&Each.cell(), 1});
     if (!Pool)
       Pool = &Pools.emplace_back(
           ResourcePool{.Place = ownerOf(*Counts.front().Place, Waited)});

@@ -136,6 +136,10 @@ void Containers::forEach(Value Container, function_ref<void(Value)> Body) {
   const SmallVector<Term, 4> Items = itemsOf(Found.Known);
   if (!F->Code->IsModel)
     E.use(Found);
+  // What earlier turns of a loop have added is not listed.
+  if (const Value Size = E.Memory.ownValue(W.child(*Whole, W.Size));
+      Items.empty() && !Whole->Extent && Size.Known->is(Node::InCell))
+    return Run(Size, {unknown()});
   const bool IsQueued = E.Ask.isHandedOver(Found);
   if (Items.size() > MostApart || (IsQueued && Items.size() > 1) ||
       (Items.size() > 2 && W.Steps > E.LastStep / 2 + W.Steps / 2))

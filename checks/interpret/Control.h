@@ -58,6 +58,7 @@ public:
 
 private:
   void iterate(Context &Where, llvm::function_ref<void(Loop &)> Body);
+  bool testsFlag(const Instruction &Code, Term Test);
   void generalise(Loop &Turn);
   void findChanges(Loop &Turn);
   void countTrips(Loop &Turn);

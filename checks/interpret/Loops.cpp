@@ -23,6 +23,23 @@ void forgetLocals(Frame &In, const Context &Scope) {
       Local = nullptr;
 }
 
+/// Whether \p Test is of a variable that the body of \p Code sets to end it, as
+/// in while (!found), and holds at first.
+bool Loops::testsFlag(const Instruction &Code, Term Test) {
+  Term Plain = withoutNot(Test);
+  Term Flag = Plain->is(Node::IsZero) ? (*Plain)[0] : nullptr;
+  if (!Flag || !Flag->is(Node::InRegister) || Flag->context() != F->Where ||
+      Make.onEntry(Test, F->Where) != Make.One ||
+      !(*Flag)[0]->is(Node::Integer))
+    return false;
+  return none_of(ArrayRef(&Code, Code.Size), [&](const Instruction &Step) {
+    const bool IsInTest = &Step < &Code + 1 + (&Code)[1].Size;
+    return Step.Code == Op::Update
+               ? E.Statements.promoted(Step) == &Now.Registers[Flag->Number]
+               : IsInTest && Step.Code == Op::Call;
+  });
+}
+
 void Loops::runIteration(const Instruction &Code, State &Leaving, Term &Test) {
   const Instruction *Header = &Code + 1, *Body = Header + Header->Size;
   auto RunTest = [&] {
@@ -39,11 +56,17 @@ void Loops::runIteration(const Instruction &Code, State &Leaving, Term &Test) {
     const bool NeverRuns = here(Make.onEntry(Test, F->Where)) == Make.Zero;
     Leaving = E.Branches.split(NeverRuns ? Make.Zero : Test);
   };
-  if (!(Code.Flags & Instruction::BodyFirst))
+  bool TestsLast = Code.Flags & Instruction::BodyFirst;
+  if (!TestsLast) {
     RunTest();
+    // The turn that sets the flag is the last, and is not like those before.
+    TestsLast = Now.IsLive && Test && testsFlag(Code, Test);
+    if (TestsLast)
+      Leaving = {};
+  }
   E.Statements.runChildren(*Body);
   E.Statements.runChildren(Body[Body->Size]);
-  if (Code.Flags & Instruction::BodyFirst)
+  if (TestsLast)
     RunTest();
 }
 

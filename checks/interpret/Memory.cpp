@@ -283,11 +283,7 @@ Type *Memory::typeAt(Value Place) {
 }
 
 void Memory::writeThreadLocal(Cell &Place, Value Given) {
-  // A container with just the elements that it inherited is as it was.
-  if (Term Items = Given.Known; Items->is(Node::List) &&
-                                Items->Operands.size() == 1 &&
-                                (*Items)[0]->is(Node::Inherited))
-    Given.Known = (*Items)[0];
+
   E.Tell.writesThreadLocal(Place, Given);
   setOwnValue(Place, Given, Now);
 }

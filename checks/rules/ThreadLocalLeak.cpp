@@ -163,6 +163,29 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
   }
 }
 
+/// A wait that runs another task shows that task what the waiter has set.
+static void checkShown(const Evidence &Known, const Activation &Waiter,
+                       DenseSet<const Object *> &Reported, Verdicts &Out) {
+  const Narrator &Tell = Known.Tell;
+  for (const Exposure &Each : findExposures(Known.Graph, Waiter)) {
+    const Cell &Place = *Each.Used->Place;
+    if (!Reported.insert(variableOf(Place)).second)
+      continue;
+    const std::string Name = "'" + threadLocalName(Place) + "'";
+    Finding &Found = Out.add(Tell.place(Each.Helped->Site, Each.Set),
+                             "this wait can run another task, which reads this "
+                             "task's value of thread-local " +
+                                 Name);
+    addNote(Found, Tell.exactly(Each.Set), Name + " is set here");
+    addNote(Found, Tell.submitOf(*Each.Reader),
+            "the other task is submitted here");
+    addNote(Found, Tell.exactly(Each.Used->Source),
+            "it reads " + Name + " before writing it");
+    addAdvice(Found, "set the value aside during the wait, or set it at the "
+                     "start of every task");
+  }
+}
+
 void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
   DenseSet<const Object *> Reported;
   for (const Carrying &Each : Known.Carried)
@@ -171,8 +194,10 @@ void checkThreadLocalLeak(const Evidence &Known, Verdicts &Out) {
     if (Pool.ReusesThreads && !Pool.Host)
       checkLeftBehind(Known, Pool, Reported, Out);
   for (const Activation *Waiter : Known.Graph.activations())
-    if (!Known.Graph.employerOf(*Waiter))
+    if (!Known.Graph.employerOf(*Waiter)) {
       checkOverwritten(Known, *Waiter, Reported, Out);
+      checkShown(Known, *Waiter, Reported, Out);
+    }
 }
 
 } // namespace pooltidy

@@ -146,10 +146,11 @@ bool Following::isWanted(const Function &Target, Value This,
 /// What the call that began at \p Start, in the state \p Before, has left.
 Visit::Effect Following::effectOf(const Function &Target, const State &Before,
                                   uint32_t Start, Value Returned) const {
-  bool Submits = false;
+  bool Submits = false, HasTasks = false;
   for (const Activation *Child : reverse(Self.Children)) {
     if (Child->Submitted.Time < Start)
       break;
+    HasTasks |= Child->On != nullptr;
     Submits |= Child->On && Child->JoinTime == Activation::Never;
     if (Child->JoinTime == Activation::Never &&
         (Child->What == Activation::Thread ||
@@ -166,7 +167,7 @@ Visit::Effect Following::effectOf(const Function &Target, const State &Before,
                      (W.Asked.isCarrier(Target.result().Of) || !Submits));
   if (Wires && Submits)
     return Visit::Task;
-  return !Now.IsLive || Wires ||
+  return !Now.IsLive || Wires || HasTasks ||
                  !W.Calls->isSameThreadState(Before.PerThread, Now.PerThread)
              ? Visit::Objects
              : Visit::Nothing;
@@ -325,6 +326,12 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool MayRepeat =
       IsBody || IsOnWayToItem || IsPursued ||
       (W.Leasers.contains(&Target) && Earlier.Steps < StepsForSites);
+  // A loop around a call that is stepped over still waits in that call.
+  const auto StepOver = [&] {
+    if (Alike.Waits)
+      T.Waiting.noteUnseenWait();
+    return R.Unseen.skip(Target, Result, This, Given);
+  };
   if (!MayRepeat && repeats(Earlier)) {
     if (Earlier.Adds == Visit::Waiters && !IsFetching)
       R.Unknowns.cut(bounds::Repeats, &Target);
@@ -332,7 +339,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
       T.ObservedAt = W.tick();
     append_range(Consulted, make_first_range(Earlier.Depends));
     noteUnseenThreadState(Target, Earlier);
-    const Value Unknown = R.Unseen.skip(Target, Result, This, Given);
+    const Value Unknown = StepOver();
     return Earlier.Result ? Value{Earlier.Result} : Unknown;
   }
   // The rest of a long call is still to come, so its recursion can go.
@@ -346,14 +353,14 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
     if (Earlier.Adds == Visit::Waiters && Earlier.By == &Self && !IsFetching)
       R.Unknowns.cut(bounds::Repeats, &Target);
     noteUnseenThreadState(Target, Earlier);
-    return R.Unseen.skip(Target, Result, This, Given);
+    return StepOver();
   }
   // Each function is entered once whatever the budget, so no site goes unseen.
   if (!Entered.insert(&Target).second && !HasTime) {
     // Elsewhere a repeat can hide only a submit, and the survey knows those.
     if (T.IsInTask && needs(Target))
       R.Unknowns.cut(bounds::Steps, &Target);
-    return R.Unseen.skip(Target, Result, This, Given);
+    return StepOver();
   }
   const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
   const Store HeldBefore = Now.PerThread;
@@ -362,6 +369,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
       !W.Calls->holdsSame(HeldBefore, Now.PerThread))
     W.Leasers.insert(&Target);
   const uint64_t Stale = W.Steps - FirstStep - (W.NovelSteps - NovelBefore);
+  Alike.Waits |= Earlier.WaitedWith.has_value();
   if (Alike.Calls++)
     Alike.StepsRepeated += Stale;
   else

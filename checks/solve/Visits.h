@@ -21,7 +21,8 @@ struct Visit {
   /// What a repeat would add.
   enum Effect : uint8_t {
     Nothing,
-    Objects, ///< Something new that leads to a site, or a change to its thread.
+    Objects, ///< A task, something that leads to one, or a change to its
+             ///< thread.
     Task,    ///< A task, and the means to wait for it.
     Waiters, ///< A thread, or a task that waits, still under way.
   };
@@ -54,6 +55,7 @@ public:
   /// on any pool of one kind.
   struct Expense {
     unsigned Calls = 0;
+    bool Waits = false;
     /// Of the last call, and of all but the first.
     uint64_t Steps = 0, StepsRepeated = 0;
   };

@@ -57,8 +57,13 @@ private:
       Sources[Step.Result] = Found;
     if (Found && Step.Code == Op::Store && Operands[0].What == Operand::Local)
       LocalSources[Operands[0].Value] = Found;
+    // Callers fill in a record that they are given.
+    const auto [Returned, How] = Code.result();
     const bool HasInput =
-        Code.is(facts::Callee::Method) || !Code.parameters().empty();
+        Code.is(facts::Callee::Method) || !Code.parameters().empty() ||
+        (How == facts::Passing::Reference && hasOwnFields(Returned)) ||
+        (How == facts::Passing::Value && Returned &&
+         hasOwnFields(Returned->element()));
     if (Step.Code == Op::If && (Found == Keyed || (Found && !HasInput)))
       RefillEnd = std::max(RefillEnd, &Step + Step.Size);
   }

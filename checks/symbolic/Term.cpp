@@ -280,6 +280,9 @@ Term Terms::list(ArrayRef<Term> Items) {
     Kept.erase(Kept.begin(), Kept.end() - MostAlternatives);
     Kept.front() = repeat(unknownOf(nullptr, Node::Repeats), Overflow);
   }
+  // A container with just the elements that it inherited is as it was.
+  if (Kept.size() == 1 && Kept.front()->is(Node::Inherited))
+    return Kept.front();
   return Kept.empty() ? Zero : make(Node::List, Kept);
 }
 

@@ -192,6 +192,11 @@ void Waits::block(bool HasTimedForm) {
   recordWait(std::move(Made));
 }
 
+void Waits::noteUnseenWait() {
+  for (Loop *Open : E.OpenLoops)
+    Notes[Open].HasInnerWait = true;
+}
+
 void Waits::pause(bool IsSleep) {
   for (Loop *Open : E.OpenLoops) {
     Notes[Open].Pauses = true;

@@ -30,6 +30,8 @@ public:
 
   void block(bool HasTimedForm);
   void pause(bool IsSleep);
+  /// A call that is not entered has waited wherever it was.
+  void noteUnseenWait();
   void help(Queue &Of, Activation *Stolen, bool IsIsolated);
   void recordWait(Wait Made);
   /// Adds \p Step to this thread's tally of \p Counted.
