@@ -62,6 +62,14 @@ Term Account::heldOnExit() const {
              : Make.Zero;
 }
 
+Term Account::gainIn(const Context &Loop) const {
+  Term Step = Make.Zero;
+  for (const ResourcePool::Count Each : Pool.Counts)
+    if (Term Added = Loop.Facts->Steps.lookup(roleOf(*Each.Place).Tally))
+      Step = Make.add(Step, Added, -Each.Direction);
+  return Step;
+}
+
 Term Account::room(const Wait &Waited, bool IgnoresNeed) const {
   Term Sum = Make.Zero;
   SmallPtrSet<const Cell *, 2> Seen;
@@ -88,10 +96,7 @@ Term Account::mostHeld(const Wait &Waited) const {
   Term Most = simplify(Make, heldAt(Waited), Waited.Assumed);
   for (const Context *Loop = Waited.Site->InnerLoop;
        Loop && By.Start->contains(Loop); Loop = Loop->Parent->InnerLoop) {
-    Term Step = Make.Zero;
-    for (const ResourcePool::Count Each : Pool.Counts)
-      if (Term Added = Loop->Facts->Steps.lookup(roleOf(*Each.Place).Tally))
-        Step = Make.add(Step, Added, -Each.Direction);
+    Term Step = gainIn(*Loop);
     if (Step->is(Node::Integer) && Step->Number > 0) {
       Term EarlierTurns =
           Make.subtract(Graph.tripsOf(*Loop, Waited.Assumed), Make.One);

@@ -47,6 +47,8 @@ public:
   int64_t fewest(Term Held) const;
   Term held(const Store &In) const;
   Term heldOnExit() const;
+  /// How many more it holds after a turn of \p Loop than before.
+  Term gainIn(const Context &Loop) const;
 
 private:
   Term room(const Wait &Waited, bool IgnoresNeed) const;

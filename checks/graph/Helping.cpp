@@ -32,7 +32,18 @@ bool canIntrude(const TaskGraph &Graph, const Executor &Pool,
 
 bool isEvident(const Activation &Waiter, const Help &Helped) {
   return Helped.Of->IsModelled || any_of(Waiter.Waits, [&](const Wait &Each) {
-           return Each.Tested == Helped.Scope && !Each.Conditions.empty();
+           const auto TestsIt = [&](Term Fact) {
+             return readsShared(
+                 Fact, [&](const Cell &Read) { return Each.isOn(Read); });
+           };
+           // It may help for as long as there is work, and only then sleep.
+           return Each.Tested == Helped.Scope
+                      ? !Each.Conditions.empty()
+                      : Helped.Scope && Each.Time > Helped.Time &&
+                            any_of(factsSince(Helped.Assumed,
+                                              commonPrefix(Helped.Assumed,
+                                                           Each.Assumed)),
+                                   TestsIt);
          });
 }
 

@@ -1,7 +1,8 @@
 //===- Leaks.cpp - Tasks that keep a connection ---------------------------===//
 //
-// A thread's tally at its end depends on the branches that it took. A leak is a
-// branch, in the user's own code, after which the tally cannot come back to 0.
+// A thread's tally at the end of a task, or of one turn of a loop, depends on
+// the branches that it took. A leak is a branch after which the tally cannot
+// come back to where it began.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,27 +23,75 @@ public:
         Task(Task), Own(Graph, Acquires, Pool, Task) {}
 
   std::optional<Leak> run() const {
-    if (Own.acquires().empty() || !Task.Parent || !Task.PerThreadOnExit ||
-        Own.isExact() || !boundsOf(Own.heldOnExit()).isFinite() ||
-        Task.isBlindBetween(Own.acquires().front()->Time, Activation::Never) ||
-        !canDrain() || isReturnedByOthers())
+    if (Own.acquires().empty() ||
+        Task.isBlindBetween(Own.acquires().front()->Time, Activation::Never))
       return std::nullopt;
+    const Round Whole{nullptr, Own.acquires().front(), Own.heldOnExit()};
     // With no user that returns it, it may be a count of something else.
-    if (Own.fewest(Own.heldOnExit()) > 0)
-      return Pool.Demands.empty() || isHandedOn(nullptr)
-                 ? std::nullopt
-                 : std::optional(Leak{Own.acquires().back(), nullptr});
-    for (const Choice &Each : Task.Choices)
-      if (const Wait *Taken = acquireBefore(Each);
-          Taken && isUsers(Each, *Taken))
+    if (Task.Parent && Own.fewest(Whole.Gain) > 0)
+      return !Pool.Demands.empty() && isLoss(Whole, nullptr)
+                 ? std::optional(Leak{Own.acquires().back(), nullptr})
+                 : std::nullopt;
+    for (const Choice &Each : Task.Choices) {
+      const Wait *Taken = acquireBefore(Each);
+      if (!Taken || !isUsers(Each, *Taken))
+        continue;
+      for (const Round &Span : roundsAround(Each, *Taken))
         for (Term Fact : {Each.Test, Make.negate(Each.Test)})
-          if (keepsOne(Each, Fact) && !keepsOne(Each, Make.negate(Fact)) &&
-              !isHandedOn(Fact))
+          if (keepsOne(Span, Each, Fact) &&
+              !keepsOne(Span, Each, Make.negate(Fact)) && isLoss(Span, Fact))
             return Leak{Taken, &Each};
+    }
     return std::nullopt;
   }
 
 private:
+  /// What is repeated: one turn of a loop, or else the whole task.
+  struct Round {
+    Context *Loop;
+    const Wait *First;
+    /// How many more it holds at its end.
+    Term Gain;
+  };
+
+  SmallVector<Round, 2> roundsAround(const Choice &Made,
+                                     const Wait &Taken) const {
+    SmallVector<Round, 2> Rounds;
+    for (Context *Loop = Made.Site->InnerLoop; Task.Start->contains(Loop);
+         Loop = Loop->Parent->InnerLoop)
+      if (Loop->contains(Taken.Site) && Loop != Taken.Tested &&
+          !mayKeepForLater(*Loop, Made))
+        Rounds.push_back({Loop,
+                          *find_if(Own.acquires(),
+                                   [&](const Wait *Each) {
+                                     return Loop->contains(Each->Site);
+                                   }),
+                          Own.gainIn(*Loop)});
+    Rounds.push_back({nullptr, Own.acquires().front(), Own.heldOnExit()});
+    return Rounds;
+  }
+
+  /// Whether a later turn of \p Loop, or the code after it, may give back what
+  /// one turn keeps.
+  bool mayKeepForLater(const Context &Loop, const Choice &Made) const {
+    bool Remembers = false;
+    forEachSymbol(Made.Test, [&](Term Symbol) {
+      Remembers |= Symbol->is(Node::Carried) && Symbol->context() == &Loop &&
+                   !Symbol->is(Node::AnotherTurn) &&
+                   !is_contained(Loop.Facts->Rising, Symbol);
+    });
+    return Remembers || anyRelease([&](const Write &Each) {
+             return Each.By == &Task && Each.Time > Made.Time &&
+                    !Loop.contains(Each.Site);
+           });
+  }
+
+  /// Whether what \p Span keeps where \p Fact holds can empty the pool.
+  bool isLoss(const Round &Span, Term Fact) const {
+    return boundsOf(Span.Gain).isFinite() && canDrain(Span) &&
+           !isHandedOn(Fact) && !isReturnedByOthers();
+  }
+
   bool anyRelease(function_ref<bool(const Write &)> Matches) const {
     return any_of(Pool.Counts, [&](const ResourcePool::Count &Count) {
       return any_of(Graph.W.writesTo(*Count.Place), [&](const Write &Each) {
@@ -52,8 +101,10 @@ private:
   }
 
   /// Whether it can be run as often as the pool has connections.
-  bool canDrain() const {
-    Term Runs = Graph.instances(Task.Submitted, *Pool.Place);
+  bool canDrain(const Round &Span) const {
+    Term Runs = Graph.instances(
+        {Span.Loop ? Span.Loop : Task.Start, 0, Task.Submitted.Assumed},
+        *Pool.Place);
     for (const Context *Loop = Task.Start->InnerLoop; Loop;
          Loop = Loop->Parent->InnerLoop)
       if (!Loop->At && !Loop->contains(Pool.Place->Root->Made))
@@ -83,16 +134,16 @@ private:
 
   /// Whether \p Site is in the code that takes, or in that which returns, and
   /// not in the code that uses both.
-  bool isInPool(const Context *Site) const {
+  bool isInPool(const Context *Site, bool OrTaking = true) const {
     while (Site->What != Context::Start &&
            (Site->What != Context::Call || Site->Callee->IsModel))
       Site = Site->Parent;
     const bool Takes = any_of(Own.acquires(), [&](const Wait *Each) {
       return Site->contains(Each->Site);
     });
-    return Takes != anyRelease([&](const Write &Each) {
-             return Site->contains(Each.Site);
-           });
+    return (OrTaking || !Takes) && Takes != anyRelease([&](const Write &Each) {
+                                     return Site->contains(Each.Site);
+                                   });
   }
 
   /// Whether the test is the user's, and not of what the pool has handed out.
@@ -103,22 +154,31 @@ private:
     bool IsPools = false;
     forEachSymbol(Made.Test, [&](Term Symbol) {
       const Cell *Read = dyn_cast_if_present<Cell *>(Symbol->Subject);
-      IsPools |= Read ? Pool.Place->contains(Read)
+      IsPools |= Read ? Pool.Place->contains(Read) ||
+                            (Read->Root->Kind == Object::Automatic &&
+                             Taking->contains(Read->Root->Made))
                       : Taking->contains(Symbol->context()) ||
                             (Pool.Place->Built &&
                              Pool.Place->Built->contains(Symbol->context()));
     });
-    return !IsPools && !isInDestructor(Made.Site) && !isInPool(Made.Site);
+    return !IsPools && !isInDestructor(Made.Site) &&
+           !isInPool(Made.Site, /*OrTaking=*/false);
   }
 
-  bool keepsOne(const Choice &Made, Term Fact) const {
-    Term Kept = Make.rewrite(simplify(Make, Own.heldOnExit(), Made.Assumed),
-                             Node::HasCondition, [&](Term Part) {
-                               return Part == withoutNot(Fact)
-                                          ? Make.integer(Part == Fact)
-                                          : nullptr;
-                             });
-    return Own.fewest(Kept) > 0;
+  /// Whether \p Span ends with one more where \p Fact holds, if it got one.
+  bool keepsOne(const Round &Span, const Choice &Made, Term Fact) const {
+    const auto There = [&](Term Held) {
+      return Make.rewrite(simplify(Make, Held, Made.Assumed),
+                          Node::HasCondition, [&](Term Part) {
+                            return Part == withoutNot(Fact)
+                                       ? Make.integer(Part == Fact)
+                                       : nullptr;
+                          });
+    };
+    Term Kept = There(Span.Gain);
+    Term Got =
+        There(Make.subtract(Own.held(Made.PerThread), Own.heldAt(*Span.First)));
+    return Own.fewest(Kept) > 0 || (Kept == Got && boundsOf(Got).High > 0);
   }
 
   /// Whether the task may store it, or pass it on, where \p Fact holds.
@@ -133,7 +193,9 @@ private:
                   }) ||
            any_of(Task.Children,
                   [&](const Activation *Child) {
-                    return IsOnPath(Child->Submitted);
+                    return (Child->HasRun || Child->IsRedundant ||
+                            Child->Repeats) &&
+                           IsOnPath(Child->Submitted);
                   }) ||
            any_of(Task.Suspensions, IsOnPath);
   }

@@ -241,6 +241,9 @@ private:
     const bool Takes = stepAfter(W, Waited, Awaited);
     if (Takes && hasRoomForAll(Graph, Awaited))
       return CanEnd;
+    for (const Write *Release : Awaited.Releases)
+      if (mayBeDealtToWaiter(*Release->By, Waited))
+        return because(Stall::Stranded, Release->By);
     bool IsResource = false;
     // Room for one is made by any that takes one out.
     Verdict Found =
@@ -449,6 +452,30 @@ private:
       }
     }
     return Found;
+  }
+
+  /// Whether \p Task goes to one of several single threads by a number that no
+  /// test has looked at, and the waiter's own is among them.
+  bool mayBeDealtToWaiter(const Activation &Task, const Wait &Waited) const {
+    const Executor *Pool = Graph.executorOf(Task);
+    if (!Task.IsDealt || Task.Parent != Waited.By || !Pool ||
+        !Pool->canStarve() || Pool->Threads.Count != Make.One ||
+        !Graph.runsOn(*Waited.By, *Pool) ||
+        hasStarted(Graph, Task, *Pool, Open))
+      return false;
+    const auto IsTwin = [&](const Write *Each) {
+      return Each->By->Signature == Task.Signature;
+    };
+    const auto IsElsewhere = [&](const Write *Each) {
+      return !Graph.runsOn(*Each->By, *Pool);
+    };
+    return all_of(Waited.Conditions,
+                  [&](const Condition &Each) {
+                    return all_of(Each.Releases, IsTwin) &&
+                           any_of(Each.Releases, IsElsewhere);
+                  }) &&
+           commonPrefix(Waited.Assumed, Waited.By->Submitted.Assumed) ==
+               pathInto(Waited);
   }
 
   /// Whether \p Task is the waiter's own child, and is stuck behind it.

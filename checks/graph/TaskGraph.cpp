@@ -125,6 +125,7 @@ void TaskGraph::describe(Executor &Pool) {
   Pool.Strands |= !Source.IsModelled && !Pool.IsOneOfMany &&
                   Pool.Queues.size() == 1 && !Source.IsStolenFrom &&
                   Items.Field == W.Elements && isOneOfMany(Items, Starts);
+  Pool.Strands |= Source.IsLane && !Source.IsStolenFrom && !Pool.IsOneOfMany;
   Term Count = Pool.Threads.Count;
   const bool MayHaveUnseenWorkers =
       isPartial() && !Pool.Threads.Declared &&

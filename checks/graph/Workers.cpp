@@ -6,6 +6,20 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// The number that \p Limit cannot exceed, if it is the lesser of that and a
+/// count of work.
+static Term fixedBound(Terms &Make, Term Limit) {
+  if (!Limit->is(Node::Select))
+    return Limit;
+  Term Left = (*Limit)[1], Right = (*Limit)[2];
+  if (Limit != Make.min(Left, Right) && Limit != Make.min(Right, Left))
+    return Limit;
+  const auto Varies = [](Term Each) {
+    return Each->has(Node::HasShared | Node::HasCarried);
+  };
+  return Varies(Left) ? Right : Varies(Right) ? Left : Limit;
+}
+
 /// For a worker that is started on demand: the count that it must stay below.
 static Term limitOnSpawning(const TaskGraph &Graph, const Activation &Worker) {
   auto CountsItIn = [&](const Write &Each) {
@@ -24,7 +38,7 @@ static Term limitOnSpawning(const TaskGraph &Graph, const Activation &Worker) {
   for (Term Fact : reverse(Facts))
     if (Term Gap = asNegative(Graph.Make, Fact))
       for (auto [Atom, Times] : Linear(Gap).Parts)
-        if (Term Limit = Graph.Make.subtract(Atom, Gap);
+        if (Term Limit = fixedBound(Graph.Make, Graph.Make.subtract(Atom, Gap));
             Times == 1 && IsCount(Atom) &&
             !Limit->has(Node::HasShared | Node::HasCarried))
           return Limit;

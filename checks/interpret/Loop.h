@@ -31,6 +31,8 @@ struct Loop {
   Term Test = nullptr;
   Term Trips = nullptr;
   bool IsCounted = false;
+  /// It goes round until a variable says that it has succeeded.
+  bool IsRetried = false;
   /// Whether some path left it, and whether its text has a way out.
   bool HasExit = false, CanExit = false;
 

@@ -28,8 +28,8 @@ void forgetLocals(Frame &In, const Context &Scope) {
 bool Loops::testsFlag(const Instruction &Code, Term Test) {
   Term Plain = withoutNot(Test);
   Term Flag = Plain->is(Node::IsZero) ? (*Plain)[0] : nullptr;
-  if (!Flag || !Flag->is(Node::InRegister) || Flag->context() != F->Where ||
-      Make.onEntry(Test, F->Where) != Make.One ||
+  if (!Flag || E.OpenLoops.empty() || !Flag->is(Node::InRegister) ||
+      Flag->context() != F->Where || Make.onEntry(Test, F->Where) != Make.One ||
       !(*Flag)[0]->is(Node::Integer))
     return false;
   return none_of(ArrayRef(&Code, Code.Size), [&](const Instruction &Step) {
@@ -61,8 +61,10 @@ void Loops::runIteration(const Instruction &Code, State &Leaving, Term &Test) {
     RunTest();
     // The turn that sets the flag is the last, and is not like those before.
     TestsLast = Now.IsLive && Test && testsFlag(Code, Test);
-    if (TestsLast)
+    if (TestsLast) {
       Leaving = {};
+      E.OpenLoops.back()->IsRetried = true;
+    }
   }
   E.Statements.runChildren(*Body);
   E.Statements.runChildren(Body[Body->Size]);
@@ -265,7 +267,8 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
                             Make.multiply(Step, Trips));
       Last.From = Last.From ? Last.From : Turn.Where->Facts->TripsOrigin;
     } else if (Each.Place && Each.Place->IsTally) {
-      Last.Known = Make.unknown();
+      // A try that fails keeps nothing.
+      Last.Known = Turn.IsRetried ? Last.Known : Make.unknown();
     } else if (Last.Known == Head && IsAtTest && !IsTested &&
                !(Step && Turn.isInvariant(Step) && Turn.isCarried(Head))) {
       Last = E.Branches.join(Enters, Each.Back, Each.Entry);

@@ -78,6 +78,8 @@ Targets Memory::targets(Value Pointer, bool *IsPartial) {
     erase_if(Found, IsOpaque);
   else if (Found.size() > 1)
     Found.truncate(1);
+  if (Found.size() > 1)
+    E.Ask.narrow(Pointer.Known, Found);
   if (Found.size() == 1)
     Found.front().Gate = Make.One;
   return Found;

@@ -83,6 +83,8 @@ public:
   virtual Value perform(models::Primitive Used, const Instruction &Step) = 0;
   /// What a read of \p Place gives whatever it holds, if anything.
   virtual Value supply(Cell &Place) = 0;
+  /// Drops those of \p Found that \p Pointer cannot lead to in this run.
+  virtual void narrow(Term Pointer, llvm::SmallVectorImpl<Referent> &Found) = 0;
   /// Whether another run stands for the call of \p Callee.
   virtual bool isRunElsewhere(Value Callee, bool IsClosure) = 0;
   /// Whether other runs stand for the items that \p Taken is one of.

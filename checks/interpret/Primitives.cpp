@@ -190,6 +190,11 @@ Value Primitives::runPrimitive(const Instruction &Step) {
                 : Make.symbol(Node::Derived, F->Code, Node::Computed, Sources,
                               &Step - F->Code->instructions().data())};
   }
+  case Primitive::Unmodelled:
+    return F->Called ? E.Ask.skip(*F->Called, Result,
+                                  Now.Registers[facts::Function::This],
+                                  to_vector<4>(F->Arguments))
+                     : Value{unknown()};
   case Primitive::Cores:
     return {Make.Cores};
   case Primitive::Appended:

@@ -79,7 +79,9 @@ Function *Program::chooseModel(const Function &Called) {
   const auto Parameters = Called.Declared->Parameters.of(Facts.Parameters);
   SmallVector<const models::Catalogue *, 2> Sets{&OwnModels};
   // The extractor has decided which code of such a library is read.
+  // A program may have a function of its own called read.
   const bool IsRead =
+      (Called.Body && Name == Member && !Called.is(Callee::System)) ||
       (!Called.is(Callee::Sealed) && builtIns().isReadInPart(Name)) ||
       (builtIns().UnlessBuilt.find(Name) && builds(Name.split("::").first));
   if (!IsRead)

@@ -118,6 +118,7 @@ struct Resumption {
 /// A branch that is not decided, met while a lease is held.
 struct Choice : Event {
   Term Test = nullptr;
+  Store PerThread = {};
 };
 
 struct ThreadLocalEvent : Event {
@@ -297,6 +298,8 @@ struct Queue {
   bool HoldsClosures = false;
   /// If it is one of many: a worker looks at others than its own.
   bool IsStolenFrom = false;
+  /// It is one of several, and a worker keeps to the one that it began with.
+  bool IsLane = false;
   unsigned Options = 0;
   /// The threads that the library starts for it; negative for no limit.
   Value Threads = {};

@@ -220,6 +220,9 @@ private:
     return Place.isThreadLocal() ? T.Locals.readThreadLocal(Place)
                                  : T.Queuing.pinnedAt(Place);
   }
+  void narrow(Term Pointer, llvm::SmallVectorImpl<Referent> &Found) override {
+    T.Queuing.narrow(Pointer, Found);
+  }
   bool isRunElsewhere(Value Callee, bool IsClosure) override {
     return T.Queuing.isQueuedWork(Callee, IsClosure);
   }

@@ -37,8 +37,9 @@ void Effects::forEachWrite(
   const ArrayRef<Operand> Operands =
       Step.Operands.of(Code.Home->Facts.Operands);
   const auto Write = [&](Operand To, bool IsFirst = false) {
-    if (const Addresses::Place Place = Places[To]; Place.In)
-      Visit(Place, IsFirst || (Place.IsOwn && Code.is(Callee::Constructor)));
+    for (const Addresses::Place Place : {Places[To], Places.otherwise(To)})
+      if (Place.In)
+        Visit(Place, IsFirst || (Place.IsOwn && Code.is(Callee::Constructor)));
   };
   switch (Step.Code) {
   case Op::Store:

@@ -81,7 +81,7 @@ Addresses::Addresses(const Function &Code)
         Result.In = nullptr;
       break;
     case Op::Copy:
-      Result = Result.In ? Result : First;
+      (Result.In ? Others[int32_t(Step.Result)] : Result) = First;
       break;
     case Op::Load:
       Result = pointeeOf(Operands[0]);

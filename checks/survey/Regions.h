@@ -31,6 +31,11 @@ public:
   explicit Addresses(const Function &Code);
 
   Place operator[](facts::Operand Given) const;
+  /// Where else it leads, if it is the result of a conditional.
+  Place otherwise(facts::Operand Given) const {
+    return Given.What == facts::Operand::Register ? Others.lookup(Given.Value)
+                                                  : Place{};
+  }
 
 private:
   Place pointeeOf(facts::Operand Pointer) const;
@@ -39,6 +44,7 @@ private:
   const Function &Code;
   Module &Home;
   std::vector<Place> Registers;
+  llvm::SmallDenseMap<int32_t, Place, 2> Others;
   /// What each local pointer or reference was last bound to.
   llvm::SmallDenseMap<int32_t, Place, 8> Aliases;
 };

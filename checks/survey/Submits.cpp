@@ -58,7 +58,7 @@ std::vector<CodePoint> Survey::submitsTo(const Channel &Queue) const {
         if (To.In != Queue.Place || innermost(To.Holds) != Queue.Item)
           return;
         Takes |= Does.takes();
-        if (Does.puts() || isGivenWork(Code, Queue.Item))
+        if (Does.puts() || (!Does.takes() && isGivenWork(Code, Queue.Item)))
           Puts.push_back({&Code, &Step});
       });
     }

@@ -34,8 +34,10 @@ void Claims::reads(Cell &Flag, Value &Read) {
   W.learn(Flag).IsWatched |=
       roleOf(Flag).Free && roleOf(*itemsOf(Flag)).Claimed;
   Flag.ReadAt = E.OpenLoops.back()->Began;
-  if (roleOf(Flag).Free)
+  if (roleOf(Flag).Free) {
     T.Waiting.CounterReads.push_back(&Flag);
+    ReadBy[&Flag] = &site();
+  }
 }
 
 void Claims::willStore(ArrayRef<Referent> Flags, Term Stored) {
@@ -64,10 +66,11 @@ Term Claims::allClaimed(const Loop &Retried) {
         return Each->IsCounter && Each->Field != W.Size;
       }))
     return nullptr;
-  // A wait for one item's own flag is no scan.
+  // A wait for one item's own flag is no scan, whichever item that is.
   if (all_of(Reads, [&](const Cell *Each) {
         return Each->IsCounter ||
-               (Each == *Scanned && Each->ReadAt == Retried.Began);
+               (ReadBy.lookup(Each) == ReadBy.lookup(*Scanned) &&
+                Each->ReadAt == Retried.Began);
       }))
     return nullptr;
   Cell &Items = *itemsOf(**Scanned);

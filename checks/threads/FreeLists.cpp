@@ -28,12 +28,10 @@ static bool isHead(const Cell &Place, const StringSet<> &Linked) {
 }
 
 void FreeLists::reads(Cell &Place, Value &) {
-  if (!locksHeld(Now))
-    return;
-
   if (isLink(Place)) {
-    LinkReadAt = W.tick();
-  } else if (!E.OpenLoops.empty() && isHead(Place, W.Linked)) {
+    HasReadLink = true;
+  } else if (locksHeld(Now) && !E.OpenLoops.empty() &&
+             isHead(Place, W.Linked)) {
     Head = &Place;
     HeadReadAt = W.tick();
   }
@@ -41,19 +39,21 @@ void FreeLists::reads(Cell &Place, Value &) {
 
 void FreeLists::wrote(Cell &Place, Value Given, Term, Term) {
   if (isLink(Place)) {
-    LinkWrittenAt = W.tick();
+    HasReadLink = false;
     W.Learned += locksHeld(Now) && W.Linked.insert(Place.Field->Owner).second;
   }
   Cell *Size = roleOf(Place).Claimed;
   if (!Size || Size->Field != W.Size || roleOf(Place).Work)
     return;
-  const bool Pushes = LinkWrittenAt > LinkReadAt && Given.Known != Make.Zero;
-  E.Memory.write(*Size, {Make.Zero}, Make.integer(Pushes ? 1 : -1));
+  // The head moves on to the item after it, or else to one that is added.
+  const bool Pops = std::exchange(HasReadLink, false);
+  if (Pops || Given.Known != Make.Zero)
+    E.Memory.write(*Size, {Make.Zero}, Make.integer(Pops ? -1 : 1));
 }
 
-void FreeLists::restate(const Loop &Retried, SmallVectorImpl<Term> &Guards) {
+Exhaustion FreeLists::isEmpty(const Loop &Retried) {
   if (!Head || HeadReadAt < Retried.Began)
-    return;
+    return {};
   if (!roleOf(*Head).Claimed) {
     Cell &Size = W.object(Head, Key::Claims, nullptr, Object::Static);
     Size.Parent = Head;
@@ -62,13 +62,8 @@ void FreeLists::restate(const Loop &Retried, SmallVectorImpl<Term> &Guards) {
     W.learn(*Head).Claimed = &Size;
     ++W.Learned;
   }
-  Cell &Empty = *Head;
-  erase_if(Guards, [&](Term Guard) {
-    return readsShared(Guard,
-                       [&](const Cell &Read) { return &Read == &Empty; });
-  });
-  Guards.push_back(
-      Make.equal(E.Memory.read(*roleOf(Empty).Claimed).Known, Make.Zero));
+  return {Make.equal(E.Memory.read(*roleOf(*Head).Claimed).Known, Make.Zero),
+          Head};
 }
 
 } // namespace pooltidy

@@ -56,12 +56,17 @@ void Holding::takeSpinLock(Cell &Flag, State &Exit) {
   Self.Locks.push_back({{&site(), W.tick(), Exit.Assumed}, &Flag, &Flag});
 }
 
-void Holding::acquire(const Cell &Count) {
-  Acquired.try_emplace(&Count, W.tallyIn(Now.PerThread, Count));
+void Holding::acquire(const Cell &Count, const Store &Held) {
+  Acquired.try_emplace(&Count, W.tallyIn(Held, Count));
 }
 
 bool Holding::holdsLease() const {
-  return Self.Parent && any_of(Acquired, [&](const auto &Each) {
+  if (Acquired.empty())
+    return false;
+  // What an entry point keeps may be its result, unless a library calls it.
+  const bool IsJob = Self.Parent || Self.From == Activation::Unseen ||
+                     All.Map.Hierarchy.servesLibrary(*Self.Entry);
+  return IsJob && any_of(Acquired, [&](const auto &Each) {
            return W.tallyIn(Now.PerThread, *Each.first) != Each.second;
          });
 }
@@ -92,7 +97,7 @@ void Holding::tests(Value Tested) {
     return;
   if (Term Test = here(Make.truth(Make.settle(Tested.Known)));
       !Test->isConstant())
-    Self.Choices.push_back({event(), Test});
+    Self.Choices.push_back({event(), Test, Now.PerThread});
 }
 
 /// A loader that throws on sizes that do not fit has shown that they do.

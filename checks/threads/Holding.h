@@ -25,8 +25,8 @@ public:
   void unlock(Value Mutex, unsigned Options);
   /// A loop that spins for \p Flag has been left, in the state \p Exit.
   void takeSpinLock(Cell &Flag, State &Exit);
-  /// The thread has waited to take from \p Count.
-  void acquire(const Cell &Count);
+  /// The thread has waited to take from \p Count, while it had \p Held.
+  void acquire(const Cell &Count, const Store &Held);
   void suspend();
 
 private:

@@ -34,6 +34,7 @@ bool Waits::onlyRetries(const Loop &Turn, ArrayRef<Term> Guards) const {
              Turn.Changes,
              [&](const Loop::Change &Each) {
                return Each.Place && Each.moves() &&
+                      !notesOn(Turn).PausedFor.Test &&
                       !(Each.Place->Root->Maker == &Self &&
                         Each.Place->Root->Kind == Object::Automatic);
              }) &&
@@ -150,6 +151,7 @@ void Waits::recordLongWait(const Loop &Turn) {
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
   }
+  restate(Made.Guards, Did.PausedFor);
   SpinLock = spunFor(Turn, Made.Guards);
   Made.Works &= !onlyRetries(Turn, Made.Guards);
   // A loop that works, never pauses, and ends by a container's size is a walk.

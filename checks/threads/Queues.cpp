@@ -19,7 +19,8 @@ void Queues::enqueue(Cell &Place, Value Item) {
   if (Work.IsModelled || Work.Cursor || isFetching(Now) ||
       !Item.Known->has(Node::HasAddress) ||
       (Item.mark() && Item.mark()->What == Trail::Taken &&
-       Item.mark()->Place == &Place))
+       (Item.mark()->Place == &Place ||
+        Alternatives.lookup(Item.mark()->Site).contains(&Place))))
     return;
   if (Activation *Started = startTask(Work)) {
     Started->Pins.emplace_back(
@@ -77,9 +78,37 @@ bool Queues::isForeign(Cell &Place, Term Found) {
     return false;
   Term Others = T.Sharing.othersWrites(Place).Values;
   return Others && Others->has(Node::HasAddress) &&
-         (locksHeld(Now) || any_of(E.OpenLoops, [&](const Loop *Each) {
-            return T.Waiting.notesOn(*Each).HasInnerWait;
-          }));
+         (isGuarded() || isLockFree(Place));
+}
+
+/// Whether the thread has a lock, or has been woken in this turn.
+bool Queues::isGuarded() const {
+  return locksHeld(Now) || any_of(E.OpenLoops, [&](const Loop *Each) {
+           return T.Waiting.notesOn(*Each).HasInnerWait;
+         });
+}
+
+static bool isAtomic(const Cell &Place) {
+  return isFlag(Place.Holds) && !Place.Holds->isScalar();
+}
+
+/// Whether \p Place can be the head of a lock-free list, or a slot of a ring.
+bool Queues::isLockFree(const Cell &Place) const {
+  return !E.OpenLoops.empty() && (isAtomic(Place) || Place.IsSummary);
+}
+
+void Queues::narrow(Term Pointer, SmallVectorImpl<Referent> &Found) {
+  if (!Self.On || Self.On->IsModelled ||
+      !(isFetching(Now) ||
+        (E.CallDepth < ItemDepth && Narrowed.contains(Pointer))))
+    return;
+  const auto *Own = find_if(Found, [&](Referent Each) {
+    return Each.Place->contains(Self.On->Place);
+  });
+  if (Own == Found.end())
+    return;
+  Found.assign({Referent(*Own)});
+  Narrowed.insert(Pointer);
 }
 
 /// Marks what was read from \p Place as work, if a worker may be taking it.
@@ -89,6 +118,10 @@ void Queues::reads(Cell &Place, Value &Found) {
                                !isForeign(Place, Found.Known))
     return;
   Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
+  if (Self.What == Activation::Thread)
+    Alternatives[Found.From->Site].insert(&Place);
+  if (Place.Field != W.Elements && !roleOf(Place).Work && !isGuarded())
+    Unguarded.insert(Found.From);
   // The items are run elsewhere, so a few are enough to stand for them here.
   constexpr size_t Sample = 3;
   if (roleOf(Place).Work && Found.Known->is(Node::List))
@@ -162,6 +195,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
   if (Mark->What == Trail::Pinned) {
     Self.DidWork |= Callee.Known != Make.Zero;
     Now.Stamps[HasBegun] = true;
+    ItemDepth = ItemDepth ? ItemDepth : E.CallDepth + 1;
     return false;
   }
   Cell &Source = *Mark->Place;
@@ -182,13 +216,17 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
           !isOwnList(Source, *Turn) &&
           (!roleOf(Source).Work ||
            (roleOf(Source).Work->Host && roleOf(Source).Work != Self.On))))));
+  const bool IsLockFree = Unguarded.contains(Mark);
+  if (IsLockFree && !(Turn && AtomicWrites.lookup(Source.Root) > Turn->Began &&
+                      (Source.IsSummary || Source.WrittenAt > Mark->Time)))
+    return false;
   // A hook may come earlier in the turn than the item, as a log line does.
   if (Source.Field != W.Elements && Turn &&
       W.ServeContainers.contains(Turn->Where) && !roleOf(Source).IsAwaited &&
       Source.WrittenAt < Mark->Time)
-    ruleOutAsQueue(Source);
+    W.ruleOutAsQueue(Source);
   if (Source.Field != W.Elements && Turn && !roleOf(Source).Work &&
-      !roleOf(Source).IsAwaited &&
+      !roleOf(Source).IsAwaited && !IsLockFree &&
       (Source.Root->Key || isDeepInTurn(*F, Turn->In, *Mark->Site) ||
        isHook(Source, *Turn)))
     return false;
@@ -196,8 +234,9 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
       Source.Field == W.Elements
           ? (IsClosure && !Source.IsKeyed
                  ? (Source.Ends & Cell::Consumed) != 0
-                 : tookFrom() == &Source && Now.Stamps[TookAt] >= Mark->Time &&
-                       !hasAddedTo(Source))
+                 : (tookFrom() == &Source ||
+                    Alternatives.lookup(Mark->Site).contains(tookFrom())) &&
+                       Now.Stamps[TookAt] >= Mark->Time && !hasAddedTo(Source))
           // What a worker calls around an item from elsewhere is a hook.
           : Turn && !(tookFrom() && Now.Stamps[TookAt] > Turn->Began);
   if (!roleOf(Source).Work &&
@@ -210,20 +249,35 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
   Work.HoldsClosures |= IsClosure && Turn;
   Work.IsStolenFrom |=
       Turn && (DealtAt > Turn->Began || Mark->Site->InnerLoop != Turn->Where);
-  if (CanBeWorker)
+  if (CanBeWorker) {
     addConsumer(Work, Turn, *Mark->Site);
+    serveAlternatives(Work, Turn, *Mark->Site);
+  }
   if (CanBeWorker && Self.On)
     Work.Host = Self.threads();
   if (!isFetching(Now)) {
-    T.Waiting.help(Work, nullptr, false);
+    T.Waiting.help(Work, nullptr, /*IsIsolated=*/TookChosen);
     Self.Helps.back().Scope = Turn ? Turn->Where : nullptr;
   }
   return true;
 }
 
-void Queues::ruleOutAsQueue(Cell &Place) {
-  W.Learned += !std::exchange(W.learn(Place).HoldsNoWork, true);
-  W.learn(Place).Work = nullptr;
+/// The line that took from \p Work may as well have taken from another queue.
+void Queues::serveAlternatives(const Queue &Work, const Loop *Turn,
+                               const Context &Taken) {
+  const auto Others = Alternatives.lookup(&Taken);
+  if (Others.size() < 2 || !Turn)
+    return;
+  for (Cell *Each : Others) {
+    if (roleOf(*Each).HoldsNoWork)
+      continue;
+    Queue &Other = W.recognise(*Each);
+    Other.HoldsClosures |= Work.HoldsClosures;
+    Other.IsStolenFrom |= Work.IsStolenFrom || ChoseAt > Turn->Began;
+    Other.IsLane =
+        Each->Root == Work.Place->Root && kindOf(&Other) == kindOf(&Work);
+    addConsumer(Other, Turn, Taken);
+  }
 }
 
 /// A thread's loop that waits for a container to fill, and takes from it, is a
@@ -301,6 +355,7 @@ void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
     Elements.Ends |= At;
   }
   Removals[Now.Stamps[TookAt] = W.tick()] = &Elements;
+  TookChosen = At == Cell::Emptied;
 }
 
 /// What a queued item points to is part of the item, unless it is a queue.
@@ -331,6 +386,8 @@ Value Queues::pinnedAt(Cell &Place) {
 }
 
 void Queues::wrote(Cell &Place, Value Given, Term, Term) {
+  if (Self.What == Activation::Thread && isAtomic(Place))
+    AtomicWrites[Place.Root] = W.tick();
   if (Filling && Filling->Submitted.Site->Parent == F->Where && Place.Parent &&
       Place.Parent == Filling->On->Place->Parent && Place.IsSummary)
     Filling->Pins.emplace_back(&Place, Given);
@@ -342,7 +399,7 @@ void Queues::willInsert(Cell &Elements, Cell &Added) {
   const Queue *Work = roleOf(Elements).Work;
   if (cameFrom(Elements, Added) && !(Work && Work->HoldsClosures) &&
       !isStillFed(Elements))
-    ruleOutAsQueue(Elements);
+    W.ruleOutAsQueue(Elements);
 }
 
 void Queues::inserted(Cell &Elements, Cell &Added) {
@@ -353,9 +410,13 @@ void Queues::inserted(Cell &Elements, Cell &Added) {
 void Queues::picks(Cell &Container, Value Items, Term Position) {
   if (Position->is(Node::Remainder))
     DealtAt = W.tick();
+  if (!E.OpenLoops.empty() && !E.OpenLoops.front()->isInvariant(Position))
+    ChoseAt = W.tick();
   // A cursor that moves along a shared container consumes it as well.
   if (Position->is(Node::Shared) && Position->cell()->IsCounter &&
-      Position->cell()->Parent == Container.Parent &&
+      (Position->cell()->Parent == Container.Parent ||
+       (!E.OpenLoops.empty() && isAtomic(*Position->cell()) &&
+        Position->cell()->WrittenAt > E.OpenLoops.back()->Began)) &&
       Self.What != Activation::Root && !Container.Extent &&
       any_of(itemsOf(Items.Known), [](Term Item) {
         return elementOf(Item)->is(Node::Address) &&

@@ -22,6 +22,8 @@ public:
 
   /// The item that this task stands for, if the worker reads it from \p Place.
   Value pinnedAt(Cell &Place);
+  /// A worker that may serve several queues has chosen that of this task.
+  void narrow(Term Pointer, llvm::SmallVectorImpl<Referent> &Found);
   bool isQueuedWork(Value Callee, bool IsClosure);
   /// Starts a task of \p Work, unless this line has already.
   Activation *startTask(Queue &Work);
@@ -36,17 +38,36 @@ private:
   void enqueue(Cell &Place, Value Item);
   uint64_t jobIn(Term Item, unsigned Depth);
   bool isForeign(Cell &Place, Term Found);
+  bool isGuarded() const;
+  bool isLockFree(const Cell &Place) const;
+  void serveAlternatives(const Queue &Work, const Loop *Turn,
+                         const Context &Taken);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
   bool isOwnList(Cell &Elements, const Loop &Turn) const;
   bool isHook(const Cell &Source, const Loop &Turn) const;
   bool hasAddedTo(Cell &Elements) const;
   bool isStillFed(Cell &Elements) const;
-  void ruleOutAsQueue(Cell &Place);
+
   void addConsumer(Queue &From, const Loop *Turn, const Context &Taken);
   /// The shared container that this path last took an element from.
   Cell *tookFrom() const { return Removals.lookup(Now.Stamps[TookAt]); }
 
   llvm::SmallDenseMap<uint32_t, Cell *> Removals;
+  /// The last was of an item that it had looked for, and not of the next.
+  bool TookChosen = false;
+  /// The places that each line has found work in.
+  llvm::SmallDenseMap<const Context *, llvm::SmallSetVector<Cell *, 2>>
+      Alternatives;
+  /// The reads that only atomic operations can have made safe, and when each
+  /// object last had such an operation change it.
+  llvm::SmallPtrSet<const Trail *, 2> Unguarded;
+  llvm::SmallDenseMap<const Object *, uint32_t> AtomicWrites;
+  /// The worker's pointers to the owner of this task's queue, and how deep its
+  /// call of the item was.
+  llvm::SmallPtrSet<Term, 2> Narrowed;
+  unsigned ItemDepth = 0;
+  /// When an element was last picked by an index that the turn decides.
+  uint32_t ChoseAt = 0;
   /// The item that was queued last, while its fields may still be written.
   Activation *Filling = nullptr;
 };

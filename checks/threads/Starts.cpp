@@ -191,9 +191,9 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
       ++Repeats;
       Earliest = Ancestor;
     }
-  const unsigned Starts = ++W.StartsBySignature[Started.Signature];
-  if (Earliest && !recursesFurther(Repeats, Starts, Now.Assumed,
-                                   Earliest->Submitted.Assumed)) {
+  if (Earliest &&
+      !recursesFurther(Repeats, ++W.StartsBySignature[Started.Signature],
+                       Now.Assumed, Earliest->Submitted.Assumed)) {
     Started.Repeats = Earliest;
   } else if (W.Activations.size() > bounds::Activations.Most) {
     Started.CutBy = &bounds::Activations;

@@ -50,11 +50,9 @@ void Waits::recordWait(Wait Made) {
   for (Term Guard : Made.Guards)
     forEachSymbol(Guard, [&](Term Read) {
       const Cell *Count = Read->is(Node::Shared) ? Read->cell() : nullptr;
-      if (Count && roleOf(*Count).IsWatched && Count->Root->Maker != &Self &&
-          !isPartOfExecutor(*Count)) {
-        IsAcquire = true;
-        if (Now.IsLive)
-          T.Held.acquire(*Count);
+      if (Count && roleOf(*Count).IsWatched && Count->Root->Maker != &Self) {
+        IsAcquire |= !isPartOfExecutor(*Count);
+        T.Held.acquire(*Count, Made.PerThread);
       }
     });
   if (Made.What == Wait::Polls ? T.IsInTask && !Made.Works
@@ -150,6 +148,23 @@ const Frame &Waits::tester() const {
   return *Outer;
 }
 
+Exhaustion Waits::exhaustion(const Loop &Retried) {
+  if (Term Full = T.Claiming.allClaimed(Retried))
+    return {Full, nullptr};
+  return T.Spares.isEmpty(Retried);
+}
+
+void Waits::restate(SmallVectorImpl<Term> &Guards, Exhaustion Found) {
+  if (!Found.Test)
+    return;
+  erase_if(Guards, [&](Term Guard) {
+    return !Found.Head || readsShared(Guard, [&](const Cell &Read) {
+      return &Read == Found.Head;
+    });
+  });
+  Guards.push_back(Found.Test);
+}
+
 /// The thread sleeps until another wakes it. What it is waiting for is what the
 /// loop or the function around it has just found to be false.
 void Waits::block(bool HasTimedForm) {
@@ -180,10 +195,8 @@ void Waits::block(bool HasTimedForm) {
     return;
   }
   Now.Stamps[LockedAt] = Make.count();
-  if (Term Full = IsRetried ? T.Claiming.allClaimed(*Turn) : nullptr)
-    Made.Guards = {Full};
-  else if (IsRetried)
-    T.Spares.restate(*Turn, Made.Guards);
+  if (IsRetried)
+    restate(Made.Guards, exhaustion(*Turn));
   for (Loop *Open : E.OpenLoops)
     (Open == Turn && IsRetried ? Notes[Open].Blocks
                                : Notes[Open].HasInnerWait) = true;
@@ -204,6 +217,9 @@ void Waits::pause(bool IsSleep) {
     Notes[Open].PausedWith = Now.PerThread;
   }
   Now.Stamps[LockedAt] = Make.count();
+  if (const Loop *Turn = E.OpenLoops.empty() ? nullptr : E.OpenLoops.back();
+      Turn && Turn->Code->Code == Op::Loop && Now.IsLive)
+    Notes[Turn].PausedFor = exhaustion(*Turn);
   Self.Pauses.push_back(event());
 }
 

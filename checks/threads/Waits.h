@@ -7,6 +7,14 @@
 
 namespace pooltidy {
 
+/// That a pool which keeps no count has nothing left, in terms of the count
+/// that is kept for it.
+struct Exhaustion {
+  Term Test = nullptr;
+  /// For a list of spare items; none if it marks them instead.
+  const Cell *Head = nullptr;
+};
+
 class Waits final : public Watcher<> {
 public:
   /// What an open loop has done so far.
@@ -16,6 +24,7 @@ public:
     bool MayBlock;
     bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
     Store PausedWith = {};
+    Exhaustion PausedFor = {};
   };
 
   using Watcher::Watcher;
@@ -44,6 +53,8 @@ public:
 private:
   void watchCounters(const Loop &Reading);
   const Frame &tester() const;
+  Exhaustion exhaustion(const Loop &Retried);
+  static void restate(llvm::SmallVectorImpl<Term> &Guards, Exhaustion Found);
   bool isRuledOut(Term Guard, const Loop &Turn) const;
 
   // Polling.cpp
@@ -70,6 +81,10 @@ public:
   void willStore(llvm::ArrayRef<Referent> Flags, Term Stored) override;
 
   Term allClaimed(const Loop &Retried);
+
+private:
+  /// Where each flag was last read.
+  llvm::SmallDenseMap<const Cell *, const Context *> ReadBy;
 };
 
 /// Keeps a count for a pool whose spare items are linked to each other.
@@ -80,14 +95,15 @@ public:
   void reads(Cell &Place, Value &Found) override;
   void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
 
-  /// If \p Retried is about to block on finding such a list empty, puts that in
-  /// terms of the count.
-  void restate(const Loop &Retried, llvm::SmallVectorImpl<Term> &Guards);
+  /// If \p Retried is about to sleep on finding such a list empty.
+  Exhaustion isEmpty(const Loop &Retried);
 
 private:
-  /// The head that was read last, and when a link was last read and written.
+  /// The head that was read last, and when.
   Cell *Head = nullptr;
-  uint32_t HeadReadAt = 0, LinkReadAt = 0, LinkWrittenAt = 0;
+  uint32_t HeadReadAt = 0;
+  /// Since a link or a head was last written.
+  bool HasReadLink = false;
 };
 
 } // namespace pooltidy

@@ -89,15 +89,27 @@ Cell &World::tallyOf(Cell &Counted) {
   return *(learn(Counted).Tally = &Tally);
 }
 
+/// The innermost of the program's own objects around \p Place.
+static Cell &ownerOf(Cell &Place) {
+  return Place.Parent && !hasOwnFields(Place.Holds) ? ownerOf(*Place.Parent)
+                                                    : Place;
+}
+
+void World::ruleOutAsQueue(Cell &Place) {
+  Learned += !std::exchange(learn(Place).HoldsNoWork, true);
+  if (std::exchange(learn(Place).Work, nullptr))
+    learn(ownerOf(Place)).IsExecutor = any_of(Queues, [&](const Queue &Other) {
+      return roleOf(*Other.Place).Work &&
+             &ownerOf(*Other.Place) == &ownerOf(Place);
+    });
+}
+
 Queue &World::queueAt(Cell &Place) {
   if (!roleOf(Place).Work) {
     learn(Place).Work = &Queues.emplace_back(Queue{.Place = &Place});
     ++Learned;
     markAsMeetingPlace(Place);
-    Cell *Owner = &Place;
-    while (Owner->Parent && !hasOwnFields(Owner->Holds))
-      Owner = Owner->Parent;
-    learn(*Owner).IsExecutor = true;
+    learn(ownerOf(Place)).IsExecutor = true;
   }
   return *roleOf(Place).Work;
 }

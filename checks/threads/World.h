@@ -25,6 +25,7 @@ public:
   Queue &queueAt(Cell &Place);
   /// The same for a place that a worker was seen to take from.
   Queue &recognise(Cell &Place);
+  void ruleOutAsQueue(Cell &Place);
   /// Has the same part of each new object of its class taken for a queue too.
   void generalise(const Queue &Served);
   /// The writes to \p Place, brought up to this pass.

@@ -76,3 +76,18 @@ models:
     do: return per_thread(*arg0)
   - calls: [pthread_setspecific, tss_set]
     do: per_thread(*arg0) = arg1; return 0
+
+  # A pipe that carries pointers or records is a queue. Its ends both point to it.
+  - calls: [pipe, pipe2]
+    do: 'if (!extent(*arg0)) return unmodelled(); let channel = new(); channel->is_pipe = 1; for (end : *arg0) end = channel; return 0'
+  - define: carries_messages(descriptor, &buffer)
+    do: return certainly(descriptor && descriptor->is_pipe) && !is_number(buffer) && !extent(buffer)
+  - calls: [write]
+    do: if (argc() != 3 || !carries_messages(arg0, *arg1)) return unmodelled(); push_back(*arg0, clone(*arg1)); return arg2
+  - calls: [read]
+    do: >
+      if (argc() != 3 || !carries_messages(arg0, *arg1)) return unmodelled();
+      while (arg0->size == 0) { if (arg0->is_closed) return 0; block("rare"); }
+      move(*arg1, *front(*arg0)); pop_front(*arg0); return arg2
+  - calls: [close]
+    do: if (argc() != 1 || !certainly(arg0 && arg0->is_pipe)) return unmodelled(); arg0->is_closed = 1; return 0
