@@ -135,7 +135,7 @@ private:
   /// Whether \p Site is in the code that takes, or in that which returns, and
   /// not in the code that uses both.
   bool isInPool(const Context *Site, bool OrTaking = true) const {
-    while (Site->What != Context::Start &&
+    while (Site->Parent && Site->What != Context::Start &&
            (Site->What != Context::Call || Site->Callee->IsModel))
       Site = Site->Parent;
     const bool Takes = any_of(Own.acquires(), [&](const Wait *Each) {

@@ -50,7 +50,8 @@ bool variesByInstance(const Activation &Task, Term Stored) {
            !Task.Start->contains(Made);
   };
   if (Stored->is(Node::Address))
-    return IsPerInstance(Stored->cell()->Root->Made);
+    return Stored->cell()->Root->Maker &&
+           IsPerInstance(Stored->cell()->Root->Made);
   if (Stored->is(Node::Carried) ||
       (Stored->is(Node::Unknown) && Stored->is(Node::Fresh)))
     return IsPerInstance(Stored->context());
@@ -219,8 +220,9 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
     return nullptr;
 
   // A block that the thread has allocated for several users holds their scratch
-  // space.
-  if (isInNestedBlock(Place))
+  // space, and a pointer to its own storage is the same for every task.
+  if (isInNestedBlock(Place) ||
+      (Set->Stored->is(Node::Address) && Set->Stored->cell()->isThreadLocal()))
     return nullptr;
 
   // A write that depends on what was there fills a cache.

@@ -195,20 +195,10 @@ void Containers::fill(Cell &Container, Value Count) {
                              Slots.ElementType->has(facts::Type::Sealed);
   Slots.Root->Container = &Container;
   const Value Filled{Make.list(arrayItems(Slots))};
-  if (Function *Default =
-          Slots.ElementType
-              ? E.Bench.Hierarchy.defaultConstructorOf(*Slots.ElementType)
-              : nullptr)
-    forEach(address(Slots),
-            [&](Value Element) { E.Calls.call(*Default, {}, Element, {}); });
-  else if (Slots.ElementType)
-    // An implicit constructor that only the library calls is not in the facts.
-    for (const Field Each : Slots.ElementType->fields())
-      if (Each.Default >= 0)
-        forEach(address(Slots), [&](Value Element) {
-          E.Memory.store(E.Memory.field(Element, Each.Id, Each.Holds),
-                         {Make.integer(Each.Default)});
-        });
+  if (Slots.ElementType && !Slots.ElementType->isScalar())
+    forEach(address(Slots), [&](Value Element) {
+      E.Objects.constructDefault(Element, Slots.ElementType);
+    });
   E.Memory.write(W.child(Container, W.Elements), Filled);
   E.Memory.write(W.child(Container, W.Size), Count);
 }

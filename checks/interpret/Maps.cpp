@@ -122,10 +122,8 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   Cell &Held = W.child(Added, Second, Mapped);
   if (Given)
     E.Objects.construct(address(Held), Given, E.Primitives.isMovable(Given));
-  else if (Function *Default =
-               Mapped ? E.Bench.Hierarchy.defaultConstructorOf(*Mapped)
-                      : nullptr)
-    E.Calls.call(*Default, {}, address(Held), {});
+  else
+    E.Objects.constructDefault(address(Held), Mapped);
   W.child(Container, W.Elements).IsKeyed = true;
   insert(Container, address(Added), Cell::PushedBack);
   E.Memory.write(presenceOf(Added), {Make.One});

@@ -66,6 +66,8 @@ public:
 
   void copyObject(Value To, Value From, Type *Of, bool Moves, bool Assigns);
   void construct(Value To, Value From, bool Moves);
+  /// Value-initialises an object, as a container does its elements.
+  void constructDefault(Value Place, Type *Of);
   void swapCells(Cell &Left, Cell &Right);
   void zero(Value Place, Type *Of);
   void destroy(Value Place, Type *Of);

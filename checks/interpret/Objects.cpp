@@ -126,6 +126,31 @@ void Objects::construct(Value To, Value From, bool Moves) {
   copyObject(To, From, Source, Moves, false);
 }
 
+void Objects::constructDefault(Value Place, Type *Of) {
+  if (!Of || Of->IsArray || !hasTimeForPart())
+    return;
+  if (Function *Written = E.Bench.Hierarchy.defaultConstructorOf(*Of)) {
+    E.Calls.call(*Written, {}, Place, {});
+    return;
+  }
+  if (!hasOwnFields(Of)) {
+    if (Function *Model = E.Ask.matters(Of)
+                              ? W.Whole.findModel(Of->Name, "(construct)")
+                              : nullptr)
+      E.Calls.runModel(*Model, Place);
+    return;
+  }
+  // An implicit constructor that only the library calls is not in the facts.
+  for (Type *Base : Of->bases())
+    constructDefault(Place, Base);
+  for (const Field Each : Of->fields())
+    if (Each.Default >= 0)
+      E.Memory.store(E.Memory.field(Place, Each.Id, Each.Holds),
+                     {Make.integer(Each.Default)});
+    else if (Each.Holds && !Each.Holds->isScalar())
+      constructDefault(E.Memory.field(Place, Each.Id, Each.Holds), Each.Holds);
+}
+
 void Objects::swapCells(Cell &Left, Cell &Right) {
   if (Left.contains(&Right) || Right.contains(&Left))
     return;

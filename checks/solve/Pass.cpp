@@ -237,9 +237,11 @@ bool Solver::runStarted(Activation &Next) {
     Next.CutBy = &bounds::QuerySteps;
     return false;
   }
+  // What a task sends to its own pool is not like what others send there.
+  const bool IsNested = Next.On && Next.Parent->On == Next.On;
   Twins &Earlier =
       TwinsOf[{Next.Runs.Target ? mix(0, Next.Runs.Target)
-                                : mix(Next.Signature, Next.Job),
+                                : mix(Next.Signature + IsNested, Next.Job),
                Next.On && Next.On->Place->Root->IsStandIn ? kindOf(Next.On)
                                                           : Key(Next.On)}];
   if (isRedundant(Next, Earlier)) {

@@ -82,6 +82,16 @@ bool Interference::mayObserve(const Write &Other, const Cell &Place) const {
   return true;
 }
 
+/// Whether \p Writer comes of a branch that this thread did not take.
+bool Interference::isOnOtherPath(const Activation &Writer,
+                                 const Cell &Place) const {
+  for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
+    if (Child->Parent == &Self)
+      return Child->Pass == W.Pass && !isRepeatedFor(*Child, *Place.Root) &&
+             areExclusive(Child->Submitted.Assumed, Now.Assumed);
+  return false;
+}
+
 Traffic::View Interference::othersWrites(Cell &Place) {
   if (!roleOf(Place).Log || isWorkersOwn(Place) ||
       (roleOf(Place).IsWatched && Place.IsCounter))
@@ -106,6 +116,11 @@ Traffic::View Interference::othersWrites(Cell &Place) {
                                      : Observed.contains(Other.Stored);
     if (IsNoNews || !mayObserve(Other, Place))
       return;
+    // What this path does not see, the next may.
+    if (isOnOtherPath(*Other.By, Place)) {
+      Seen.Reader = nullptr;
+      return;
+    }
     HasVague |= IsVague;
     if (!Other.Step)
       Observed.insert(Other.Stored);

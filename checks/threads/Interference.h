@@ -27,6 +27,7 @@ public:
 private:
   void publish(Cell &Place, Value Stored, Term Step);
   bool mayObserve(const Write &Other, const Cell &Place) const;
+  bool isOnOtherPath(const Activation &Writer, const Cell &Place) const;
   Term ownPoolIn(Cell &Place, Term Own);
   Value remainingOwners(Cell &Count, Value Own);
 };

@@ -111,7 +111,7 @@ static bool turnsOnLimit(Terms &Make, Term Fact, ArrayRef<Term> Guards) {
     return false;
   bool IsCompared = false;
   for (Term Guard : Guards)
-    if (Guard != Fact)
+    if (Guard != Fact && readsShared(Guard, std::mem_fn(&Cell::IsCounter)))
       forEachSymbol(Make.ownView(Guard),
                     [&](Term Part) { IsCompared |= Part == Limit; });
   return IsCompared;
