@@ -135,12 +135,13 @@ private:
 
   /// Whether the line that submits \p Task submits another on the same path,
   /// which has tasks of its own.
-  static bool hasBusyTwin(const Activation &Task) {
+  bool hasBusyTwin(const Activation &Task) const {
     return any_of(Task.Parent->Children, [&](const Activation *Twin) {
       return Twin != &Task &&
              Twin->Submitted.Site->At == Task.Submitted.Site->At &&
              Twin->On == Task.On && !Twin->Children.empty() &&
-             !areExclusive(Twin->Submitted.Assumed, Task.Submitted.Assumed);
+             !Graph.areExclusive(Twin->Submitted.Assumed,
+                                 Task.Submitted.Assumed);
     });
   }
 
@@ -262,7 +263,8 @@ private:
         if (Each.Of->Submitted.Time <= Time && Time <= Each.Until &&
             none_of(ArrayRef(Paths).take_front(MostPathsCompared),
                     [&](const Path *Taken) {
-                      return areExclusive(Taken, Each.Of->Submitted.Assumed);
+                      return Graph.areExclusive(Taken,
+                                                Each.Of->Submitted.Assumed);
                     })) {
           Sum = Make.add(Sum, Each.Amount);
           Paths.push_back(Each.Of->Submitted.Assumed);

@@ -60,27 +60,43 @@ private:
     for (Context *Loop = Made.Site->InnerLoop; Task.Start->contains(Loop);
          Loop = Loop->Parent->InnerLoop)
       if (Loop->contains(Taken.Site) && Loop != Taken.Tested &&
-          !mayKeepForLater(*Loop, Made))
+          !mayKeepForLater(*Loop, Made, Taken))
         Rounds.push_back({Loop,
                           *find_if(Own.acquires(),
                                    [&](const Wait *Each) {
                                      return Loop->contains(Each->Site);
                                    }),
                           Own.gainIn(*Loop)});
-    Rounds.push_back({nullptr, Own.acquires().front(), Own.heldOnExit()});
+    // A task is one turn of its worker's loop.
+    if (!Task.On || none_of(Task.On->Consumers, [&](const Consumer &Worker) {
+          return remembers(*Worker.Scope, Made, Taken);
+        }))
+      Rounds.push_back({nullptr, Own.acquires().front(), Own.heldOnExit()});
     return Rounds;
+  }
+
+  /// Whether the taking or the choice depends on what an earlier turn of \p
+  /// Loop left in a variable, other than its index.
+  bool remembers(const Context &Loop, const Choice &Made,
+                 const Wait &Taken) const {
+    SmallVector<Term, 4> Tests =
+        factsSince(Taken.Assumed, Task.Submitted.Assumed);
+    Tests.push_back(Made.Test);
+    bool Found = false;
+    for (Term Test : Tests)
+      forEachSymbol(Test, [&](Term Symbol) {
+        Found |= Symbol->is(Node::Carried) && Symbol->context() == &Loop &&
+                 !Symbol->is(Node::AnotherTurn) &&
+                 !is_contained(Loop.Facts->Rising, Symbol);
+      });
+    return Found;
   }
 
   /// Whether a later turn of \p Loop, or the code after it, may give back what
   /// one turn keeps.
-  bool mayKeepForLater(const Context &Loop, const Choice &Made) const {
-    bool Remembers = false;
-    forEachSymbol(Made.Test, [&](Term Symbol) {
-      Remembers |= Symbol->is(Node::Carried) && Symbol->context() == &Loop &&
-                   !Symbol->is(Node::AnotherTurn) &&
-                   !is_contained(Loop.Facts->Rising, Symbol);
-    });
-    return Remembers || anyRelease([&](const Write &Each) {
+  bool mayKeepForLater(const Context &Loop, const Choice &Made,
+                       const Wait &Taken) const {
+    return remembers(Loop, Made, Taken) || anyRelease([&](const Write &Each) {
              return Each.By == &Task && Each.Time > Made.Time &&
                     !Loop.contains(Each.Site);
            });

@@ -44,8 +44,8 @@ const Locking *contender(const TaskGraph &Graph, const Activation &Task,
   const auto Found = find_if(Task.Locks, [&](const Locking &Each) {
     return Each.isBlockedBy(Held) && Reached < Each.Time &&
            Each.Time < Point.Time &&
-           !areExclusive(Each.Assumed, Point.Assumed) &&
-           !areExclusive(Each.Assumed, Waited.Assumed) &&
+           !Graph.areExclusive(Each.Assumed, Point.Assumed) &&
+           !Graph.areExclusive(Each.Assumed, Waited.Assumed) &&
            isCommon(Graph, Held, Each) && !isSeenPast(Holder, Held, Task, Each);
   });
   return Found == Task.Locks.end() ? nullptr : &*Found;
@@ -64,7 +64,8 @@ static bool canBeAhead(const TaskGraph &Graph, const Activation &Task,
   if (&Own != &Theirs && (Own.isFurtherRoot() || Theirs.isFurtherRoot()))
     return false;
   return !Graph.endsBefore(Task, Awaited) &&
-         !areExclusive(Task.Submitted.Assumed, Awaited.Submitted.Assumed) &&
+         !Graph.areExclusive(Task.Submitted.Assumed,
+                             Awaited.Submitted.Assumed) &&
          (!Graph.startsBefore(Awaited, Task) ||
           (&Task != &Awaited && Graph.repeatsTogether(Task, Awaited, Mutex)));
 }
@@ -80,10 +81,11 @@ static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
                                           const Executor &Pool,
                                           const Wait &Waited,
                                           const Locking &Held) {
-  if (!Pool.canStarve() || none_of(Pool.Tasks, [&](const Activation *Task) {
-        return contender(Graph, *Task, {.Time = Activation::Never}, Waited,
-                         Held);
-      }))
+  const auto MayWant = [&](const Activation *Task) {
+    return any_of(Task->Locks,
+                  [&](const Locking &Each) { return Each.isBlockedBy(Held); });
+  };
+  if (!Pool.canStarve() || none_of(Pool.Tasks, MayWant))
     return std::nullopt;
   const std::optional<Stall> Queued = findStall(Graph, {&Pool}, Waited).Found;
   if (!Queued || Queued->Why != Stall::Queued ||
@@ -140,12 +142,21 @@ static std::optional<LockStall> judge(const TaskGraph &Graph,
       if (Wanted.isBlockedBy(Held) && isCommon(Graph, Held, Wanted) &&
           !(Other->Options & models::Inherits) &&
           canIntrude(Graph, *Pool, *Other, Holder, Helped) &&
-          !areExclusive(Wanted.Assumed, Helped.Assumed) &&
+          !Graph.areExclusive(Wanted.Assumed, Helped.Assumed) &&
           (Other != &Holder ||
            Graph.repeatsTogether(Holder, Holder, *Held.Mutex)))
         return LockStall{LockStall::Helped, &Holder, &Held,  Helped.Site,
                          nullptr,           Other,   &Wanted};
   return std::nullopt;
+}
+
+/// Whether anything in view ends \p Waited, and no wait inside it stands for
+/// it.
+static bool mayAwaitTasks(const Wait &Waited) {
+  return Waited.Drained ||
+         (!(Waited.What == Wait::Polls && Waited.HasInnerWait) &&
+          any_of(Waited.Conditions,
+                 [](const Condition &Each) { return !Each.Releases.empty(); }));
 }
 
 std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
@@ -159,6 +170,10 @@ std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
         Blamed.insert(Found->Held).second)
       Stalls.push_back(*Found);
   };
+  SmallPtrSet<const Cell *, 16> Wanted;
+  for (const Activation *Task : Graph.W.Activations)
+    if (Task->On)
+      Wanted.insert_range(map_range(Task->Locks, std::mem_fn(&Locking::Mutex)));
   for (const Activation *Holder : Graph.W.Activations) {
     // A task that stalls whatever it holds is a nested wait.
     if (Holder->Locks.empty() || Graph.callsUnseen(*Holder) ||
@@ -167,7 +182,8 @@ std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
       continue;
     for (const Wait &Waited : Holder->Waits)
       for (const Locking *Held : Graph.W.locksHeld(Waited))
-        Add(judge(Graph, Waited, *Held));
+        if (Wanted.contains(Held->Mutex) && mayAwaitTasks(Waited))
+          Add(judge(Graph, Waited, *Held));
     for (const Help &Helped : Holder->Helps)
       for (const Locking *Held :
            Graph.W.locksHeld(*Holder, Helped, Helped.PerThread))

@@ -18,6 +18,20 @@ static const Path *pathInto(const Wait &Waited) {
   return Entry;
 }
 
+/// A sleep until a value changes, as an atomic's is, lasts as long as the loop
+/// around it that tests the value.
+static const Wait &purposeOf(const Wait &Waited) {
+  if (Waited.Guards.size() != 1 || Waited.Conditions.size() != 1 ||
+      Waited.Conditions.front().Direction)
+    return Waited;
+  const Condition &Changes = Waited.Conditions.front();
+  const auto Around = find_if(Waited.By->Waits, [&](const Wait &Outer) {
+    return Outer.What == Wait::Polls && !Outer.Works &&
+           Outer.Site->contains(Waited.Site) && Outer.isOn(Changes.cell());
+  });
+  return Around == Waited.By->Waits.end() ? Waited : *Around;
+}
+
 /// Of many releases, one from each line and each kind of thread or task, both
 /// of those that this wait joins and of the rest.
 static SmallVector<const Write *, 4>
@@ -82,7 +96,8 @@ public:
         }))
       return CanEnd;
     Open.push_back(&Waited);
-    Verdict Found = Waited.Drained ? judgeDrain(Waited) : judgeGuards(Waited);
+    Verdict Found =
+        Waited.Drained ? judgeDrain(Waited) : judgeGuards(purposeOf(Waited));
     Open.pop_back();
     return Found;
   }
@@ -304,7 +319,7 @@ private:
 
   Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
                           const Write &Own) {
-    const bool IsOnThisPath = !areExclusive(Own.Assumed, Waited.Assumed);
+    const bool IsOnThisPath = !Graph.areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
       return countsTheWaiter(Waited, Awaited, Own)
                  ? because(Stall::Itself, Waited.By)
@@ -327,7 +342,7 @@ private:
     const bool IsInsteadOfQueuing =
         any_of(Awaited.Releases, [&](const Write *Other) {
           return Other->By->Parent == Waited.By &&
-                 areExclusive(Other->By->Submitted.Assumed, Own.Assumed);
+                 Graph.areExclusive(Other->By->Submitted.Assumed, Own.Assumed);
         });
     const bool IsUndone =
         IsOnThisPath &&
@@ -442,7 +457,7 @@ private:
     Verdict Found;
     for (const Wait &Theirs : Other.Waits) {
       if (Theirs.Time < Reached || Theirs.Time >= Point.Time ||
-          areExclusive(pathInto(Theirs), Point.Assumed))
+          Graph.areExclusive(pathInto(Theirs), Point.Assumed))
         continue;
       if (Verdict Inner = judge(Theirs))
         Found = std::move(Inner);

@@ -291,6 +291,9 @@ struct Consumer : Event {
 
 /// A library's executor, or a place that home-made workers take work from.
 struct Queue {
+  /// Its items are run as tasks, so this many stand for them anywhere else.
+  static constexpr size_t Sample = 3;
+
   Cell *Place = nullptr;
   bool IsModelled = false;
   /// Its items are plain data, and the worker's loop is the task.

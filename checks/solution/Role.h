@@ -52,6 +52,8 @@ struct Role {
   Cell *Claimed = nullptr;
   /// When it was filled for the whole program, if it is filled on first use.
   unsigned MadeInPass = 0;
+  const Function *MadeLazilyBy = nullptr;
+  /// And every call that can fill it is followed.
   bool IsMadeLazily = false;
   /// Some blocking wait tests it.
   bool IsAwaited = false;

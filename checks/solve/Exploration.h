@@ -151,6 +151,7 @@ private:
     const Instruction *Test;
     Cell *Place;
     uint32_t Time;
+
     Term Filled = nullptr;
     bool IsInArm = false;
   };

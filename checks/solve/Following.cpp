@@ -112,6 +112,15 @@ static bool isMeetingPlace(Value Passed) {
          roleOf(*Passed.Known->cell()).IsMeetingPlace;
 }
 
+/// Whether it leads to a thread-local that may pass data from task to task.
+static bool isThreadState(Value Passed) {
+  const Cell *Place = Passed && Passed.Known->is(Node::Address)
+                          ? Passed.Known->cell()
+                          : nullptr;
+  return Place && Place->isThreadLocal() &&
+         roleOf(Place->variable()).passesData();
+}
+
 bool Following::needs(const Function &Target) const {
   return W.Asked.needs(Target) || (T.IsInTask && W.Asked.matters(Target));
 }
@@ -129,6 +138,13 @@ bool Following::isWanted(const Function &Target, Value This,
   if (!Self.Children.empty() && All.Map.mayWait(Target) &&
       (All.Map.Calls.costOf(Target) < Joins || isMeetingPlace(This) ||
        any_of(Given, [&](auto &Each) { return isMeetingPlace(Each.Given); })))
+    return true;
+  // It may reset what it is given, without naming the variable.
+  if (Self.Parent && ((isThreadState(This) && !Target.is(Callee::Const)) ||
+                      any_of(Given, [](const Argument &Each) {
+                        return Each.How != Passing::ConstReference &&
+                               isThreadState(Each.Given);
+                      })))
     return true;
   // What a thread is started for, or a library is given to call.
   const Type *Class = Target.owner();

@@ -73,7 +73,8 @@ uint32_t Havoc::lastChange(Region Within, const Object &Root) {
 void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
   if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
-      roleOf(Place).IsWatched || Place.Field == W.Owners)
+      roleOf(Place).IsWatched || Place.Field == W.Owners ||
+      roleOf(Place).MadeLazilyBy == F->Code)
     return;
   const bool IsOwnWrite =
       Place.WrittenAt > E.Began &&

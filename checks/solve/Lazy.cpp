@@ -29,7 +29,8 @@ static bool encloses(const facts::Instruction &Outer,
 
 void Lazy::reads(Cell &Place, Value &Own) {
   const Role &Is = roleOf(Place);
-  if (Is.IsMadeLazily || Is.MadeInPass == W.Pass) {
+  const bool IsLazy = Is.IsMadeLazily || Is.MadeLazilyBy == F->Code;
+  if (IsLazy || Is.MadeInPass == W.Pass) {
     // It is the same where it was made on some paths only, and after a call
     // that was skipped.
     const Value Made =
@@ -47,11 +48,9 @@ void Lazy::reads(Cell &Place, Value &Own) {
       Place.Field == W.Elements)
     return;
   const Object &Root = *Place.Root;
-  if (Root.Maker != &Self && Root.Kind != Object::Opaque &&
-      (Is.IsMadeLazily || Self.Parent || Self.Start->InnerLoop ||
-       Self.From != Activation::Main ||
-       (Root.Variable && (Now.Assumed || !E.OpenLoops.empty()))) &&
-      !E.Initialising)
+  if (Root.Maker != &Self && Root.Kind != Object::Opaque && !E.Initialising &&
+      (IsLazy || Root.Variable || Self.Parent || Self.Start->InnerLoop ||
+       Self.From != Activation::Main))
     FoundEmpty = &Place;
 }
 
@@ -90,25 +89,33 @@ void Lazy::returns() {
   Absences.resize(First);
 }
 
-/// Keeps a test that led to a pool, or to its threads.
+/// Keeps a test that led to a singleton, a pool or its threads.
 void Lazy::learnFrom(const Absence &Each) {
   const bool StartsThread = any_of(Self.Children, [&](const auto *Child) {
     return Child->What == Activation::Thread &&
            !(Child->Options & (models::AsTask | models::Inherits)) &&
            Child->Submitted.Time > Each.Time;
   });
-  const bool MakesCarrier = Each.Filled->is(Node::Address) &&
-                            Each.Filled->cell()->Root->Birth > Each.Time &&
-                            W.Asked.isCarrier(Each.Filled->cell()->Holds) &&
-                            !Each.Place->Root->Maker &&
-                            !Each.Place->Root->Container;
+  const bool MakesObject = Each.Filled->is(Node::Address) &&
+                           Each.Filled->cell()->Root->Birth > Each.Time;
+  const bool MakesCarrier =
+      MakesObject && W.Asked.isCarrier(Each.Filled->cell()->Holds) &&
+      !Each.Place->Root->Maker && !Each.Place->Root->Container;
   const bool IsOnceFlag = F->Code->IsModel &&
                           T.Sharing.LastShared > Each.Time &&
                           !Each.Place->Root->Maker;
-  if ((StartsThread && !Each.Place->Root->Made->InnerLoop) || MakesCarrier ||
-      IsOnceFlag || W.DeclaredAt > Each.Time) {
-    W.Learned +=
-        W.LazyStarts.insert({{Each.Test, Each.Place}, Each.IsInArm}).second;
+  const bool LeadsToPool =
+      (StartsThread && !Each.Place->Root->Made->InnerLoop) || MakesCarrier ||
+      IsOnceFlag || W.DeclaredAt > Each.Time;
+  // A logger would otherwise be made anew by each line that logs.
+  const bool MakesSingleton =
+      MakesObject && Each.Place->Root->Variable && !Each.Place->Parent;
+  if (!LeadsToPool && !MakesSingleton)
+    return;
+  W.Learned +=
+      W.LazyStarts.insert({{Each.Test, Each.Place}, Each.IsInArm}).second;
+  W.learn(*Each.Place).MadeLazilyBy = F->Code;
+  if (LeadsToPool) {
     W.learn(*Each.Place).IsMadeLazily = true;
     W.track(*Each.Place);
   }

@@ -180,7 +180,7 @@ void Solver::runRoot(Function &Entry, Activation::Origin From) {
       W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
   Root.Entry = &Entry;
   Root.From = From;
-  if (W.Steps > bounds::QuerySteps.Most) {
+  if (W.effort() > bounds::QuerySteps.Most) {
     Root.CutBy = &bounds::QuerySteps;
     return;
   }
@@ -233,7 +233,7 @@ bool Solver::runStarted(Activation &Next) {
         Worker = &Each;
   if (Next.On && !Next.On->IsModelled && !Worker)
     return false;
-  if (W.Steps > bounds::QuerySteps.Most) {
+  if (W.effort() > bounds::QuerySteps.Most) {
     Next.CutBy = &bounds::QuerySteps;
     return false;
   }

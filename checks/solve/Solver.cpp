@@ -149,7 +149,7 @@ const Solution &Solver::solve() {
     refineSizes();
     findSubmits();
     gatherFacts();
-    Effort += W.Steps;
+    Effort += W.effort();
     const bool IsFruitless = Shown(IsCostly) == ShownBefore;
     // What has only now run has not yet met the writes of the others.
     const bool HasGrown =

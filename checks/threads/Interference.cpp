@@ -135,17 +135,32 @@ Traffic::View Interference::othersWrites(Cell &Place) {
       Seen.NeverLowers &= (Balance += Other.Step->Number) >= 0;
     Previous = &Other;
   };
-  W.Steps += (Log.Now.size() + Log.Before.size()) / 4;
-  for (const Write &Other : Log.Now)
-    if (Other.By != &Self)
-      Observe(Other);
-  for (const Write &Other : Log.Before)
-    if (Other.By == &Self || Other.By->Pass != W.Pass || !Other.By->HasRun)
-      Observe(Other);
+  // A queue's items are run elsewhere, so a few stand for them here.
+  const bool IsQueue = roleOf(Place).Work && !Place.IsCounter;
+  for (const std::vector<Write> *Writes : {&Log.Now, &Log.Before})
+    for (const Write &Other : *Writes) {
+      if (IsQueue && Observed.size() > Queue::Sample)
+        break;
+      ++W.WritesRead;
+      if (Writes == &Log.Now ? Other.By != &Self
+                             : Other.By == &Self || Other.By->Pass != W.Pass ||
+                                   !Other.By->HasRun)
+        Observe(Other);
+    }
+
   if (Counts)
     Values.push_back(Make.unknown());
   if (!Values.empty())
     Seen.Values = Make.choice(Values);
+  if (IsQueue && Place.Field != W.Elements && Seen.Values &&
+      Seen.Values->is(Node::Choice) &&
+      Seen.Values->Operands.size() > Queue::Sample) {
+    Values.assign({Make.Zero});
+    for (Term Each : Seen.Values->Operands)
+      if (Each->has(Node::HasAddress) && Values.size() <= Queue::Sample)
+        Values.push_back(Each);
+    Seen.Values = Make.choice(Values);
+  }
   return Seen;
 }
 
@@ -206,10 +221,14 @@ void Interference::reads(Cell &Place, Value &Own) {
     return;
   }
   // Whoever comes first makes it for all.
-  if (roleOf(Place).IsMadeLazily && roleOf(Place).MadeInPass != W.Pass &&
-      Own.Known == Make.Zero)
+  if ((roleOf(Place).IsMadeLazily || roleOf(Place).MadeLazilyBy == F->Code) &&
+      roleOf(Place).MadeInPass != W.Pass && Own.Known == Make.Zero)
     return;
   Traffic::View Others = othersWrites(Place);
+  // Nor is it destroyed while it is in use.
+  if (roleOf(Place).MadeInPass == W.Pass && Own.Known->is(Node::Address) &&
+      Others.Values == Make.Zero)
+    return;
   if (Place.Field == W.Elements) {
     SmallVector<Term, 4> Items = itemsOf(Own.Known);
     if (Others.Values)

@@ -122,10 +122,9 @@ void Queues::reads(Cell &Place, Value &Found) {
     Alternatives[Found.From->Site].insert(&Place);
   if (Place.Field != W.Elements && !roleOf(Place).Work && !isGuarded())
     Unguarded.insert(Found.From);
-  // The items are run elsewhere, so a few are enough to stand for them here.
-  constexpr size_t Sample = 3;
+
   if (roleOf(Place).Work && Found.Known->is(Node::List))
-    Found.Known = Make.list(Found.Known->Operands.take_front(Sample));
+    Found.Known = Make.list(Found.Known->Operands.take_front(Queue::Sample));
   if (Queue *Work = roleOf(Place).Work)
     leaveToTasks(*Work);
 }

@@ -23,21 +23,27 @@ void Starts::runStarted() {
 
   Now = Code.From;
   if (IsItem) {
-    // The worker's own variables, and otherwise the submitter's view.
+    // The worker's own variables and what it has set up, and otherwise the
+    // submitter's view.
     const bool WorkerIsNewer =
         T.Worker->By->Parent == Self.Parent &&
         T.Worker->By->Submitted.Time > Self.Submitted.Time;
-    Now.Memory.merge(Self.Body.From.Memory, 0,
-                     [&](uint32_t Id, Value Mine, Value Given) {
-                       const Cell &Place = W.cell(Id);
-                       const bool IsWorkers =
-                           Place.Root->Maker == T.Worker->By || WorkerIsNewer;
-                       // A worker may have started while its owner was still
-                       // being built.
-                       if (!Given && !Place.Root->Maker)
-                         Given = Place.Initial;
-                       return Mine && (IsWorkers || !Given) ? Mine : Given;
-                     });
+    Now.Memory.merge(
+        Self.Body.From.Memory, 0, [&](uint32_t Id, Value Mine, Value Given) {
+          const Cell &Place = W.cell(Id);
+          const ArrayRef<Write> Writes = W.writesTo(Place);
+          const bool IsSetUp = !Writes.empty() &&
+                               Writes.back().By == T.Worker->By &&
+                               !Writes.back().Step &&
+                               !T.Worker->Scope->contains(Writes.back().Site);
+          const bool IsWorkers =
+              Place.Root->Maker == T.Worker->By || WorkerIsNewer || IsSetUp;
+          // A worker may have started while its owner was still
+          // being built.
+          if (!Given && !Place.Root->Maker)
+            Given = Place.Initial;
+          return Mine && (IsWorkers || !Given) ? Mine : Given;
+        });
   } else if (!(Self.Options & models::Inherits)) {
     Now.PerThread = T.Worker ? T.Worker->Resume.From.PerThread : Store{};
     setLocksHeld(Now, 0);

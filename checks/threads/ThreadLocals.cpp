@@ -133,6 +133,19 @@ void ThreadLocals::noteUse(Term Inherited, Context *Read) {
       {When, ThreadLocalEvent::Used, &Place, Inherited, Read});
 }
 
+/// Whether what \p Extended adds to \p Here leaves its facts possible. An error
+/// that is read after a failure was written on each way to fail.
+bool ThreadLocals::canBothHold(const Path *Here, const Path *Extended) {
+  Term Added = Make.One;
+  for (Term Fact : factsSince(Extended, Here))
+    Added = Make.both(Added, Fact);
+  return Added == Make.One ||
+         (Added != Make.Zero &&
+          none_of(factsSince(Here, Self.Submitted.Assumed), [&](Term Fact) {
+            return Make.both(Added, Fact) == Make.Zero;
+          }));
+}
+
 void ThreadLocals::uses(Value Used) {
   if (Self.What == Activation::Root)
     return;
@@ -140,6 +153,7 @@ void ThreadLocals::uses(Value Used) {
   while (Read && Read->What != Trail::Read)
     Read = Read->Before;
   unsigned Effort = 256;
+  const Path *Here = Now.Assumed;
   auto Visit = [&](auto &Again, Term Part) -> void {
     if (!Part->has(Node::HasInherited) || Effort == 0)
       return;
@@ -153,7 +167,9 @@ void ThreadLocals::uses(Value Used) {
           Now.Assumed = W.extend(Now.Assumed, When, W.Clock);
         Again(Again, Operand);
       }
-    } else if (!isFetching(Now) && UsedHere.insert(Part).second) {
+    } else if (!isFetching(Now) && !UsedHere.contains(Part) &&
+               canBothHold(Here, Now.Assumed)) {
+      UsedHere.insert(Part);
       noteUse(Part, Read ? Read->Site : &site());
     }
   };

@@ -31,6 +31,7 @@ public:
 
 private:
   void useObject(Cell &Place, unsigned Depth);
+  bool canBothHold(const Path *Here, const Path *Extended);
   void noteUse(Term Inherited, Context *Read);
   void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
             Context *Source = nullptr);

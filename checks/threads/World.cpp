@@ -149,7 +149,7 @@ Traffic &World::trafficOf(Cell &Place) {
 
 void World::beginPass(unsigned Number) {
   Pass = Number;
-  Steps = 0;
+  Steps = WritesRead = 0;
   Activations.clear();
   StartsBySignature.clear();
   Demanded.clear();

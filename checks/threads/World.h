@@ -42,6 +42,11 @@ public:
 
   void beginPass(unsigned Number);
 
+  /// The steps of this pass, with the reading of other threads' writes. That
+  /// varies with the pass before, and so has no say in which calls are entered.
+  uint64_t effort() const { return Steps + WritesRead / 4; }
+
+  uint64_t WritesRead = 0;
   /// When a model last declared an executor.
   uint32_t DeclaredAt = 0;
   /// The kinds of queue that were found by watching their workers.
