@@ -39,7 +39,7 @@ public:
       for (const Round &Span : roundsAround(Each, *Taken))
         for (Term Fact : {Each.Test, Make.negate(Each.Test)})
           if (keepsOne(Span, Each, Fact) &&
-              !keepsOne(Span, Each, Make.negate(Fact)) && isLoss(Span, Fact))
+              givesBack(Span, Each, Make.negate(Fact)) && isLoss(Span, Fact))
             return Leak{Taken, &Each};
     }
     return std::nullopt;
@@ -195,6 +195,21 @@ private:
     Term Got =
         There(Make.subtract(Own.held(Made.PerThread), Own.heldAt(*Span.First)));
     return Own.fewest(Kept) > 0 || (Kept == Got && boundsOf(Got).High > 0);
+  }
+
+  /// Whether the other way from \p Made is sound: it keeps nothing, or it
+  /// returns what it took and leaves the loop.
+  bool givesBack(const Round &Span, const Choice &Made, Term Fact) const {
+    if (!keepsOne(Span, Made, Fact))
+      return true;
+    const Context *Loop = Made.Site->InnerLoop;
+    const bool EndsLoop =
+        Task.Start->contains(Loop) &&
+        simplify(Make, Fact, Loop->Facts->Continues) == Make.Zero;
+    return EndsLoop && Loop == Span.Loop && anyRelease([&](const Write &Each) {
+             return Loop->contains(Each.Site) &&
+                    simplify(Make, Fact, Each.Assumed) == Make.One;
+           });
   }
 
   /// Whether the task may store it, or pass it on, where \p Fact holds.

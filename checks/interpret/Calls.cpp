@@ -153,6 +153,11 @@ Value Calls::call(Function &Named, Value Result, Value This, Arguments Given,
         !E.Bench.Hierarchy.implementations(Named).empty())
       return E.Ask.callUnknownObject(Named, *Receiver, Result, Given);
   }
+  if (Target->is(Callee::Constructor) && !Target->Body && !Target->Model &&
+      Given.empty() && Target->owner() && Target->owner()->IsArray) {
+    E.Objects.constructDefault(This, Target->owner());
+    return {Make.Zero};
+  }
   if (Target->Model)
     return enter(*Target->Model, Target, Result, This, Given);
   // A lazy coroutine runs when, and where, a model invokes it.

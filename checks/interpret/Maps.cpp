@@ -122,8 +122,12 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   Cell &Held = W.child(Added, Second, Mapped);
   if (Given)
     E.Objects.construct(address(Held), Given, E.Primitives.isMovable(Given));
+  else if (const auto Build =
+               [&] { E.Objects.constructDefault(address(Held), Mapped); };
+           IsFixed)
+    E.Variables.initialise(Held, Build);
   else
-    E.Objects.constructDefault(address(Held), Mapped);
+    Build();
   W.child(Container, W.Elements).IsKeyed = true;
   insert(Container, address(Added), Cell::PushedBack);
   E.Memory.write(presenceOf(Added), {Make.One});

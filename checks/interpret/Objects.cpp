@@ -7,6 +7,8 @@
 
 #include "interpret/Evaluator.h"
 
+#include "survey/Regions.h"
+
 using namespace llvm;
 using pooltidy::facts::Passing;
 
@@ -127,8 +129,15 @@ void Objects::construct(Value To, Value From, bool Moves) {
 }
 
 void Objects::constructDefault(Value Place, Type *Of) {
-  if (!Of || Of->IsArray || !hasTimeForPart())
+  if (!Of || Of->isScalar() || !hasTimeForPart())
     return;
+  if (Of->IsArray) {
+    if (Of->element() && !Of->element()->isScalar())
+      E.Containers.forEach(Place, [&](Value Element) {
+        constructDefault(Element, Of->element());
+      });
+    return;
+  }
   if (Function *Written = E.Bench.Hierarchy.defaultConstructorOf(*Of)) {
     E.Calls.call(*Written, {}, Place, {});
     return;

@@ -303,6 +303,9 @@ struct Queue {
   bool IsStolenFrom = false;
   /// It is one of several, and a worker keeps to the one that it began with.
   bool IsLane = false;
+  /// It is one slot, whose item the workers run once for each number that they
+  /// draw.
+  bool IsTicketed = false;
   unsigned Options = 0;
   /// The threads that the library starts for it; negative for no limit.
   Value Threads = {};

@@ -53,6 +53,7 @@ void Holding::unlock(Value Pointer, unsigned Options) {
 void Holding::takeSpinLock(Cell &Flag, State &Exit) {
   W.learn(Flag).IsMutex = W.learn(Flag).IsQueuedFor = true;
   T.Waiting.count(Flag, Make.integer(-1), Exit);
+  setLocksHeld(Exit, locksHeld(Exit) + 1);
   Self.Locks.push_back({{&site(), W.tick(), Exit.Assumed}, &Flag, &Flag});
 }
 
@@ -79,8 +80,10 @@ void Holding::noteIfHandedOver(Value Given) {
 void Holding::wrote(Cell &Place, Value Given, Term Step, Term) {
   if (const Role &Is = roleOf(Place);
       Is.IsMutex && Given.Known == Is.Free &&
-      W.tallyIn(Now.PerThread, Place) != Make.Zero)
+      W.tallyIn(Now.PerThread, Place) != Make.Zero) {
     T.Waiting.count(Place, Make.One, Now);
+    setLocksHeld(Now, std::max(locksHeld(Now), 1U) - 1);
+  }
   if (!Step && Place.Root->Maker != &Self)
     noteIfHandedOver(Given);
 }

@@ -9,10 +9,22 @@
 
 #include "threads/Thread.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 using pooltidy::facts::Op;
 
 namespace pooltidy {
+
+/// The same for one chain of calls, whatever objects they are made on.
+static uint64_t lineOf(const Context *Site) {
+  uint64_t Hash = 0;
+  for (; Site && Site->What != Context::Start; Site = Site->Parent)
+    Hash = mix(Hash, Site->What == Context::Site && Hash ? Site->Which
+                                                         : Key(Site->At));
+  // The highest keys are DenseMap's own.
+  return Hash >> 1;
+}
 
 void Queues::enqueue(Cell &Place, Value Item) {
   Queue &Work = *roleOf(Place).Work;
@@ -20,7 +32,7 @@ void Queues::enqueue(Cell &Place, Value Item) {
       !Item.Known->has(Node::HasAddress) ||
       (Item.mark() && Item.mark()->What == Trail::Taken &&
        (Item.mark()->Place == &Place ||
-        Alternatives.lookup(Item.mark()->Site).contains(&Place))))
+        Alternatives.lookup(lineOf(Item.mark()->Site)).contains(&Place))))
     return;
   if (Activation *Started = startTask(Work)) {
     Started->Pins.emplace_back(
@@ -48,6 +60,9 @@ uint64_t Queues::jobIn(Term Item, unsigned Depth) {
 }
 
 Activation *Queues::startTask(Queue &Work) {
+  const SaveAndRestore Often(F->Where);
+  if (Work.IsTicketed)
+    T.Starting.beginAnyNumber();
   Activation &Started = T.Starting.start(Activation::Task, Work.Place);
   if (Started.On)
     return nullptr;
@@ -119,7 +134,7 @@ void Queues::reads(Cell &Place, Value &Found) {
     return;
   Found.From = W.trail(Trail::Taken, Found.From, &Place, &site());
   if (Self.What == Activation::Thread)
-    Alternatives[Found.From->Site].insert(&Place);
+    Alternatives[lineOf(Found.From->Site)].insert(&Place);
   if (Place.Field != W.Elements && !roleOf(Place).Work && !isGuarded())
     Unguarded.insert(Found.From);
 
@@ -172,6 +187,25 @@ bool Queues::isHook(const Cell &Source, const Loop &Turn) const {
            return Each.Time > Turn.Began &&
                   (Each.What == Wait::Blocks || !Each.Works);
          });
+}
+
+/// Whether the worker has left \p Slot as it was, and has taken a number from
+/// a count beside it that it waits to see below a limit.
+bool Queues::drawsTicket(const Cell &Slot, const Loop &Turn) const {
+  if (!Slot.isNamedField() || Slot.WrittenAt > Turn.Began ||
+      Slot.Parent->IsSummary)
+    return false;
+  const auto IsTicket = [&](const Cell &Count) {
+    const ArrayRef<Write> Writes = W.writesTo(Count);
+    return Count.Parent == Slot.Parent && !Writes.empty() &&
+           Writes.back().Time > Turn.Began && Writes.back().Step == Make.One;
+  };
+  return any_of(Self.Waits, [&](const Wait &Each) {
+    return Each.Time > Turn.Began && any_of(Each.Guards, [&](Term Guard) {
+             return withoutNot(Guard)->is(Node::IsNegative) &&
+                    readsShared(Guard, IsTicket);
+           });
+  });
 }
 
 /// Whether it filled \p Elements itself before \p Turn, as a list of work to
@@ -234,7 +268,8 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
           ? (IsClosure && !Source.IsKeyed
                  ? (Source.Ends & Cell::Consumed) != 0
                  : (tookFrom() == &Source ||
-                    Alternatives.lookup(Mark->Site).contains(tookFrom())) &&
+                    Alternatives.lookup(lineOf(Mark->Site))
+                        .contains(tookFrom())) &&
                        Now.Stamps[TookAt] >= Mark->Time && !hasAddedTo(Source))
           // What a worker calls around an item from elsewhere is a hook.
           : Turn && !(tookFrom() && Now.Stamps[TookAt] > Turn->Began);
@@ -246,6 +281,8 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
     return false;
   E.trace("runs an item of", address(Source));
   Work.HoldsClosures |= IsClosure && Turn;
+  W.Learned += Turn && !Work.IsTicketed &&
+               (Work.IsTicketed = drawsTicket(Source, *Turn));
   Work.IsStolenFrom |=
       Turn && (DealtAt > Turn->Began || Mark->Site->InnerLoop != Turn->Where);
   if (CanBeWorker) {
@@ -264,7 +301,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
 /// The line that took from \p Work may as well have taken from another queue.
 void Queues::serveAlternatives(const Queue &Work, const Loop *Turn,
                                const Context &Taken) {
-  const auto Others = Alternatives.lookup(&Taken);
+  const auto Others = Alternatives.lookup(lineOf(&Taken));
   if (Others.size() < 2 || !Turn)
     return;
   for (Cell *Each : Others) {

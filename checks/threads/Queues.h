@@ -39,6 +39,7 @@ private:
   uint64_t jobIn(Term Item, unsigned Depth);
   bool isForeign(Cell &Place, Term Found);
   bool isGuarded() const;
+  bool drawsTicket(const Cell &Slot, const Loop &Turn) const;
   bool isLockFree(const Cell &Place) const;
   void serveAlternatives(const Queue &Work, const Loop *Turn,
                          const Context &Taken);
@@ -56,8 +57,7 @@ private:
   /// The last was of an item that it had looked for, and not of the next.
   bool TookChosen = false;
   /// The places that each line has found work in.
-  llvm::SmallDenseMap<const Context *, llvm::SmallSetVector<Cell *, 2>>
-      Alternatives;
+  llvm::SmallDenseMap<uint64_t, llvm::SmallSetVector<Cell *, 2>> Alternatives;
   /// The reads that only atomic operations can have made safe, and when each
   /// object last had such an operation change it.
   llvm::SmallPtrSet<const Trail *, 2> Unguarded;

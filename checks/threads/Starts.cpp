@@ -222,16 +222,19 @@ Value Starts::startBlock(Activation::Kind What, unsigned Options, Queue *On,
   return address(*Started.Handle);
 }
 
+void Starts::beginAnyNumber() {
+  F->Where =
+      &W.context(*F->Where, Context::Loop, F->Code, F->At, nullptr, &Self);
+  F->Where->Facts->Trips = Make.fresh(Node::Unknown, F->Where);
+}
+
 /// Has a thread that is out of view make a call.
 void Starts::startCallback(Invocation Made, Callbacks How) {
   if (!Now.IsLive)
     return;
   const SaveAndRestore Often(F->Where);
-  if (How == Callbacks::AtOnce) {
-    F->Where =
-        &W.context(*F->Where, Context::Loop, F->Code, F->At, nullptr, &Self);
-    F->Where->Facts->Trips = Make.fresh(Node::Unknown, F->Where);
-  }
+  if (How == Callbacks::AtOnce)
+    beginAnyNumber();
   Activation &Started = start(Activation::Callback,
                               Made.Target ? Key(Made.Target)
                                           : E.Memory.onlyTarget(Made.Callable));

@@ -29,6 +29,8 @@ public:
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);
   void startCallback(Invocation Made, Callbacks How = Callbacks::InTurn);
+  /// Until F->Where is put back, what starts stands for any number at once.
+  void beginAnyNumber();
   Event ownerCall(bool IsForThread) const;
   const Trail *routeTo(const Event &Call) const;
 };
