@@ -126,6 +126,13 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   return ownsField(Object, Machinery) || Code.isGeneric();
 }
 
+/// Whether \p Line calls a member that can hold any callable.
+static bool callsStoredWork(const Context &Line) {
+  const Cell *Called = Line.What == Context::Call ? Line.Receiver : nullptr;
+  return Called && Called->isNamedField() && Line.Callee->IsModel &&
+         isCallable(Called->Holds);
+}
+
 Position Narrator::place(const Context *Site, const Context *Other,
                          const Cell *Machinery) const {
   SmallVector<Step, 8> Steps = stepsTo(Site);
@@ -142,7 +149,8 @@ Position Narrator::place(const Context *Site, const Context *Other,
   for (const Step &Each : reverse(Steps)) {
     // Only the innermost object is the machinery; those that use it are not.
     const Cell *Object = Each.Inside ? Each.Inside->Receiver : nullptr;
-    if (!isHelper(Each.Inside ? Each.Inside : startOf(Site),
+    if (!(&Each != &Steps.back() && callsStoredWork(*Each.Line)) &&
+        !isHelper(Each.Inside ? Each.Inside : startOf(Site),
                   !Inner || Object == Inner ? Machinery : nullptr))
       return Each.Line->position();
     Inner = Inner ? Inner : Object;

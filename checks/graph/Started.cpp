@@ -87,12 +87,27 @@ static bool wasSeenRunning(const TaskGraph &Graph, const Activation &Task,
                 });
 }
 
+/// Whether \p Waited is a loop that works, and that is seen elsewhere to run
+/// the tasks of \p Pool. Its calls are not followed each time.
+static bool isKnownToHelp(const TaskGraph &Graph, const Executor &Pool,
+                          const Wait &Waited) {
+  const auto IsInThisLoop = [&](const Help &Helped) {
+    return Helped.Scope && Helped.Scope->At == Waited.Site->At &&
+           Graph.executorOf(Helped.Of) == &Pool;
+  };
+  return Waited.Works &&
+         any_of(Graph.activations(), [&](const Activation *Any) {
+           return any_of(Any->Helps, IsInThisLoop);
+         });
+}
+
 /// Whether the waiter runs \p Task, or calls unseen code that may.
 static bool isRunByWaiter(const TaskGraph &Graph, const Activation &Task,
                           const Executor &Pool, const Wait &Waited) {
   const Activation &Waiter = *Waited.By;
   const uint32_t Since = Task.Parent == &Waiter ? Task.Submitted.Time : 0;
-  if (Graph.isPartial() && Waiter.isBlindBetween(0, Waited.Time))
+  if (isKnownToHelp(Graph, Pool, Waited) ||
+      (Graph.isPartial() && Waiter.isBlindBetween(0, Waited.Time)))
     return true;
   if (Since && Waiter.isBlindBetween(Since, Waited.Time) &&
       Waiter.isBlindBetween(Waited.Began, Waited.Time))

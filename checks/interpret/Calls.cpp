@@ -210,8 +210,10 @@ Value Calls::enter(Function &Code, Function *Called, Value Result, Value This,
     return {Make.unknown()};
   Cell *Receiver =
       This && This.Known->is(Node::Address) ? This.Known->cell() : nullptr;
+  // One pointer may lead to several functions that share a model.
+  const Key Which = Receiver || !Code.IsModel ? Key(Receiver) : Key(Called);
   Context &Call =
-      W.context(*F->Where, Context::Call, F->Code, F->At, &Code, Receiver);
+      W.context(*F->Where, Context::Call, F->Code, F->At, &Code, Which);
   Call.Receiver = Receiver;
   const Plan &Layout = E.Bench.Layouts.of(Code);
   const bool IsTooDeep = E.CallDepth >= bounds::CallDepth.Most;

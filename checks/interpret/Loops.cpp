@@ -230,6 +230,9 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
   Term Enters = Turn.IsCounted || !Turn.Test
                     ? Make.One
                     : Make.onEntry(Turn.Test, Turn.Where);
+  // What the last turn has read in says nothing of what the first did.
+  if (!Enters->has(Node::HasShared) && !Turn.isInvariant(Enters))
+    Enters = Make.truth(Make.unknown());
   Term Trips = Turn.Code->Flags & Instruction::BodyFirst
                    ? Make.subtract(Turn.Trips, Make.One)
                    : Turn.Trips;

@@ -100,6 +100,11 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   if (!Creates && Container.Root->Kind == Object::External)
     Candidates.push_back(Make.symbol(Node::External, &W.child(Container, First),
                                      Node::Contents));
+  // So may earlier turns of a loop, whose entries are not listed.
+  if (!Given && Candidates.empty() &&
+      E.Memory.ownValue(W.child(Container, W.Size))
+          .Known->has(Node::HasCarried))
+    Candidates.push_back(unknown());
   if (!Creates)
     return Candidates.empty()
                ? Value{Make.Zero}
@@ -115,18 +120,21 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
       IsFixed ? W.object(&Container, Wanted, nullptr, Object::Static)
               : E.Variables.allocate(&site(&Container), nullptr, Object::Heap);
   Added.Root->Key = Wanted;
-  Added.Root->StartsAsZero =
-      !Mapped || Mapped->isScalar() || Mapped->has(facts::Type::Sealed);
+  // It may be one of the entries that are not listed, with any data in it.
+  const bool IsNew = E.Ask.matters(Mapped) || all_of(Candidates, [](Term Each) {
+                       return Each->is(Node::Address);
+                     });
+  Added.Root->StartsAsZero = IsNew && (!Mapped || Mapped->isScalar() ||
+                                       Mapped->has(facts::Type::Sealed));
   E.Memory.write(W.child(Added, First, Types.empty() ? nullptr : Types[0]),
                  {Wanted});
   Cell &Held = W.child(Added, Second, Mapped);
+  const auto Build = [&] { E.Objects.constructDefault(address(Held), Mapped); };
   if (Given)
     E.Objects.construct(address(Held), Given, E.Primitives.isMovable(Given));
-  else if (const auto Build =
-               [&] { E.Objects.constructDefault(address(Held), Mapped); };
-           IsFixed)
+  else if (IsNew && IsFixed)
     E.Variables.initialise(Held, Build);
-  else
+  else if (IsNew)
     Build();
   W.child(Container, W.Elements).IsKeyed = true;
   insert(Container, address(Added), Cell::PushedBack);

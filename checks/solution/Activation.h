@@ -303,8 +303,7 @@ struct Queue {
   bool IsStolenFrom = false;
   /// It is one of several, and a worker keeps to the one that it began with.
   bool IsLane = false;
-  /// It is one slot, whose item the workers run once for each number that they
-  /// draw.
+  /// The workers run an item once for each number that they draw from a count.
   bool IsTicketed = false;
   unsigned Options = 0;
   /// The threads that the library starts for it; negative for no limit.

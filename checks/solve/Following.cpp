@@ -204,7 +204,8 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
     return Returned;
 
   Visit Made{effectOf(Target, Before, Start, Returned),
-             Record.IsObserved || T.ObservedAt > Start, &Self};
+             Record.IsObserved || T.ObservedAt > Start,
+             Now.Stamps[TookAt] > Start, &Self};
   Made.PerThread = Before.PerThread;
   if (!Self.Waits.empty() && Self.Waits.back().Time > Start)
     Made.WaitedWith = Self.Children.size();
@@ -249,14 +250,14 @@ bool Following::repeats(const Visit &Earlier) {
   if (!Earlier.By || Earlier.Steps < Brief)
     return false;
   const uint64_t Cost = Earlier.StepsRepeated + Earlier.Steps;
+  const bool IsOperation = Earlier.Steps < StepsForFlags;
   // What else a worker does before an item is not the task's doing.
   if (isFetching(Now))
     return Cost > StepsForFlags;
   if (Earlier.By != &Self &&
       (Earlier.IsObserved || Earlier.Adds >= Visit::Task))
     return false;
-  const bool IsOperation = Earlier.Steps < StepsForFlags;
-  if (IsOperation && waitsAnew(Earlier))
+  if (IsOperation && (Earlier.Takes || waitsAnew(Earlier)))
     return false;
   if (Earlier.Adds >= Visit::Task)
     return !IsOperation && Cost > bounds::Repeats.Most;

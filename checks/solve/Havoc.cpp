@@ -52,9 +52,11 @@ void Havoc::wrote(Cell &Place, Value, Term Step, Term) {
     W.Unseen.addWrite(Place.Field);
 }
 
-uint32_t Havoc::lastChange(Region Within, const Object &Root) {
+uint32_t Havoc::lastChange(Region Within, const Cell &Place) {
   const CallGraph::Set *Changers = W.All.Map.Writes.changersOf(Within);
-  if (!Changers || W.Asked.isTracked(Within))
+  // A repeat is stepped over though it is tracked, and may add another key.
+  const bool IsTracked = W.Asked.isTracked(Within);
+  if (!Changers || (IsTracked && !Place.IsKeyed))
     return 0;
   Cursor &Own = Cursors[Within];
   for (const Skip Each : reverse(ArrayRef(Skips).drop_front(Own.Searched)))
@@ -63,8 +65,10 @@ uint32_t Havoc::lastChange(Region Within, const Object &Root) {
       break;
     }
   Own.Searched = Skips.size();
+  if (IsTracked)
+    return Own.Time;
   // A library's callers may call any of its setters between their calls.
-  const bool IsCallers = W.IsLibrary && !Root.Maker;
+  const bool IsCallers = W.IsLibrary && !Place.Root->Maker;
   return IsCallers || W.Unseen.mayChange(Within, Self)
              ? std::max(Own.Time, T.SynchronisedAt)
              : Own.Time;
@@ -86,7 +90,7 @@ void Havoc::reads(Cell &Place, Value &Own) {
   const Cell *Innermost = nullptr;
   forEachRegion(Place, [&](Region Within, Cell &Part) {
     Innermost = Innermost ? Innermost : &Part;
-    const uint32_t Time = lastChange(Within, Root);
+    const uint32_t Time = lastChange(Within, Place);
     if (Time <= Since)
       return;
     bool IsCarrier = W.Asked.isCarrier(Innermost->Holds);

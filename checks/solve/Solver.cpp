@@ -9,6 +9,8 @@ namespace pooltidy {
 /// Once passes have taken this many steps, only news of a pool is worth
 /// another.
 constexpr uint64_t Costly = 8'000'000;
+/// A pass of fewer steps is worth making for whatever the last has learned.
+constexpr uint64_t Cheap = 200'000;
 
 std::vector<Problem> problemsOf(const Universe &All) {
   const Survey &Map = All.Map;
@@ -162,7 +164,8 @@ const Solution &Solver::solve() {
          (Pass < PassesForLoops
               ? HasLearned || HasGrown
               : Fruitless < 2 &&
-                    (HasGrown || (HasLearned && hasEndlessTask(W)))));
+                    (HasGrown || (HasLearned &&
+                                  (W.effort() < Cheap || hasEndlessTask(W))))));
     IsUnsettled = (!IsFruitless || MayShowMore || W.WholePass != W.Pass) &&
                   (Pass < PassesForPools || mayHavePools());
     Fruitless = IsFruitless ? Fruitless + 1 : 0;

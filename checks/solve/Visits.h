@@ -30,6 +30,8 @@ struct Visit {
   Effect Adds = Nothing;
   /// It waited, signalled or read a thread-local, so each thread needs it once.
   bool IsObserved = false;
+  /// It took an item from a queue, for its caller to run.
+  bool Takes = false;
   const Activation *By = nullptr;
   /// If it waited: how many threads and tasks its own thread had started.
   std::optional<size_t> WaitedWith = std::nullopt;

@@ -380,6 +380,33 @@ bool Queues::cameFrom(const Cell &Elements, const Cell &Item) const {
          (Item.Children.size() == 1 && cameFrom(Elements, *Item.Children[0]));
 }
 
+/// An item that is removed only once a count in it has reached a number is run
+/// that many times.
+void Queues::countRuns(Cell &Elements) {
+  Queue *Work = roleOf(Elements).Work;
+  if (!Work || !Now.Assumed ||
+      !(Self.What == Activation::Thread || isFetching(Now)))
+    return;
+  Term Test = withoutNot(Now.Assumed->Fact);
+  if (!Test->isAnyOf(Node::IsZero, Node::IsNegative))
+    return;
+  for (const auto [Read, Times] : Linear((*Test)[0]).Parts) {
+    const ArrayRef<Write> Writes =
+        Read->is(Node::Shared) && Read->cell()->Root != Elements.Root
+            ? W.writesTo(*Read->cell())
+            : ArrayRef<Write>();
+    if (Writes.empty() || Writes.back().By != &Self || !Writes.back().Step)
+      continue;
+    W.Learned += !std::exchange(Work->IsTicketed, true);
+    const Context *Copies = Self.Start->InnerLoop;
+    if (Self.On == Work && Copies && Copies->At == Self.Submitted.Site->At &&
+        Writes.back().Step->is(Node::Integer))
+      Copies->Facts->Trips =
+          Make.add(Make.One, Make.onEntry(Make.ownView((*Test)[0])),
+                   -Times * Writes.back().Step->Number);
+  }
+}
+
 void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
   const Trail *Mark = Taken.mark();
   Self.TookFrom.insert(&Elements);
@@ -390,6 +417,7 @@ void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
     W.Learned += !(Elements.Ends & At);
     Elements.Ends |= At;
   }
+  countRuns(Elements);
   Removals[Now.Stamps[TookAt] = W.tick()] = &Elements;
   TookChosen = At == Cell::Emptied;
 }

@@ -41,6 +41,7 @@ private:
   bool isGuarded() const;
   bool drawsTicket(const Cell &Slot, const Loop &Turn) const;
   bool isLockFree(const Cell &Place) const;
+  void countRuns(Cell &Elements);
   void serveAlternatives(const Queue &Work, const Loop *Turn,
                          const Context &Taken);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
