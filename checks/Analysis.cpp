@@ -33,6 +33,20 @@ static Verdicts judge(const Evidence &Known) {
   return Judged;
 }
 
+/// The objects that a library's callers may pass are many ways to one fault.
+static void keepOneForEachLine(std::vector<Finding> &Findings, size_t First) {
+  const auto Added = drop_begin(Findings, First);
+  stable_sort(Added, [](const Finding &Left, const Finding &Right) {
+    return Left.Warning.Text.size() < Right.Warning.Text.size();
+  });
+  std::set<std::pair<Position, std::string>> Seen;
+  size_t Index = 0;
+  erase_if(Findings, [&](const Finding &Each) {
+    const bool IsNew = Seen.emplace(Each.Warning.Where, Each.Check).second;
+    return Index++ >= First && !IsNew;
+  });
+}
+
 /// Solves \p Given again for as long as a finding rests on a value that
 /// following more code could tell.
 static void answer(Session &Shared, Problem Given, SiteLedger &Sites,
@@ -48,7 +62,11 @@ static void answer(Session &Shared, Problem Given, SiteLedger &Sites,
       dump(Known.Graph, Known.Resources, Known.Tell, *Dump);
     listPools(Known, Judged, Into);
     Sites.add(Known);
-    return append_range(Into.Findings, Judged.Findings);
+    const size_t First = Into.Findings.size();
+    append_range(Into.Findings, Judged.Findings);
+    if (!Given.Main)
+      keepOneForEachLine(Into.Findings, First);
+    return;
   }
 }
 

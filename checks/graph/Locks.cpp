@@ -77,6 +77,27 @@ static bool isAnothersPhase(const Activation &Task, const Activation &Holder) {
          !Holder.descendsFrom(Task.Parent);
 }
 
+/// Whether the thread of \p Waited has already seen the workers of \p Pool end.
+/// A wait for the pool from then on is behind a test that was not understood.
+static bool hasJoined(const Executor &Pool, const Wait &Waited) {
+  const auto EndsWorker = [&](const Write *Release) {
+    return is_contained(Pool.Workers, Release->By) &&
+           all_of(Pool.Queues.front()->Consumers, [&](const Consumer &Each) {
+             return Each.By != Release->By ||
+                    (Each.Time < Release->Time &&
+                     !Each.Scope->contains(Release->Site));
+           });
+  };
+  return any_of(Waited.By->Waits, [&](const Wait &Earlier) {
+    return Earlier.Time < Waited.Time &&
+           any_of(
+               Earlier.Conditions,
+               [&](const Condition &Each) {
+                 return any_of(Each.Releases, EndsWorker);
+               });
+  });
+}
+
 static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
                                           const Executor &Pool,
                                           const Wait &Waited,
@@ -85,7 +106,8 @@ static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
     return any_of(Task->Locks,
                   [&](const Locking &Each) { return Each.isBlockedBy(Held); });
   };
-  if (!Pool.canStarve() || none_of(Pool.Tasks, MayWant))
+  if (!Pool.canStarve() || none_of(Pool.Tasks, MayWant) ||
+      hasJoined(Pool, Waited))
     return std::nullopt;
   const std::optional<Stall> Queued = findStall(Graph, {&Pool}, Waited).Found;
   if (!Queued || Queued->Why != Stall::Queued ||

@@ -432,10 +432,11 @@ private:
 
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
                       const Event &Point) {
-    const bool IsAfterWork =
-        all_of(Employer.Queues.front()->Consumers, [&](const Consumer &Each) {
-          return Each.By != &Worker || Each.Time < Point.Time;
-        });
+    const bool IsAfterWork = all_of(Employer.Queues, [&](const Queue *Served) {
+      return all_of(Served->Consumers, [&](const Consumer &Each) {
+        return Each.By != &Worker || Each.Time < Point.Time;
+      });
+    });
     const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
     // A worker ends only after all the tasks.
     if (Held && IsAfterWork && !Inside && Point.Site && !hasHeardFrom(Worker) &&

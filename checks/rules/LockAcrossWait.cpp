@@ -32,7 +32,8 @@ void checkLockAcrossWait(const Evidence &Known, Verdicts &Out) {
       continue;
     const std::string Mutex =
         Tell.quoted(Narrator::wrapperOf(*Each.Held->Mutex));
-    const Context *Sent = Each.Awaited && Each.Awaited->Parent == Each.Holder
+    const Context *Sent = Each.Awaited && Each.Awaited->Parent == Each.Holder &&
+                                  Each.Awaited->Submitted.Time > Each.Held->Time
                               ? Each.Awaited->Submitted.Site
                               : Each.Held->Site;
     const Position Where = Each.Waited ? Tell.place(*Each.Waited, Sent)

@@ -106,7 +106,10 @@ private:
       return Operands[0].What == Operand::Register &&
              PartsOfResult.contains(Operands[0].Value);
     };
-    if (Step.Code == Op::Field && IsResult())
+    // A count of shared owners is no part of the object.
+    if (Step.Code == Op::Field &&
+        (IsResult() ||
+         Facts.string(Facts.Fields[Step.Subject].Name) == "owners"))
       PartsOfResult.insert(Step.Result);
     if (Step.Code == Op::Store || Step.Code == Op::Update)
       Found.Assigns |= !IsResult();

@@ -86,7 +86,7 @@ bool Interference::mayObserve(const Write &Other, const Cell &Place) const {
 bool Interference::isOnOtherPath(const Activation &Writer,
                                  const Cell &Place) const {
   for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
-    if (Child->Parent == &Self)
+    if (Child->Parent == &Self || Self.descendsFrom(Child->Parent))
       return Child->Pass == W.Pass && !isRepeatedFor(*Child, *Place.Root) &&
              areExclusive(Child->Submitted.Assumed, Now.Assumed);
   return false;
