@@ -84,6 +84,7 @@ class Pruner : public ASTConsumer {
       return awaitsInstantiation(Class) || dependsOnUser(Class);
     Class = Class->getDefinition();
     return !Class || Class->isBeingDefined() ||
+           extraction::initialisesObject(Class) ||
            llvm::any_of(Class->decls(), isMemberOnDemand) ||
            llvm::any_of(Class->bases(),
                         [&](const CXXBaseSpecifier &Base) {

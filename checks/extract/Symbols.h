@@ -48,6 +48,8 @@ inline bool takesObjectFirst(const clang::FunctionDecl *Function) {
 
 /// Whether a library may call \p Method, by its name, to walk through a view.
 bool walksView(const clang::CXXMethodDecl *Method);
+/// Whether a member of a class of the program's own has an initialiser.
+bool initialisesObject(const clang::CXXRecordDecl *Class);
 
 /// A body that is still to be lowered: that of a function, of a global's
 /// initialiser, of a forwarded construction or of a region.

@@ -109,6 +109,27 @@ Index Symbols::completeType(QualType T) {
   return Result;
 }
 
+bool initialisesObject(const CXXRecordDecl *Class) {
+  return llvm::any_of(Class->fields(), [](const FieldDecl *Field) {
+    const CXXRecordDecl *Held = Field->getType()->getAsCXXRecordDecl();
+    return Field->hasInClassInitializer() && Held && !Held->isInStdNamespace();
+  });
+}
+
+/// The default constructor of \p T, if a map may be all that calls it.
+static const CXXConstructorDecl *constructorForMap(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isInStdNamespace())
+    return nullptr;
+  for (const CXXConstructorDecl *Each : Class->getDefinition()->ctors())
+    if (Each->isDefaultConstructor() && Each->param_empty() &&
+        Each->isDefined() && Each->isInlined() &&
+        !Each->isTemplateInstantiation() &&
+        (Each->isUserProvided() || initialisesObject(Each->getParent())))
+      return Each;
+  return nullptr;
+}
+
 void Symbols::addTemplateArguments(ArrayRef<TemplateArgument> Arguments,
                                    facts::Type &Entry,
                                    std::vector<Index> &Listed) {
@@ -215,6 +236,13 @@ void Symbols::fillRecord(Index Type, const RecordDecl *Record) {
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
     addTemplateArguments(Instance->getTemplateArgs().asArray(), Entry,
                          Arguments);
+  if (const auto *Map = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+      Map && Entry.Flags & facts::Type::Sealed &&
+      Map->getName().ends_with("map") && Arguments.size() > 1 &&
+      Map->getTemplateArgs()[1].getKind() == TemplateArgument::Type)
+    if (const CXXConstructorDecl *Makes =
+            constructorForMap(Map->getTemplateArgs()[1].getAsType()))
+      callee(Makes);
   // A template of nothing but an enumerator shows which enum that is of.
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
       Instance && Entry.Flags & facts::Type::Sealed && Arguments.empty())

@@ -28,8 +28,8 @@ public:
       return std::nullopt;
     const Round Whole{nullptr, Own.acquires().front(), Own.heldOnExit()};
     // With no user that returns it, it may be a count of something else.
-    if (Task.Parent && Own.fewest(Whole.Gain) > 0)
-      return !Pool.Demands.empty() && isLoss(Whole, nullptr)
+    if (Task.Parent && Own.fewest(Whole.Gain) > 0 && !Pool.Demands.empty())
+      return isLoss(Whole, nullptr)
                  ? std::optional(Leak{Own.acquires().back(), nullptr})
                  : std::nullopt;
     for (const Choice &Each : Task.Choices) {
@@ -46,9 +46,9 @@ public:
   }
 
 private:
-  /// What is repeated: one turn of a loop, or else the whole task.
+  /// What is repeated: one turn of a loop, a call, or else the whole task.
   struct Round {
-    Context *Loop;
+    Context *Scope;
     const Wait *First;
     /// How many more it holds at its end.
     Term Gain;
@@ -61,18 +61,39 @@ private:
          Loop = Loop->Parent->InnerLoop)
       if (Loop->contains(Taken.Site) && Loop != Taken.Tested &&
           !mayKeepForLater(*Loop, Made, Taken))
-        Rounds.push_back({Loop,
-                          *find_if(Own.acquires(),
-                                   [&](const Wait *Each) {
-                                     return Loop->contains(Each->Site);
-                                   }),
-                          Own.gainIn(*Loop)});
+        Rounds.push_back({Loop, firstAcquireIn(*Loop), Own.gainIn(*Loop)});
+    for (const LeaseScope &Call : Task.LeaseScopes)
+      if (Call.Site->contains(Made.Site) && Call.Site->contains(Taken.Site) &&
+          isOnlyReturnedIn(Call)) {
+        const Wait *First = firstAcquireIn(*Call.Site);
+        Rounds.push_back(
+            {Call.Site, First,
+             Make.subtract(Own.held(Call.PerThread), Own.heldAt(*First))});
+      }
     // A task is one turn of its worker's loop.
     if (!Task.On || none_of(Task.On->Consumers, [&](const Consumer &Worker) {
           return remembers(*Worker.Scope, Made, Taken);
         }))
       Rounds.push_back({nullptr, Own.acquires().front(), Own.heldOnExit()});
     return Rounds;
+  }
+
+  const Wait *firstAcquireIn(const Context &Scope) const {
+    return *find_if(Own.acquires(), [&](const Wait *Each) {
+      return Scope.contains(Each->Site);
+    });
+  }
+
+  /// Whether \p Call gives back on some path, and its caller does not after it.
+  bool isOnlyReturnedIn(const LeaseScope &Call) const {
+    const auto IsLater = [&](const Write &Each) {
+      const Wait *Last = acquireBefore({.Time = Each.Time});
+      return Each.By == &Task && Each.Time > Call.Time && Last &&
+             Last->Time < Call.Time;
+    };
+    return !anyRelease(IsLater) && anyRelease([&](const Write &Each) {
+      return Call.Site->contains(Each.Site);
+    });
   }
 
   /// Whether the taking or the choice depends on what an earlier turn of \p
@@ -105,7 +126,7 @@ private:
   /// Whether what \p Span keeps where \p Fact holds can empty the pool.
   bool isLoss(const Round &Span, Term Fact) const {
     return boundsOf(Span.Gain).isFinite() && canDrain(Span) &&
-           !isHandedOn(Fact) && !isReturnedByOthers();
+           !isHandedOn(Span, Fact) && !isReturnedByOthers();
   }
 
   bool anyRelease(function_ref<bool(const Write &)> Matches) const {
@@ -119,7 +140,7 @@ private:
   /// Whether it can be run as often as the pool has connections.
   bool canDrain(const Round &Span) const {
     Term Runs = Graph.instances(
-        {Span.Loop ? Span.Loop : Task.Start, 0, Task.Submitted.Assumed},
+        {Span.Scope ? Span.Scope : Task.Start, 0, Task.Submitted.Assumed},
         *Pool.Place);
     for (const Context *Loop = Task.Start->InnerLoop; Loop;
          Loop = Loop->Parent->InnerLoop)
@@ -206,16 +227,23 @@ private:
     const bool EndsLoop =
         Task.Start->contains(Loop) &&
         simplify(Make, Fact, Loop->Facts->Continues) == Make.Zero;
-    return EndsLoop && Loop == Span.Loop && anyRelease([&](const Write &Each) {
+    return EndsLoop && Loop == Span.Scope && anyRelease([&](const Write &Each) {
              return Loop->contains(Each.Site) &&
                     simplify(Make, Fact, Each.Assumed) == Make.One;
            });
   }
 
   /// Whether the task may store it, or pass it on, where \p Fact holds.
-  bool isHandedOn(Term Fact) const {
+  bool isHandedOn(const Round &Span, Term Fact) const {
+    // What a call does not return, its caller cannot pass on.
+    const Type *Result = Span.Scope && Span.Scope->Callee
+                             ? Span.Scope->Callee->result().Of
+                             : nullptr;
+    const bool IsConfined =
+        Span.Scope && Span.Scope->Callee && (!Result || isFlag(Result));
     const auto IsOnPath = [&](const Event &Each) {
       return Each.Time > Own.acquires().front()->Time &&
+             (!IsConfined || Span.Scope->contains(Each.Site)) &&
              (!Fact || simplify(Make, Fact, Each.Assumed) != Make.Zero);
     };
     return any_of(Task.HandOvers,
@@ -224,8 +252,10 @@ private:
                   }) ||
            any_of(Task.Children,
                   [&](const Activation *Child) {
+                    // A message that holds the lease is among the hand-overs.
                     return (Child->HasRun || Child->IsRedundant ||
                             Child->Repeats) &&
+                           !(Child->On && Child->On->HoldsData) &&
                            IsOnPath(Child->Submitted);
                   }) ||
            any_of(Task.Suspensions, IsOnPath);

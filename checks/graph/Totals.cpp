@@ -31,6 +31,20 @@ static Term peakOf(const TaskGraph &Graph, const ResourcePool &Pool,
   });
 }
 
+/// The threads of \p On and of its like, such as a loop for each thread, that
+/// share one \p Pool.
+static Term threadsFor(const TaskGraph &Graph, const Executor &On,
+                       const ResourcePool &Pool) {
+  const Object &Queued = *On.Queues.front()->Place->Root;
+  const bool IsThreadsOwn =
+      is_contained(On.Workers, Queued.Maker) && Queued.Maker->Parent;
+  return On.Threads.Count && IsThreadsOwn
+             ? Graph.Make.multiply(
+                   On.Threads.Count,
+                   Graph.instances(Queued.Maker->Submitted, *Pool.Place))
+             : On.Threads.Count;
+}
+
 /// How many threads can at once be holders that reach \p Level.
 static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
                       Term Level, bool IsForPeople) {
@@ -48,7 +62,8 @@ static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
     const Executor *On = Graph.executorOf(*Each.By);
     Group &Its = Each.Gate ? Groups[Each.Gate] : Groups[On];
     // A thread can have any number of suspended coroutines.
-    Term Threads = On && !Each.Suspends ? On->Threads.Count : nullptr;
+    Term Threads =
+        On && !Each.Suspends ? threadsFor(Graph, *On, Pool) : nullptr;
     if (Its.Members.empty() || Its.Limit)
       Its.Limit = Each.Gate ? Each.Admits : Threads;
     Its.Members.push_back(&Each);
@@ -64,7 +79,7 @@ static Term holdersAt(const TaskGraph &Graph, const ResourcePool &Pool,
         On && all_of(Its.Members, [&](const Demand *Each) {
           return Each->By->On == First.On && !Each->Suspends;
         }))
-      Count = capped(Make, Count, On->Threads.Count, IsForPeople);
+      Count = capped(Make, Count, threadsFor(Graph, *On, Pool), IsForPeople);
     // Work done at start-up, before the tasks, does not add to theirs.
     SmallVector<const Demand *, 8> Others = All;
     erase_if(Others, [&](const Demand *Each) {

@@ -60,7 +60,7 @@ Argument Callables::adapt(Argument Given, Parameter Wanted, Key Which) {
     return {Given.Given, Wanted.Of, Wanted.How};
   Value Place = placeOf(Given, Which);
   Type *Has = E.Memory.typeAt(Place);
-  if (Has && Has != Wanted.Of && W.Whole.findModel(Has->Name, "(reference)")) {
+  if (Has && Has != Wanted.Of && Has->IsReference) {
     Place = E.Memory.load(Place);
     Has = E.Memory.typeAt(Place);
     Given.How = Passing::Reference;

@@ -114,8 +114,7 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   // A long-lived map has one entry for a fixed key, whoever asks for it first.
   const bool IsFixed = Wanted->isConstant() && !Given &&
                        !Container.Root->Maker && !Container.isThreadLocal() &&
-                       Mapped &&
-                       (Mapped->isScalar() || Mapped->has(facts::Type::Sealed));
+                       Mapped;
   Cell &Added =
       IsFixed ? W.object(&Container, Wanted, nullptr, Object::Static)
               : E.Variables.allocate(&site(&Container), nullptr, Object::Heap);

@@ -317,6 +317,7 @@ Type *Program::makeType(Module &Home, Index Entry) {
   if (Facts.Kind == facts::TypeKind::Record) {
     Made.IsCallable |= findModel(Made.Name, "(callable)") != nullptr;
     Made.IsArray = findModel(Made.Name, "(array)");
+    Made.IsReference = findModel(Made.Name, "(reference)");
     Made.CopyModel = findModel(Made.Name, "(copy)");
     Made.MoveModel = findModel(Made.Name, "(move)");
     Made.DestroyModel = findModel(Made.Name, "(destroy)");

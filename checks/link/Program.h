@@ -79,6 +79,8 @@ struct Type {
   Function *CopyModel = nullptr, *MoveModel = nullptr, *DestroyModel = nullptr;
   /// A built-in array, or a library's that is modelled as one.
   bool IsArray = false;
+  /// It stands for another object, as std::reference_wrapper does.
+  bool IsReference = false;
   bool IsCallable = false;
 
   bool is(facts::TypeKind Kind) const { return Facts->Kind == Kind; }

@@ -110,6 +110,8 @@ static bool overwrites(const Activation &Other,
     Left = firstEvent(Other, ThreadLocalEvent::Reset, Reread.Place);
   return Left && !Left->Stored->has(Node::HasInherited) &&
          (Left->Stored != Reread.Stored ||
+          (Left->Stored->is(Node::Address) &&
+           Left->Stored->cell()->IsSummary) ||
           variesByInstance(Other, Left->Stored));
 }
 

@@ -121,6 +121,12 @@ struct Choice : Event {
   Store PerThread = {};
 };
 
+/// The end of a call that takes a lease, makes a choice, and may give it back.
+/// Its Site is the call.
+struct LeaseScope : Event {
+  Store PerThread = {};
+};
+
 struct ThreadLocalEvent : Event {
   enum Kind : uint8_t {
     Written,
@@ -209,6 +215,8 @@ struct Activation {
   Queue *On = nullptr;
   /// Its queue was chosen in turn from several.
   bool IsDealt = false;
+  /// It is a turn of an event loop with no item, and stands for its handlers.
+  bool HandlesEvents = false;
   /// How the pointer to its executor reached the submit.
   const Trail *Route = nullptr;
   /// The call into the object whose method started it, and the path there.
@@ -232,6 +240,7 @@ struct Activation {
   std::vector<Suspension> Suspensions = {};
   std::vector<Resumption> Resumptions = {};
   std::vector<Choice> Choices = {};
+  std::vector<LeaseScope> LeaseScopes = {};
   /// When it put a pointer where it outlives the task, while it held a lease.
   std::vector<Event> HandOvers = {};
   /// The containers that it removed elements from.

@@ -64,6 +64,8 @@ private:
   std::vector<Cell *> Consulted;
   /// When it last stored a pointer that leads to a site.
   uint32_t WiredAt = 0;
+  /// When it last gave such a function to an object that was there before.
+  uint32_t RegisteredAt = 0;
 };
 
 /// Makes unknown what a call that is not entered may write.

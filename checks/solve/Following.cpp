@@ -57,6 +57,10 @@ void Following::reads(Cell &Place, Value &Found) {
 }
 
 void Following::willWrite(Cell &Place, Value &Given, Term Step) {
+  if (Given.Known->is(Node::Function) && Place.Root->Maker &&
+      W.Asked.leadsToSite(*Given.Known->function()) &&
+      Place.Root->Birth < userFrame().Began)
+    RegisteredAt = W.tick();
   if (Step || !Given.Known->has(Node::HasAddress) ||
       Given.Known->is(Node::Function))
     return;
@@ -183,7 +187,7 @@ Visit::Effect Following::effectOf(const Function &Target, const State &Before,
                      (W.Asked.isCarrier(Target.result().Of) || !Submits));
   if (Wires && Submits)
     return Visit::Task;
-  return !Now.IsLive || Wires || HasTasks ||
+  return !Now.IsLive || Wires || HasTasks || RegisteredAt > Start ||
                  !W.Calls->isSameThreadState(Before.PerThread, Now.PerThread)
              ? Visit::Objects
              : Visit::Nothing;

@@ -74,6 +74,20 @@ uint32_t Havoc::lastChange(Region Within, const Cell &Place) {
              : Own.Time;
 }
 
+/// Whether \p Place points to a C library's object, which a model has made or
+/// keeps fields in.
+static bool isHandle(const Cell &Place, Term Held) {
+  const Type *Pointee = Place.Holds && Place.Holds->is(facts::TypeKind::Pointer)
+                            ? Place.Holds->element()
+                            : nullptr;
+  if (!hasOwnFields(Pointee) || !Held->has(Node::HasAddress))
+    return false;
+  return !Pointee->has(facts::Type::Complete) ||
+         (Held->is(Node::Address) && Pointee->has(facts::Type::TrivialCopy) &&
+          !Held->cell()->Extent &&
+          !all_of(Held->cell()->Children, std::mem_fn(&Cell::isNamedField)));
+}
+
 void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
   if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
@@ -96,6 +110,7 @@ void Havoc::reads(Cell &Place, Value &Own) {
     bool IsCarrier = W.Asked.isCarrier(Innermost->Holds);
     if (Own.Known->is(Node::Address))
       IsCarrier |= W.Asked.isCarrier(Own.Known->cell()->Holds);
+    IsCarrier |= isHandle(*Innermost, Own.Known);
     if (IsCarrier && !isa<const Type *>(Within))
       W.Asked.track(Within);
     else if (!IsCarrier)

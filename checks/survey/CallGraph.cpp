@@ -114,6 +114,16 @@ static bool dropsContents(const Function &Method) {
                       Method.Name.rsplit("::").second);
 }
 
+/// The constructor that a library's map runs for a new key.
+static const Function *makesEntry(const Function &Method,
+                                  const Classes &Hierarchy) {
+  if (!Method.Model || !Method.owner() ||
+      !Method.Name.ends_with("map::operator[]"))
+    return nullptr;
+  const Type *Mapped = Method.result().Of;
+  return Mapped ? Hierarchy.defaultConstructorOf(*Mapped) : nullptr;
+}
+
 void CallGraph::scan(Function &Caller) {
   const Vertex From = (*this)[Caller];
   Module &Home = *Caller.Home;
@@ -137,6 +147,8 @@ void CallGraph::scan(Function &Caller) {
       Runs((*this)[*Named]);
       if (Function *Built = Named->Home->function(Named->Declared->Forwarded))
         Runs((*this)[*Built]);
+      if (const Function *Makes = makesEntry(*Named, Hierarchy))
+        link(From, (*this)[*Makes], Calls);
       if (dropsContents(*Named))
         link(From, destructionOf(*Named->owner()), Calls);
       if (Step.Flags & Instruction::Virtual)

@@ -23,6 +23,10 @@ static bool changesObject(const Function &Called, const ModelledCall &Does) {
   using enum models::Primitive;
   if (Called.is(Callee::Const))
     return false;
+  // A proxy for an element is written through.
+  if (const Type *Proxy = Called.result().Of;
+      Proxy && Called.result().How == Passing::Object && Proxy->IsReference)
+    return true;
   if (Called.Model)
     return Does.Assigns || Does.puts() || Does.takes() ||
            Does.uses(Fill, Clear, Construct, Move, Lock);

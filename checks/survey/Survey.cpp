@@ -86,6 +86,17 @@ void Survey::addWrapper(CallGraph::Vertex Caller, unsigned Depth) {
       addWrapper(Outer, Depth + 1);
 }
 
+/// Whether \p Step takes callables out of a member, as a loop does that has no
+/// wait of its own.
+static bool drainsCallables(const Function &Code, const Instruction &Step,
+                            const ModelledCall &Does) {
+  const Type *Container = Code.Home->function(Step.Subject)->owner();
+  return Does.uses(Primitive::Swap, Primitive::PopFront) && Container &&
+         !Container->IsCallable && Container->element() &&
+         isCallable(Container->element()) && Code.is(Callee::Method) &&
+         !Code.is(Callee::System | Callee::Destructor);
+}
+
 void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
   const auto Note = [&](const ModelledCall &Does) {
     const auto Add = [&](std::vector<CallGraph::Vertex> &Users) {
@@ -121,10 +132,19 @@ void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
     if (Called.isMissing() && !(Step.Flags & Instruction::Virtual))
       Calls.addReaching(Throwing, Caller, CallGraph::Calls);
     // A guard that is a local leaves nothing locked.
-    if (Does.uses(Primitive::Block, Primitive::Pause, Primitive::ThisThread) ||
+    if (Does.uses(Primitive::Block, Primitive::Pause, Primitive::ThisThread,
+                  Primitive::AwaitEvents) ||
         (Does.uses(Primitive::Lock, Primitive::Unlock) &&
          (!Called.is(Callee::Constructor) || Code->is(Callee::Constructor))))
       addWrapper(Caller, 0);
+    // An event library keeps a callback in one call, and runs it in another.
+    if (Called.Model && !Called.is(Callee::Sealed) && !Does.starts() &&
+        (Does.invokes()
+             ? Does.uses(Primitive::AwaitEvents)
+             : Called.takesCallable() && (Does.Assigns || Does.puts())))
+      ExecutorUsers.push_back(Caller);
+    if (drainsCallables(*Code, Step, Does))
+      Drains.push_back(Caller);
     if (!Does.isConcurrent())
       continue;
     if (Called.owner())
@@ -240,6 +260,10 @@ void Survey::findGroups() {
       append_range(Part.Members, Writes.writersOf(Tested));
   }
 
+  const size_t FirstDrain = Parts.size();
+  for (const CallGraph::Vertex Each : Drains)
+    if (Live.test(Each))
+      Parts.push_back({.Members = {Each}});
   IntEqClasses Joined(Parts.size());
   BitVector HasThread(Parts.size());
   for (auto [Own, Starter] : enumerate(Parts)) {
@@ -252,6 +276,12 @@ void Survey::findGroups() {
         HasThread.set(Own).set(Other);
       }
   }
+  // An event library runs those that no thread is seen to reach.
+  for (size_t Drain = FirstDrain; Drain < Parts.size(); ++Drain)
+    if (!HasThread.test(Drain)) {
+      Joined.join(1, Drain);
+      HasThread[Drain] = HasThread[1];
+    }
   HasThread.flip();
   for (const unsigned Loose : HasThread.set_bits())
     Joined.join(HasThread.find_first(), Loose);

@@ -102,6 +102,7 @@ private:
              llvm::DenseSet<const Function *> &Helpers,
              std::vector<CodePoint> &Found) const;
 
+  std::vector<CallGraph::Vertex> Drains;
   CallGraph::Set Live, Waiting, Throwing, PerThread, Wrappers;
 };
 

@@ -59,6 +59,7 @@ void Holding::takeSpinLock(Cell &Flag, State &Exit) {
 
 void Holding::acquire(const Cell &Count, const Store &Held) {
   Acquired.try_emplace(&Count, W.tallyIn(Held, Count));
+  AcquiredAt = W.tick();
 }
 
 bool Holding::holdsLease() const {
@@ -73,7 +74,8 @@ bool Holding::holdsLease() const {
 }
 
 void Holding::noteIfHandedOver(Value Given) {
-  if ((Given.Known->has(Node::HasAddress) || Given.mark()) && holdsLease())
+  if ((Given.Known->has(Node::HasAddress) || Given.mark()) && holdsLease() &&
+      !E.Initialising)
     Self.HandOvers.push_back(event());
 }
 
@@ -99,8 +101,17 @@ void Holding::tests(Value Tested) {
       (Tested.mark() && Tested.mark()->What == Trail::Taken) || !holdsLease())
     return;
   if (Term Test = here(Make.truth(Make.settle(Tested.Known)));
-      !Test->isConstant())
+      !Test->isConstant()) {
     Self.Choices.push_back({event(), Test, Now.PerThread});
+    Choosers.insert(F->Entry);
+  }
+}
+
+/// What a whole task holds can be too intricate to tell, and one call's is not.
+void Holding::returns() {
+  if (AcquiredAt > F->Began && Now.IsLive && Choosers.erase(F->Entry))
+    Self.LeaseScopes.push_back(
+        {{F->Entry, W.tick(), Now.Assumed}, Now.PerThread});
 }
 
 /// A loader that throws on sizes that do not fit has shown that they do.

@@ -18,6 +18,7 @@ public:
   void inserted(Cell &Elements, Cell &Added) override;
   void tests(Value Tested) override;
   void refuses() override;
+  void returns() override;
   void suspends(Cell &Point) override;
   void resumes(Cell *Point) override;
 
@@ -37,6 +38,9 @@ private:
 
   /// Each count that it has taken from, and its tally before that.
   llvm::SmallDenseMap<const Cell *, Term, 2> Acquired;
+  /// The calls that have made a choice, and when it last took from a count.
+  llvm::SmallPtrSet<const Context *, 2> Choosers;
+  uint32_t AcquiredAt = 0;
   /// What the thread held when each coroutine began or went on.
   llvm::SmallDenseMap<const Frame *, Store, 2> HeldBefore;
 };

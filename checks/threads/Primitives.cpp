@@ -52,6 +52,9 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
   case Primitive::Suspend:
     T.Held.suspend();
     return {};
+  case Primitive::AwaitEvents:
+    T.Queuing.awaitEvents();
+    return {};
   case Primitive::Pause:
     T.Waiting.pause(OptionsAt(0) & models::Sleeps);
     return {};

@@ -39,6 +39,10 @@ void Queues::enqueue(Cell &Place, Value Item) {
         &Place,
         Value{Item.Known, W.trail(Trail::Pinned, nullptr, &Place, nullptr)});
     Filling = Started;
+    // A list that is not empty takes the item at its tail instead.
+    if (const Type *Link = Place.Holds ? Place.Holds->element() : nullptr;
+        Link && Place.Field != W.Elements && W.Linked.contains(Link->Name))
+      Started->Submitted.Assumed = userFrame().AssumedOnEntry;
     Started->Job = jobIn(elementOf(itemsOf(Item.Known).front()), 2);
   }
 }
@@ -70,6 +74,23 @@ Activation *Queues::startTask(Queue &Work) {
   Started.Route = T.Starting.routeTo(Started.OwnerCall);
   Work.Tasks.push_back(&Started);
   return &Started;
+}
+
+/// The handlers of an event loop keep its thread as the items of its queue do.
+void Queues::awaitEvents() {
+  Now.Stamps[HasBegun] |= Self.HandlesEvents;
+  if (Self.On || E.OpenLoops.empty())
+    return;
+  for (const Loop *Turn : E.OpenLoops)
+    if (Queue *Work = W.ServeContainers.lookup(Turn->Where);
+        Work && roleOf(*Work->Place).Work == Work && !Work->HoldsData &&
+        (Self.Children.empty() || !Self.Children.back()->HandlesEvents ||
+         Self.Children.back()->Submitted.Time < Turn->Began))
+      if (Activation *Handlers = startTask(*Work)) {
+        Handlers->HandlesEvents = true;
+        for (Cell *Part : {Work->Place, &W.child(*Work->Place->Parent, W.Size)})
+          Handlers->Pins.emplace_back(Part, Value{Make.Zero});
+      }
 }
 
 void Queues::leaveToTasks(Queue &Work) {
@@ -222,6 +243,7 @@ bool Queues::isOwnList(Cell &Elements, const Loop &Turn) const {
 /// Whether calling \p Callee means running some item of a work queue, which the
 /// tasks of that queue account for.
 bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
+  Self.DidWork |= Self.HandlesEvents && IsClosure && !isFetching(Now);
   const Trail *Mark = Callee.mark();
   if (!Mark)
     return false;
@@ -365,7 +387,7 @@ void Queues::addConsumer(Queue &From, const Loop *Turn, const Context &Taken) {
   if (!Turn)
     return;
   if (From.Place->Field == W.Elements)
-    W.ServeContainers.insert(Scope);
+    W.ServeContainers[Scope] = &From;
   Added.Resume = {*Turn->In, Turn->Code, Turn->Head};
   interpret::forgetLocals(Added.Resume.In, *Scope);
 }
@@ -438,7 +460,7 @@ void Queues::loadsThrough(Value Pointer, Value &Found, uint32_t Since) {
 }
 
 Value Queues::pinnedAt(Cell &Place) {
-  if (isFetching(Now) ||
+  if (isFetching(Now) || Self.HandlesEvents ||
       (Self.On && Self.On->HoldsData && !tookFrom() && !T.Ringing.isFilling()))
     for (const auto &[Pinned, Item] : Self.Pins)
       if (Pinned == &Place) {

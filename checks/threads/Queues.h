@@ -31,6 +31,9 @@ public:
   /// the tasks.
   void leaveToTasks(Queue &Work);
 
+  /// The thread asks the system for events, whose handlers it then calls.
+  void awaitEvents();
+
   /// When an element was last chosen in turn, as by a counter modulo a size.
   uint32_t DealtAt = 0;
 

@@ -57,7 +57,7 @@ public:
   /// Each suspension, and what the thread held before the coroutine ran on it.
   llvm::DenseMap<const Cell *, std::pair<Suspension, Store>> SuspensionAt;
   /// The loops of workers that take their items from a container.
-  llvm::SmallPtrSet<const Context *, 4> ServeContainers;
+  llvm::SmallDenseMap<const Context *, Queue *> ServeContainers;
 
 protected:
   void describe(Cell &Made) override;

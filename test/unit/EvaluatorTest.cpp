@@ -37,6 +37,7 @@ public:
   Term findElsewhere(Cell &) override { return nullptr; }
   Value perform(models::Primitive, const Instruction &) override { return {}; }
   Value supply(Cell &) override { return {}; }
+  void narrow(Term, llvm::SmallVectorImpl<Referent> &) override {}
   bool isRunElsewhere(Value, bool) override { return false; }
   bool isHandedOver(Value) const override { return false; }
   bool isRefilled(const Loop &, Term) const override { return false; }

@@ -91,3 +91,5 @@ models:
       move(*arg1, *front(*arg0)); pop_front(*arg0); return arg2
   - calls: [close]
     do: if (argc() != 1 || !certainly(arg0 && arg0->is_pipe)) return unmodelled(); arg0->is_closed = 1; return 0
+  - calls: ["epoll_{wait,pwait,pwait2}", "{,p}poll", "{,p}select", kevent]
+    do: await_events(); return unmodelled()

@@ -72,7 +72,11 @@ models:
   - calls: ["std::priority_queue::top"]
     do: return *element(this)
   - calls: ["std::{vector,deque,array}::{operator[],at}"]
-    do: return *element(this, arg0)
+    do: if (is(result, "std::_Bit_reference") || is(result, "std::__bit_reference")) return element(this, arg0); return *element(this, arg0)
+  - calls: ["std::{_Bit_reference,__bit_reference}::operator bool"]
+    do: return *this
+  - calls: ["std::{_Bit_reference,__bit_reference}::operator="]
+    do: 'if (is_number(arg0)) *this = arg0; else *this = *arg0'
   - calls: ["std::{vector,array}::data"]
     do: return element(this)
   - calls: ["std::{deque,list,forward_list}::pop_front", "std::queue::pop"]

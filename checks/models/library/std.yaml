@@ -264,7 +264,8 @@ models:
     do: return forward(*this)
   - calls: ["std::{bind,mem_fn}", boost::bind]
     do: return pack(0)
-  - calls: ["std::{_Placeholder,placeholders::__ph}::(placeholder)", "boost::arg::(placeholder)", "{std,boost}::reference_wrapper::(reference)"]
+  - calls: ["std::{_Placeholder,placeholders::__ph}::(placeholder)", "boost::arg::(placeholder)", "{std,boost}::reference_wrapper::(reference)",
+            "std::{_Bit_reference,__bit_reference}::(reference)"]
     do: ""
   - calls: ["{std,boost}::{ref,cref}"]
     do: 'return is(arg0, "std::reference_wrapper") ? arg0 : &arg0'
