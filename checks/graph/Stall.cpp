@@ -453,8 +453,7 @@ private:
   Verdict judgeWaitsBefore(const Activation &Other, const Event &Point) {
     uint32_t Reached = 0;
     for (const Wait *Each : Open)
-      if (const uint32_t Led = Other.timeLeadingTo(*Each->By); Led < Point.Time)
-        Reached = std::max(Reached, Led);
+      Reached = std::max(Reached, Other.timeLeadingTo(*Each->By));
     Verdict Found;
     for (const Wait &Theirs : Other.Waits) {
       if (Theirs.Time < Reached || Theirs.Time >= Point.Time ||

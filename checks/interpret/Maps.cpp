@@ -119,10 +119,8 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
       IsFixed ? W.object(&Container, Wanted, nullptr, Object::Static)
               : E.Variables.allocate(&site(&Container), nullptr, Object::Heap);
   Added.Root->Key = Wanted;
-  // It may be one of the entries that are not listed, with any data in it.
-  const bool IsNew = E.Ask.matters(Mapped) || all_of(Candidates, [](Term Each) {
-                       return Each->is(Node::Address);
-                     });
+  // It may be one of the other entries, with any data in it.
+  const bool IsNew = E.Ask.matters(Mapped) || Candidates.empty();
   Added.Root->StartsAsZero = IsNew && (!Mapped || Mapped->isScalar() ||
                                        Mapped->has(facts::Type::Sealed));
   E.Memory.write(W.child(Added, First, Types.empty() ? nullptr : Types[0]),

@@ -235,6 +235,16 @@ Value Memory::read(Cell &Place) {
   return Found;
 }
 
+/// A table of handlers that is filled line by line has them all, up to a few.
+static Term withEntry(Terms &Make, Term Table, Term Added) {
+  constexpr size_t MostEntries = 12;
+  if (!Table->has(Node::HasAddress) || !Added->has(Node::HasAddress))
+    return Added;
+  return Table->is(Node::Choice) && Table->Operands.size() >= MostEntries
+             ? Table
+             : Make.choice({Table, Added});
+}
+
 void Memory::write(Referent To, Value Given, Term Step) {
   if (!Now.IsLive)
     return;
@@ -267,7 +277,10 @@ void Memory::write(Referent To, Value Given, Term Step) {
                        Place.IsSummary && Now.Memory.get(Place.Id)))
       Gate = Make.truth(Make.unknown());
   }
-  if (Gate != Make.One)
+  if (Gate == Make.One && !Step && Place.IsSummary && E.OpenLoops.empty() &&
+      isCallable(Place.Holds))
+    Kept.Known = withEntry(Make, Old.Known, Given.Known);
+  else if (Gate != Make.One)
     Kept = E.Branches.join(Gate, Given, Old);
   if (Place.isThreadLocal() && !E.Initialising)
     return writeThreadLocal(Place, Kept);

@@ -241,7 +241,11 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
           &Each == &Passed.back() && This && hasOwnFields(Each.Of) &&
           !Place.Place->isThreadLocal() &&
           !Target.is(Callee::Constructor | Callee::Destructor);
-      if (!MayWrite || IsMethodsOwn)
+      // A record that is filled in for a C function is read by it.
+      const bool IsRequest = IsMissing && !This &&
+                             hasOwnFields(Place.Place->Holds) &&
+                             !Place.Place->isThreadLocal();
+      if (!MayWrite || IsMethodsOwn || IsRequest)
         E.Tell.usesObject(*Place.Place);
       if (MayWrite && !Target.is(Callee::Destructor))
         forget(Place, Target, IsElsewhere);
