@@ -189,6 +189,15 @@ std::string Narrator::shortName(const Function &Of) {
       .str();
 }
 
+void Narrator::addSubmit(Finding &Found, const Activation &Task,
+                         const Twine &Text) const {
+  const Executor *Loop = Task.HandlesEvents ? Graph.executorOf(Task) : nullptr;
+  addNote(Found, submitOf(Task),
+          Loop ? quoted(*Loop->Place) + " gets its events here, and runs their "
+                                        "handlers as it does its tasks"
+               : Text.str());
+}
+
 void Narrator::addCalls(Finding &Found, const Context *Site) const {
   for (const Step &Each : stepsTo(Site)) {
     const Context &Line = *Each.Line;

@@ -28,6 +28,9 @@ public:
   /// The very line, wherever it is.
   static Position exactly(const Context *Site);
 
+  /// Adds \p Text as a note where \p Task is submitted.
+  void addSubmit(Finding &Found, const Activation &Task,
+                 const llvm::Twine &Text) const;
   /// Adds a note for each of the user's calls on the way to \p Site.
   void addCalls(Finding &Found, const Context *Site) const;
   /// Adds notes for how \p Route came to lead to \p Pool.

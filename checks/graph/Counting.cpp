@@ -37,6 +37,11 @@ Term TaskGraph::countTrips(const Context &Loop, const Path *Assumed) const {
                     Each.Stored == Make.Zero;
            });
   };
+  // An unknown object may be another in each turn.
+  const auto IsOfAnyObject = [&](Term Carried) {
+    return Carried->is(Node::InCell) &&
+           W.cell(Carried->Number).Root->Kind == Object::Opaque;
+  };
   // A test that holds only in the first or one other iteration, as in lazy
   // initialisation, makes it happen once.
   for (Term Fact : factsSince(Assumed, Loop.Facts->Continues)) {
@@ -56,6 +61,7 @@ Term TaskGraph::countTrips(const Context &Loop, const Path *Assumed) const {
     });
     if (Form.Parts.size() == 1 && Form.Parts[0].first->is(Node::Carried) &&
         Form.Parts[0].first->context() == &Loop &&
+        !IsOfAnyObject(Form.Parts[0].first) &&
         (!IsDenied || (Form.Constant == 0 && Make.onEntry(Own) == Make.One)))
       return Make.One;
   }

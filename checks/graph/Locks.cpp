@@ -2,6 +2,7 @@
 
 #include "graph/Locks.h"
 #include "graph/Helping.h"
+#include "graph/Operations.h"
 
 using namespace llvm;
 
@@ -45,7 +46,7 @@ const Locking *contender(const TaskGraph &Graph, const Activation &Task,
     return Each.isBlockedBy(Held) && Reached < Each.Time &&
            Each.Time < Point.Time &&
            !Graph.areExclusive(Each.Assumed, Point.Assumed) &&
-           !Graph.areExclusive(Each.Assumed, Waited.Assumed) &&
+           !Graph.areExclusive(Each.Assumed, pathInto(Waited)) &&
            isCommon(Graph, Held, Each) && !isSeenPast(Holder, Held, Task, Each);
   });
   return Found == Task.Locks.end() ? nullptr : &*Found;
@@ -109,16 +110,31 @@ static std::optional<LockStall> findCrowd(const TaskGraph &Graph,
   if (!Pool.canStarve() || none_of(Pool.Tasks, MayWant) ||
       hasJoined(Pool, Waited))
     return std::nullopt;
-  const std::optional<Stall> Queued = findStall(Graph, {&Pool}, Waited).Found;
-  if (!Queued || Queued->Why != Stall::Queued ||
+  const std::optional<Stall> Queued =
+      findStall(Graph, {&Pool}, Waited, &Held).Found;
+  if (!Queued ||
+      (Queued->Why != Stall::Queued && Queued->Why != Stall::FullQueue) ||
       Graph.instances({Held.Mutex->Root->Made}, *Pool.Place) != Graph.Make.One)
+    return std::nullopt;
+  // A holder that has found room keeps others from taking it.
+  const auto IsOnRoom = [&](Term Fact) {
+    return readsShared(Fact,
+                       [&](const Cell &Read) { return Waited.isOn(Read); });
+  };
+  if (Queued->Why == Stall::FullQueue &&
+      any_of(factsSince(pathInto(Waited),
+                        commonPrefix(Held.Assumed, Waited.Assumed)),
+             IsOnRoom))
     return std::nullopt;
   std::optional<LockStall> Found;
   Term Stuck = Graph.peakOn(Pool, [&](const Activation &Task) -> Weight {
     if (&Task == Waited.By)
       return {Graph.Make.One, Waited.Time};
+    // What fills the queue is what the same line has submitted before.
+    const bool Fills =
+        Queued->Why == Stall::FullQueue && &Task == Queued->awaited();
     const Locking *Wanted =
-        canBeAhead(Graph, Task, *Queued->awaited(), *Held.Mutex) &&
+        (Fills || canBeAhead(Graph, Task, *Queued->awaited(), *Held.Mutex)) &&
                 !isAnothersPhase(Task, *Waited.By)
             ? contender(Graph, Task, {.Time = Activation::Never}, Waited, Held)
             : nullptr;
@@ -181,15 +197,27 @@ static bool mayAwaitTasks(const Wait &Waited) {
                  [](const Condition &Each) { return !Each.Releases.empty(); }));
 }
 
+/// The line that takes the lock, outside any guard or wrapper of the mutex.
+static const facts::Instruction *lineOf(const Locking &Held) {
+  const Context *Line = Held.Site;
+  while (Line->Parent->What == Context::Call &&
+         (Line->In->IsModel || Line->In->is(facts::Callee::Constructor) ||
+          (Line->Parent->Receiver &&
+           Held.Mutex->Parent == Line->Parent->Receiver &&
+           Line->Parent->Receiver->Children.size() == 1)))
+    Line = Line->Parent;
+  return Line->At;
+}
+
 std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
                                       const Starvation &Starved) {
   std::vector<LockStall> Stalls;
   // One lock is one fault, however many waits it spans.
-  SmallPtrSet<const Locking *, 4> Blamed;
+  SmallDenseSet<std::pair<const Cell *, const facts::Instruction *>> Blamed;
   const auto Add = [&](const std::optional<LockStall> &Found) {
     // A flag that is spun on may be given up by any thread.
     if (Found && !roleOf(*Found->Held->Mutex).Free &&
-        Blamed.insert(Found->Held).second)
+        Blamed.insert({Found->Held->Mutex, lineOf(*Found->Held)}).second)
       Stalls.push_back(*Found);
   };
   SmallPtrSet<const Cell *, 16> Wanted;

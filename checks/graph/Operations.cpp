@@ -6,6 +6,13 @@ using namespace llvm;
 
 namespace pooltidy {
 
+const Path *pathInto(const Wait &Waited) {
+  const Path *Entry = Waited.Assumed;
+  while (Entry && is_contained(Waited.Guards, Entry->Fact))
+    Entry = Entry->Before;
+  return Entry;
+}
+
 bool isInDestructor(const Context *Site) {
   for (; Site && Site->What != Context::Start; Site = Site->Parent)
     if (Site->At && (Site->At->Code == facts::Op::Cleanup ||

@@ -20,6 +20,9 @@ const Write *stepAfter(const Solution &Solved, const Wait &Waited,
 /// The task that \p Waited is making room for, if it is part of a submit.
 const Activation *submitAfter(const Solution &Solved, const Wait &Waited);
 
+/// The path to a wait without the wait's own test, which fails once it is over.
+const Path *pathInto(const Wait &Waited);
+
 /// Whether \p Site is inside a destructor.
 bool isInDestructor(const Context *Site);
 

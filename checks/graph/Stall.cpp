@@ -10,14 +10,6 @@ using namespace llvm;
 
 namespace pooltidy {
 
-/// The path to a wait without the wait's own test, which fails once it is over.
-static const Path *pathInto(const Wait &Waited) {
-  const Path *Entry = Waited.Assumed;
-  while (Entry && is_contained(Waited.Guards, Entry->Fact))
-    Entry = Entry->Before;
-  return Entry;
-}
-
 /// A sleep until a value changes, as an atomic's is, lasts as long as the loop
 /// around it that tests the value.
 static const Wait &purposeOf(const Wait &Waited) {
@@ -197,7 +189,8 @@ private:
 
   Verdict judgeSubmit(const Wait &Waited, const Activation &Next) {
     const Executor *Pool = Graph.executorOf(Next);
-    if (!Pool || !openWaitOn(*Pool) || !Pool->canStarve())
+    if (!Pool || !(openWaitOn(*Pool) || (Held && Full.contains(Pool))) ||
+        !Pool->canStarve())
       return CanEnd;
     for (const Condition &Each : Waited.Conditions) {
       if (!stepAfter(W, Waited, Each))
@@ -301,6 +294,8 @@ private:
              isStep(Each, -signOf(Release.Step));
     };
     const Event Point{Release.Site, Release.Time, Release.Assumed};
+    if (Held && Release.Step && isPastLockWhenCounted(Release, Awaited))
+      return CanEnd;
     if (Release.Step && !stepAfter(W, Waited, Awaited) &&
         !(Held && contender(Graph, Other, Point, *Open.front(), *Held)) &&
         ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
@@ -315,6 +310,23 @@ private:
           atStart(Make, Awaited.Test) == Make.One)
         return noSay(Awaited.NeedsAll);
     return judgeReaching(Other, Point);
+  }
+
+  /// Whether the thread of \p Release counts itself in, and does not ask for
+  /// the
+  /// mutex again until it has counted itself out, as a reader does.
+  bool isPastLockWhenCounted(const Write &Release,
+                             const Condition &Awaited) const {
+    const auto Writes = reverse(W.writesTo(Awaited.cell()));
+    const auto In = find_if(Writes, [&](const Write &Each) {
+      return Each.By == Release.By && Each.Time < Release.Time &&
+             isStep(Each, -signOf(Release.Step));
+    });
+    return In != Writes.end() && Awaited.cell().Field != W.Size &&
+           none_of(Release.By->Locks, [&](const Locking &Each) {
+             return Each.isBlockedBy(*Held) && In->Time < Each.Time &&
+                    Each.Time < Release.Time;
+           });
   }
 
   Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
@@ -430,8 +442,32 @@ private:
     });
   }
 
+  /// Whether the waiter got here by seeing what \p Worker writes on its way
+  /// out.
+  bool isSeenLeaving(const Activation &Worker, const Executor &Employer) const {
+    const auto IsParting = [&](const Write &Each) {
+      return Each.By == &Worker && !W.isLeftToTasks(Worker, Each.Site) &&
+             any_of(Employer.Queues.front()->Consumers,
+                    [&](const Consumer &Serves) {
+                      return Serves.By == &Worker && Serves.Time < Each.Time;
+                    });
+    };
+    return any_of(
+        factsSince(Open.back()->Assumed, Open.back()->By->Submitted.Assumed),
+        [&](Term Fact) {
+          return !is_contained(Open.back()->Guards, Fact) &&
+                 readsShared(Fact, [&](Cell &Sign) {
+                   return (Sign.Field == W.Size ||
+                           Make.ownView(Fact) == Make.Zero) &&
+                          any_of(W.writesTo(Sign), IsParting);
+                 });
+        });
+  }
+
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
                       const Event &Point) {
+    if (isSeenLeaving(Worker, Employer))
+      return CanEnd;
     const bool IsAfterWork = all_of(Employer.Queues, [&](const Queue *Served) {
       return all_of(Served->Consumers, [&](const Consumer &Each) {
         return Each.By != &Worker || Each.Time < Point.Time;

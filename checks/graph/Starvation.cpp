@@ -52,15 +52,18 @@ bool Starvation::canFill(const Executor &Pool) const {
 }
 
 /// Finds the first wait of each task that stalls, as things are supposed now.
+/// One that needs no other wait to explain it is preferred.
 void Starvation::findStalls() {
   ByTask.clear();
   CutShort.clear();
   for (const Activation *Task : Graph.W.Activations)
     for (const Wait &Each : Task->Waits) {
-      if (!Graph.executorOf(*Task) || ByTask.contains(Task))
+      const auto *Known = ByTask.find(Task);
+      if (!Graph.executorOf(*Task) ||
+          (Known != ByTask.end() && Known->second.Chain.size() == 1))
         break;
       auto [Found, CutBy] = findStall(Graph, Full, Each);
-      if (Found)
+      if (Found && (Known == ByTask.end() || Found->Chain.size() == 1))
         ByTask[Task] = std::move(*Found);
       else if (CutBy)
         CutShort[&Each] = CutBy;

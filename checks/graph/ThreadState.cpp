@@ -239,7 +239,15 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   const bool IsStirred = Set->Site->At->Code == facts::Op::Update &&
                          !Set->Stored->isConstant() &&
                          !differsByTask(Graph, Task, *Set);
-  if (IsStirred || isSelfUpdate(Graph, Place, Left->Stored))
+  // A line that steps it on does so each time, though the trail may be lost.
+  const bool IsStepped =
+      any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
+             [&](const ThreadLocalEvent &Each) {
+               return Each.Site->At == Set->Site->At &&
+                      Each.Stored->is(Node::Derived) &&
+                      Each.Stored->has(Node::HasInherited);
+             });
+  if (IsStirred || IsStepped || isSelfUpdate(Graph, Place, Left->Stored))
     return nullptr;
   if (!IsFill)
     return isRunningValue(Task, *Set) ? nullptr : Set;

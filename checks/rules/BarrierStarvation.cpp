@@ -16,8 +16,8 @@ static void report(const Narrator &Tell, const Executor &Pool,
       Out.add(Where, Tell.counted(First.Needed, "task") +
                          " must meet here, but " + Tell.quoted(*Pool.Place) +
                          " has " + Tell.counted(Pool.Threads.Count, "thread"));
-  addNote(Found, Tell.submitOf(Task),
-          "tasks submitted to " + Tell.quoted(*Pool.Place) + " here");
+  Tell.addSubmit(Found, Task,
+                 "tasks submitted to " + Tell.quoted(*Pool.Place) + " here");
   Tell.addCalls(Found, First.Waited->Site);
   if (const Cell *Barrier = First.Arrivals->Parent; Barrier && Barrier->Built)
     addNote(Found, Tell.place(Barrier->Built),

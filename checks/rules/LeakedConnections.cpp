@@ -17,9 +17,9 @@ void checkLeakedConnections(const Evidence &Known, Verdicts &Out) {
                   "connection taken from " + Tell.quoted(*Pool.Place) +
                       (Decided ? " is not returned on every path"
                                : " is never returned"));
-      addNote(Found, Tell.submitOf(Task),
-              Task.On ? "task submitted here, repeatedly"
-                      : "threads started here");
+      Tell.addSubmit(Found, Task,
+                     Task.On ? "task submitted here, repeatedly"
+                             : "threads started here");
       Tell.addCalls(Found, Taken->Site);
       if (Decided)
         addNote(Found, Tell.exactly(Decided->Site),

@@ -47,11 +47,10 @@ void checkLockAcrossWait(const Evidence &Known, Verdicts &Out) {
             Mutex + " is locked here");
     Tell.addCalls(Found, Each.WaitsAt);
     if (Each.Awaited)
-      addNote(Found, Tell.submitOf(*Each.Awaited),
-              "awaited task submitted here");
+      Tell.addSubmit(Found, *Each.Awaited, "awaited task submitted here");
     if (Each.Contender != Each.Awaited)
-      addNote(Found, Tell.submitOf(*Each.Contender),
-              "a task that needs " + Mutex + " is submitted here");
+      Tell.addSubmit(Found, *Each.Contender,
+                     "a task that needs " + Mutex + " is submitted here");
     addNote(Found, Tell.place(Each.Wanted->Site, nullptr, Each.Wanted->Mutex),
             "the task asks for " + Mutex + " here");
     Found.HoldsForAnyPool = true;

@@ -71,15 +71,15 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
         Where, "tasks that run until shutdown can take every thread of " +
                    Tell.describe(Pool));
     for (const Wait *Loop : Loops) {
-      addNote(Found, Tell.submitOf(*Loop->By),
-              "long-running task submitted here");
+      Tell.addSubmit(Found, *Loop->By, "long-running task submitted here");
       if (Tell.place(Loop->Site) != Where)
         addNote(Found, Tell.place(Loop->Site), "another keeps its thread here");
       Out.Faulty.push_back({Loop->By, Pool.Place});
     }
-    addNote(Found, Tell.submitOf(*Starved),
-            WouldEndThem ? "the task that would end them waits for a thread"
-                         : "this task may never get a thread");
+    Tell.addSubmit(Found, *Starved,
+                   WouldEndThem
+                       ? "the task that would end them waits for a thread"
+                       : "this task may never get a thread");
     addCauses(Found, Tell, *Pool.Place, Pool.Made, *Loops.front()->By,
               Loops.front()->Site);
     Tell.addOrigin(Found, Pool);

@@ -24,7 +24,7 @@ void hintMixedTasks(const Evidence &Known, Verdicts &Out) {
         Out.add(Where, "long-running task shares " + Tell.describe(Pool) +
                            " with short ones");
     addNote(Found, Tell.place(IsLong(*Long)->Site), "it keeps its thread here");
-    addNote(Found, Tell.submitOf(**Short), "short task submitted here");
+    Tell.addSubmit(Found, **Short, "short task submitted here");
     addAdvice(
         Found,
         "a second pool for the long tasks would keep the short ones prompt");

@@ -77,8 +77,9 @@ static Finding &report(const Evidence &Known, const Stall &Stalled,
   const Position Where = placeOf(Tell, Stalled);
   Finding &Found = Out.add(Where, "task on " + Tell.describe(Pool) + " " +
                                       summary(Stalled, IsCycle));
-  addNote(Found, Tell.submitOf(Task),
-          "waiting task submitted to " + Tell.quoted(*Pool.Place) + " here");
+  Tell.addSubmit(Found, Task,
+                 "waiting task submitted to " + Tell.quoted(*Pool.Place) +
+                     " here");
   for (const Stall::Link &Step : Stalled.Chain) {
     Tell.addCalls(Found, Step.Waits->Site);
     if (const Position Waits = Tell.exactly(Step.Waits->Site);
@@ -236,6 +237,10 @@ void checkNestedWait(const Evidence &Known, Verdicts &Out) {
   for (const Stall *Each : Stalls)
     Groups[Faults.getLeaderValue(&Each->task())].push_back(Each);
   for (auto &[Leader, Group] : Groups) {
+    // The most direct is the likeliest cause of the others.
+    stable_sort(Group, [](const Stall *Left, const Stall *Right) {
+      return Left->Chain.size() < Right->Chain.size();
+    });
     const Stall &First = *Group.front();
     const Position Fault =
         report(Known, First, ArrayRef(Group).drop_front(), Out).Warning.Where;

@@ -65,11 +65,11 @@ static void reportLeftBehind(const Narrator &Tell, const Executor &Pool,
           (IsOnce ? " is initialised from one task's data, and later tasks on "
                   : " keeps this task's value, and a later task on ") +
           Tell.quoted(*Pool.Place) + (IsOnce ? " read it" : " can read it"));
-  addNote(Found, Tell.submitOf(Writer),
-          "task submitted to " + Tell.quoted(*Pool.Place) + " here");
+  Tell.addSubmit(Found, Writer,
+                 "task submitted to " + Tell.quoted(*Pool.Place) + " here");
   Tell.addCalls(Found, Set.Site);
   if (&Reader != &Writer)
-    addNote(Found, Tell.submitOf(Reader), "later task submitted here");
+    Tell.addSubmit(Found, Reader, "later task submitted here");
   const Context *Read =
       firstEvent(Reader, ThreadLocalEvent::Used, &Place)->Source;
   Tell.addCalls(Found, Read);
@@ -152,8 +152,7 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
         "this wait can run another task, which overwrites thread-local " +
             Name);
     addNote(Found, Tell.exactly(Reread.Source), Name + " is set here");
-    addNote(Found, Tell.submitOf(*Intruder),
-            "the other task is submitted here");
+    Tell.addSubmit(Found, *Intruder, "the other task is submitted here");
     if (const ThreadLocalEvent *Theirs =
             firstEvent(*Intruder, ThreadLocalEvent::Written, &Place))
       addNote(Found, Tell.exactly(Theirs->Site),
@@ -179,8 +178,7 @@ static void checkShown(const Evidence &Known, const Activation &Waiter,
                              "task's value of thread-local " +
                                  Name);
     addNote(Found, Tell.exactly(Each.Set), Name + " is set here");
-    addNote(Found, Tell.submitOf(*Each.Reader),
-            "the other task is submitted here");
+    Tell.addSubmit(Found, *Each.Reader, "the other task is submitted here");
     addNote(Found, Tell.exactly(Each.Used->Source),
             "it reads " + Name + " before writing it");
     addAdvice(Found, "set the value aside during the wait, or set it at the "

@@ -57,9 +57,9 @@ static Finding &reportNesting(const Evidence &Known, const ResourcePool &Pool,
   Finding &Found = Out.add(Where, Text);
   const Executor *On = Known.Graph.executorOf(*Worst->By);
   if (Worst->By->Parent)
-    addNote(Found, Tell.submitOf(*Worst->By),
-            On ? "task submitted to " + Tell.describe(*On) + " here"
-               : "threads started here");
+    Tell.addSubmit(Found, *Worst->By,
+                   On ? "task submitted to " + Tell.describe(*On) + " here"
+                      : "threads started here");
   if (Worst->First != Worst->Nested)
     addNote(Found, Tell.place(*Worst->First, Worst->Nested->Site),
             "first connection taken here");
@@ -180,9 +180,10 @@ static void checkSuspended(const Evidence &Known, const ResourcePool &Pool,
                                Tell.counted(Pool.Capacity.Count, "connection") +
                                ", but " + Tell.counted(Wanting, "coroutine") +
                                " can each hold one while suspended");
-  addNote(Found, Tell.submitOf(*Shown.By),
-          "coroutine started on " +
-              Tell.describe(*Known.Graph.executorOf(*Shown.By)) + " here");
+  Tell.addSubmit(Found, *Shown.By,
+                 "coroutine started on " +
+                     Tell.describe(*Known.Graph.executorOf(*Shown.By)) +
+                     " here");
   addNote(Found, Tell.place(Shown.Suspends->Site),
           "it suspends here, and keeps the connection");
   addCauses(Found, Tell, *Pool.Place, Pool.Made, *Shown.By, Shown.First->Site);
@@ -213,9 +214,9 @@ static void checkOrder(const Evidence &Known, const ResourcePool &First,
   Finding &Found = Out.add(PlaceOf(*Backward, Second),
                            "tasks take from " + One + " and " + Other +
                                " in opposite orders, and can empty both");
-  addNote(Found, Tell.submitOf(*Backward->By),
-          "this task holds from " + Other + " and waits for " + One);
-  addNote(Found, Tell.submitOf(*Forward->By), "this task holds from " + One);
+  Tell.addSubmit(Found, *Backward->By,
+                 "this task holds from " + Other + " and waits for " + One);
+  Tell.addSubmit(Found, *Forward->By, "this task holds from " + One);
   addNote(Found, PlaceOf(*Forward, First), "it waits for " + Other + " here");
   addCauses(Found, Tell, *First.Place, First.Made, *Backward->By,
             Backward->Site);

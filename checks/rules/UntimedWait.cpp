@@ -16,7 +16,7 @@ void hintUntimedWait(const Evidence &Known, Verdicts &Out) {
         const Position Where = Tell.place(Each);
         Finding &Found = Out.add(Where, "task on " + Tell.quoted(*Pool.Place) +
                                             " waits with no time limit");
-        addNote(Found, Tell.submitOf(*Task), "task submitted here");
+        Tell.addSubmit(Found, *Task, "task submitted here");
         addAdvice(Found,
                   "use the timed form, so that a lost result cannot hold the "
                   "thread for ever");

@@ -77,6 +77,7 @@ uint32_t Havoc::lastChange(Region Within, const Cell &Place) {
 /// Whether \p Place points to a C library's object, which a model has made or
 /// keeps fields in.
 static bool isHandle(const Cell &Place, Term Held) {
+
   const Type *Pointee = Place.Holds && Place.Holds->is(facts::TypeKind::Pointer)
                             ? Place.Holds->element()
                             : nullptr;
@@ -104,6 +105,12 @@ void Havoc::reads(Cell &Place, Value &Own) {
   const Cell *Innermost = nullptr;
   forEachRegion(Place, [&](Region Within, Cell &Part) {
     Innermost = Innermost ? Innermost : &Part;
+    // An object that leads to a site is changed field by field, and not
+    // replaced.
+    if (&Part != Innermost && hasOwnFields(Part.Holds) &&
+        !Part.Holds->has(facts::Type::TrivialCopy) &&
+        W.Asked.isCarrier(Part.Holds))
+      return;
     const uint32_t Time = lastChange(Within, Place);
     if (Time <= Since)
       return;

@@ -80,6 +80,11 @@ Term Lost::findElsewhere(Cell &Part) {
       !(IsCarrier || IsTracked || W.Asked.isCarrier(Peers[0]->Parent->Holds)))
     return Make.address(&Part);
   W.Steps += Peers.size() / 4;
+  // A task's own variable is seen only by what the task starts.
+  const Object &Only = *Peers.front()->Root;
+  if (Peers.size() == 1 && Only.Kind == Object::Automatic && Only.Maker &&
+      Only.Maker->On && Only.Maker != &Self && !Self.descendsFrom(Only.Maker))
+    return Make.address(&Part);
   if (Peers.size() == 1 && (IsCarrier || IsTracked))
     return Make.address(Peers.front());
   if (Now.Memory.get(Part.Id))

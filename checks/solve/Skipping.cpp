@@ -203,6 +203,13 @@ void Havoc::throwIfExpected(const Function &Target) {
         Make.truth(unknown()), [&] { E.Branches.jump(Jump::Throw); }, [] {});
 }
 
+/// C code only keeps the object that it is given as an untyped pointer.
+static bool isUserData(const Argument &Given, const Cell &Object) {
+  return Given.Of && Given.Of->is(facts::TypeKind::Pointer) &&
+         !Given.Of->element() && hasOwnFields(Object.Holds) &&
+         !Object.Holds->has(facts::Type::TrivialCopy);
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
   throwIfExpected(Target);
@@ -247,7 +254,8 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
                              !Place.Place->isThreadLocal();
       if (!MayWrite || IsMethodsOwn || IsRequest)
         E.Tell.usesObject(*Place.Place);
-      if (MayWrite && !Target.is(Callee::Destructor))
+      if (MayWrite && !Target.is(Callee::Destructor) &&
+          !isUserData(Each, *Place.Place))
         forget(Place, Target, IsElsewhere);
       if (!IsMissing)
         forgetCaptured(*Place.Place, Target);

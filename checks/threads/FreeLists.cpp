@@ -11,8 +11,7 @@ using namespace llvm;
 
 namespace pooltidy {
 
-/// Whether \p Place points to another object of its owner's class.
-static bool isLink(const Cell &Place) {
+bool isLink(const Cell &Place) {
   return Place.isNamedField() && Place.Holds &&
          Place.Holds->is(facts::TypeKind::Pointer) && Place.Holds->element() &&
          Place.Holds->element()->Name == Place.Field->Owner;

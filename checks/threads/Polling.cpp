@@ -131,7 +131,12 @@ void Waits::recordLongWait(const Loop &Turn) {
   if (Did.Pauses && !Made.Works)
     Made.PerThread = Did.PausedWith;
   // A loop that only moves a pointer along is a walk, not a wait.
-  if (!Did.Pauses && !Made.HasInnerWait &&
+  const bool FollowsLinks =
+      any_of(factsSince(Turn.Back.Assumed, Turn.Head.Assumed), [&](Term Fact) {
+        return readsShared(
+            Turn.advance(Make, Fact, [](Term Back) { return Back; }), isLink);
+      });
+  if (((!Did.Pauses && !Made.HasInnerWait) || FollowsLinks) &&
       any_of(Turn.Changes, [](const Loop::Change &Each) {
         return Each.moves() &&
                (Each.Back.Known->Traits | Each.Head.Known->Traits) &

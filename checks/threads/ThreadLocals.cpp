@@ -235,9 +235,19 @@ void ThreadLocals::noteExit() {
       });
 }
 
+/// Whether \p Place is data in a record on the heap, and not what a guard or a
+/// link saves.
+static bool isInResult(const Cell &Place) {
+  const Type *Record = Place.isNamedField() ? Place.Parent->Holds : nullptr;
+  return Place.Root->Kind == Object::Heap && hasOwnFields(Record) &&
+         !Record->member(&facts::Type::Destructor) && Place.Holds &&
+         !Place.Holds->is(facts::TypeKind::Pointer);
+}
+
 /// What is put where other threads can see it leaves the task.
 void ThreadLocals::willWrite(Cell &Place, Value &Given, Term) {
-  if (Place.isThreadLocal() || Place.Root->Maker == &Self ||
+  if (Place.isThreadLocal() ||
+      (Place.Root->Maker == &Self && !isInResult(Place)) ||
       T.Sharing.isWorkersOwn(Place))
     return;
   E.use(Given);

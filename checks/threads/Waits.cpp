@@ -165,6 +165,34 @@ void Waits::restate(SmallVectorImpl<Term> &Guards, Exhaustion Found) {
   Guards.push_back(Found.Test);
 }
 
+/// A wait for a spare item may follow a test, under the same lock, that no more
+/// can be opened. That holds while it waits too.
+void Waits::addLimitOnOpening(Wait &Made, const Loop &Turn) {
+  Term Only = Made.Guards.size() == 1 && Made.Guards[0]->is(Node::IsZero)
+                  ? (*Made.Guards[0])[0]
+                  : nullptr;
+  if (!Only || !Only->is(Node::Shared) || Only->cell()->Field != W.Size ||
+      !locksHeld(Turn.Head))
+    return;
+  const Cell &Spares = *Only->cell()->Parent;
+  if (roleOf(W.child(*Only->cell()->Parent, W.Elements)).Work &&
+      Self.What == Activation::Thread)
+    return;
+  for (const Path *Step = Turn.Head.Assumed;
+       Step && Step != Self.Submitted.Assumed; Step = Step->Before)
+    forEachSymbol(Step->Fact, [&](Term Read) {
+      if (!Read->is(Node::Shared) || Read->Id < Turn.Head.Stamps[LockedAt] ||
+          !Read->cell()->IsCounter || !Read->cell()->isNamedField() ||
+          Read->cell()->Parent != Spares.Parent ||
+          is_contained(Made.Guards, Step->Fact))
+        return;
+      W.watch(*Read->cell());
+      Made.Guards.push_back(Step->Fact);
+      Made.FirstTerm = std::min(Made.FirstTerm, Read->Id);
+      Made.Began = std::min(Made.Began, Step->Time);
+    });
+}
+
 /// The thread sleeps until another wakes it. What it is waiting for is what the
 /// loop or the function around it has just found to be false.
 void Waits::block(bool HasTimedForm) {
@@ -194,6 +222,8 @@ void Waits::block(bool HasTimedForm) {
     Now = {};
     return;
   }
+  if (IsRetried)
+    addLimitOnOpening(Made, *Turn);
   Now.Stamps[LockedAt] = Make.count();
   if (IsRetried)
     restate(Made.Guards, exhaustion(*Turn));

@@ -56,6 +56,7 @@ private:
   Exhaustion exhaustion(const Loop &Retried);
   static void restate(llvm::SmallVectorImpl<Term> &Guards, Exhaustion Found);
   bool isRuledOut(Term Guard, const Loop &Turn) const;
+  void addLimitOnOpening(Wait &Made, const Loop &Turn);
 
   // Polling.cpp
   bool comesOfWait(const Loop &Turn, Term Symbol) const;
@@ -86,6 +87,9 @@ private:
   /// Where each flag was last read.
   llvm::SmallDenseMap<const Cell *, const Context *> ReadBy;
 };
+
+/// Whether \p Place points to another object of its owner's class.
+bool isLink(const Cell &Place);
 
 /// Keeps a count for a pool whose spare items are linked to each other.
 class FreeLists final : public Watcher<> {

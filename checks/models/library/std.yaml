@@ -104,6 +104,7 @@ models:
 
   - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy,memmove}"]
     do: >
+      use(arg1);
       if (extent(*arg0)) *element(*arg0) = unknown();
       else if (is_number(*arg0)) *arg0 = unknown();
       else if ((calls("memcpy") || calls("memmove")) && !extent(*arg1) && !is_number(*arg1)) construct(*arg0, *arg1)
