@@ -188,6 +188,17 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
                        "not all the threads of " +
                            Known.Tell.quoted(*Pool->Place) + " are in view",
                        "declare them with POOLTIDY_THREADS");
+  else if (Pool->IsOneOfMany && !Pool->Rejects && Pool->Threads.Count &&
+           Task.Helps.empty() &&
+           any_of(Task.Children, [&](const Activation *Child) {
+             return Child->JoinSite == Waited.Site &&
+                    Graph.runsOn(*Child, *Pool);
+           }))
+    Judged = undecided(
+        Where, Site::Wait,
+        "a loop makes several pools like " + Known.Tell.quoted(*Pool->Place) +
+            ", and it is not known whether this waits for its own",
+        "accept the site with NOLINT if it never does");
   else if (Waited.What == Wait::Blocks && !Recurs &&
            all_of(Waited.Conditions, HasNoEnd))
     Judged =

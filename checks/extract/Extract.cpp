@@ -10,6 +10,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <map>
 
 using namespace clang;
@@ -25,8 +26,10 @@ public:
     if (D->isInvalidDecl() || Table.isInSystemHeader(D))
       return;
     if (isa<FunctionDecl, VarDecl>(D)) {
-      if (isProvidedHere(D))
+      if (isProvidedHere(D)) {
         add(D);
+        addConstructors(D);
+      }
     } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
       if (Table.isInSource(D->getLocation()))
         for (const FunctionDecl *Instance : Template->specializations())
@@ -64,6 +67,19 @@ private:
                   D);
   }
 
+  /// In a library, nothing need call the constructors that a header defines,
+  /// and yet they say what the methods work on.
+  void addConstructors(const Decl *D) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(D);
+    if (!Method || !Method->isOutOfLine() ||
+        !Classes.insert(Method->getParent()).second)
+      return;
+    for (const CXXConstructorDecl *Each : Method->getParent()->ctors())
+      if (Each->isUserProvided() && Each->hasInlineBody() &&
+          !Each->isCopyOrMoveConstructor())
+        add(Each);
+  }
+
   /// Whether the program may count on this unit for the definition.
   bool isProvidedHere(const Decl *D) {
     if (D->isImplicit() || D->isTemplated() || !Table.isIncluded(D))
@@ -89,6 +105,7 @@ private:
 
   extraction::Symbols &Table;
   std::multimap<Rank, const Decl *> Found;
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Classes;
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "extract/Lowering.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -275,6 +276,50 @@ Operand Lowering::newExpression(const CXXNewExpr *New) {
   if (const Expr *Init = New->getInitializer())
     initialise(Place, Init->getType(), Init);
   return Place;
+}
+
+/// The n of calloc(n, sizeof(T)) or of malloc(n * sizeof(T)).
+static const Expr *elementCount(const CallExpr &Call) {
+  std::pair<const Expr *, const Expr *> Factors;
+  if (Call.getBuiltinCallee() == Builtin::BIcalloc)
+    Factors = {Call.getArg(0), Call.getArg(1)};
+  else if (Call.getBuiltinCallee() != Builtin::BImalloc)
+    return nullptr;
+  else if (const auto *Bytes =
+               dyn_cast<BinaryOperator>(Call.getArg(0)->IgnoreParenImpCasts());
+           Bytes && Bytes->getOpcode() == BO_Mul)
+    Factors = {Bytes->getLHS(), Bytes->getRHS()};
+  else
+    return nullptr;
+  const auto IsSize = [](const Expr *Factor) {
+    return isa<UnaryExprOrTypeTraitExpr>(Factor->IgnoreParenImpCasts());
+  };
+  const Expr *Count = IsSize(Factors.second)  ? Factors.first
+                      : IsSize(Factors.first) ? Factors.second
+                                              : nullptr;
+  // With a literal 1, it is one object.
+  const auto *Literal =
+      Count ? dyn_cast<IntegerLiteral>(Count->IgnoreParenImpCasts()) : nullptr;
+  return Literal && Literal->getValue() == 1 ? nullptr : Count;
+}
+
+/// What C allocates gets its type from the cast of its address.
+std::optional<Operand> Lowering::allocatedArray(const CastExpr *Cast) {
+  const auto *Call = dyn_cast<CallExpr>(Cast->getSubExpr()->IgnoreParens());
+  const Expr *Count =
+      Call && Cast->getCastKind() == CK_BitCast ? elementCount(*Call) : nullptr;
+  const QualType Element = Cast->getType()->getPointeeType();
+  if (!Count || Element.isNull() || Element->isIncompleteType() ||
+      Element->isCharType())
+    return std::nullopt;
+  const SourceLocation Loc = Call->getExprLoc();
+  const Operand Array =
+      compute(Op::New, Loc, value(Count), Table.completeType(Element));
+  if (Call->getBuiltinCallee() == Builtin::BIcalloc)
+    emit(Op::Zero, Loc, Array,
+         Table.completeType(Context.getIncompleteArrayType(
+             Element, ArraySizeModifier::Normal, 0)));
+  return Array;
 }
 
 void Lowering::deleteExpression(const CXXDeleteExpr *Delete) {

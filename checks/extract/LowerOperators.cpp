@@ -121,6 +121,9 @@ Operand Lowering::binary(const BinaryOperator *E) {
     if (const std::optional<Operand> Folded = constant(E))
       return *Folded;
 
+  const uint8_t Sign = E->getLHS()->getType()->isUnsignedIntegerType()
+                           ? Instruction::Unsigned
+                           : 0;
   switch (E->getOpcode()) {
   case BO_Comma:
     return Right;
@@ -129,13 +132,13 @@ Operand Lowering::binary(const BinaryOperator *E) {
   case BO_NE:
     return differ(Left, Right, Loc);
   case BO_LT:
-    return compute(Op::Less, Loc, {Left, Right});
+    return compute(Op::Less, Loc, {Left, Right}, 0, Sign);
   case BO_GT:
-    return compute(Op::Less, Loc, {Right, Left});
+    return compute(Op::Less, Loc, {Right, Left}, 0, Sign);
   case BO_LE:
-    return compute(Op::LessEqual, Loc, {Left, Right});
+    return compute(Op::LessEqual, Loc, {Left, Right}, 0, Sign);
   case BO_GE:
-    return compute(Op::LessEqual, Loc, {Right, Left});
+    return compute(Op::LessEqual, Loc, {Right, Left}, 0, Sign);
   default:
     break;
   }

@@ -240,6 +240,9 @@ Operand Lowering::conversion(const CastExpr *Cast) {
     if (const std::optional<Operand> Folded = constant(Cast))
       return *Folded;
 
+  if (const std::optional<Operand> Array = allocatedArray(Cast))
+    return *Array;
+
   const Operand Value = value(Inner);
   switch (Cast->getCastKind()) {
   case CK_LValueToRValue:

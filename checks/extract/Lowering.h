@@ -96,6 +96,7 @@ private:
   void forEach(Operand Place, clang::QualType T, clang::SourceLocation Loc,
                llvm::function_ref<void(Operand)> Body);
   Operand newExpression(const clang::CXXNewExpr *New);
+  std::optional<Operand> allocatedArray(const clang::CastExpr *Cast);
   void deleteExpression(const clang::CXXDeleteExpr *Delete);
 
   // Calls: LowerCalls.cpp.

@@ -220,8 +220,8 @@ private:
       if (I.Subject)
         Out << ' ' << subject(I);
       operands(I.Operands, Locals);
-      flags(I.Flags,
-            "initialise postfix move assign on-throw virtual body-first");
+      flags(I.Flags, "initialise postfix move assign on-throw virtual "
+                     "body-first unsigned");
       location(I.Loc);
     }
   }

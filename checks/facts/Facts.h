@@ -313,6 +313,7 @@ struct Instruction {
     OnThrow = 1 << 4,
     Virtual = 1 << 5,
     BodyFirst = 1 << 6,
+    Unsigned = 1 << 7,
   };
 
   Op Code = Op::Block;

@@ -7,11 +7,13 @@ using namespace llvm;
 
 namespace pooltidy {
 
-/// The last write to \p Place on the way to \p Waited, through its submitters.
+/// The last write to \p Place on the way of \p Thread to \p Point, through its
+/// submitters.
 static const Write *lastWriteBefore(const Solution &Solved, Cell &Place,
-                                    const Wait &Waited) {
-  const Event *Reached = &Waited;
-  for (const Activation *By = Waited.By; By;
+                                    const Activation &Thread,
+                                    const Event &Point) {
+  const Event *Reached = &Point;
+  for (const Activation *By = &Thread; By;
        Reached = &By->Submitted, By = By->Parent)
     for (const Write &Each : reverse(Solved.writesTo(Place)))
       if (Each.By == By && Each.Time < Reached->Time &&
@@ -22,9 +24,18 @@ static const Write *lastWriteBefore(const Solution &Solved, Cell &Place,
 
 /// How many can pass \p Fact if each then makes \p Claim to what it \p Read.
 static Term admittedBy(const TaskGraph &Graph, Term Fact, Term Read,
-                       const Write &Claim) {
+                       const Write &Claim, const Path *Reached) {
   Terms &Make = Graph.Make;
+  // A write on a way that parts from this one, as for an error, claims nothing.
+  if (any_of(factsSince(Claim.Assumed, Reached), [&](Term Other) {
+        return !readsShared(
+            Other, [&](const Cell &Tested) { return &Tested == Read->cell(); });
+      }))
+    return nullptr;
   if (!Claim.Step) {
+    // A count that is reset comes back by itself.
+    if (Read->cell()->IsCounter)
+      return nullptr;
     Term Afterwards = Make.rewrite(Fact, Node::HasShared, [&](Term Part) {
       return Part == Read ? Claim.Stored : nullptr;
     });
@@ -65,11 +76,30 @@ std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
       if (Waited.isOn(Tested) || Pool.contains(&Tested) || &Tested == &Shared ||
           Tested.Field == Graph.W.Size || !IsCommon(Tested))
         return;
-      if (const Write *Claim = lastWriteBefore(Graph.W, Tested, Waited))
-        if (Term Most = admittedBy(Graph, Fact, Read, *Claim))
+      if (const Write *Claim =
+              lastWriteBefore(Graph.W, Tested, *Waited.By, Waited))
+        if (Term Most = admittedBy(Graph, Fact, Read, *Claim, Waited.Assumed))
           Found = {&Tested, Most};
     });
   return Found;
+}
+
+bool isQueuedOnce(const TaskGraph &Graph, const Activation &Task) {
+  const auto IsClaimed = [&](Term Fact) {
+    Term Read =
+        withoutNot(Fact)->is(Node::IsZero) ? (*withoutNot(Fact))[0] : Fact;
+    if (!Read->is(Node::Shared) || Read->cell()->IsCounter)
+      return false;
+    const Write *Claim =
+        lastWriteBefore(Graph.W, *Read->cell(), *Task.Parent, Task.Submitted);
+    return Claim &&
+           admittedBy(Graph, Fact, Read, *Claim, Task.Submitted.Assumed) &&
+           any_of(Graph.W.writesTo(*Read->cell()),
+                  [&](const Write &Each) { return Each.By == &Task; });
+  };
+  return any_of(
+      factsSince(Task.Submitted.Assumed, Task.Parent->Submitted.Assumed),
+      IsClaimed);
 }
 
 /// The object that the user's code calls on its way to \p Site.

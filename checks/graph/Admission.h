@@ -22,6 +22,10 @@ struct Admission {
 std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
                                      const Cell &Shared);
 
+/// Whether the submitter of \p Task claims a flag that only lets another be
+/// submitted once this one has begun.
+bool isQueuedOnce(const TaskGraph &Graph, const Activation &Task);
+
 /// How many instances of \p Child its submitter lets be under way, if a wait in
 /// \p Loop holds it back until earlier ones end.
 Term gateBefore(const TaskGraph &Graph, const Activation &Child,

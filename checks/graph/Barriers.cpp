@@ -79,8 +79,10 @@ static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
   };
   for (const Write *Sign : Awaited.Releases)
     if (Sign->By == Waited.By && !IsTakenBack(*Sign))
-      for (Term Fact :
-           factsSince(Sign->Assumed, Waited.By->Submitted.Assumed)) {
+      // The nearest test is the one that chose to give it.
+      for (const auto Facts =
+               factsSince(Sign->Assumed, Waited.By->Submitted.Assumed);
+           Term Fact : reverse(Facts)) {
         forEachSymbol(Fact, [&](Term Read) { Consider(Fact, Read); });
         if (Found)
           return Found;
@@ -102,9 +104,10 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
   if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit)
     return std::nullopt;
   for (const Condition &Awaited : Waited.Conditions) {
-    const bool AwaitsAnItem =
-        Awaited.cell().Field == Graph.W.Size && Awaited.Test->is(Node::IsZero);
-    if (AwaitsAnItem)
+    // It waits for an item to come, or for its own key to go.
+    if (Awaited.cell().Field == Graph.W.Size &&
+        (Awaited.Test->is(Node::IsZero) ||
+         any_of(Awaited.cell().Parent->Children, std::mem_fn(&Cell::IsKeyed))))
       continue;
     if (const auto Found = meetingOnCount(Graph, Waited, Awaited))
       return Found;

@@ -107,7 +107,9 @@ private:
         continue;
       // A semaphore is only part of a pool that hands out what it has taken.
       const bool IsSemaphore =
-          !hasOwnFields(Owner->Holds) || Owner->Holds->Facts->Fields.Size == 1;
+          !hasOwnFields(Owner->Holds) ||
+          (Owner == Count.Parent && !Count.isNamedField()) ||
+          Owner->Holds->Facts->Fields.Size == 1;
       const bool GivesBack = any_of(W.writesTo(Count), [&](const Write &Each) {
         return Site->contains(Each.Site) && isStep(Each, 1);
       });

@@ -14,7 +14,8 @@ static bool isShutdown(const Write &Release, const Activation &Task) {
   if (Stopper.What != Activation::Root || Stopper.isFurtherRoot())
     return false;
   auto IsStillWanted = [&](const Activation *Other) {
-    if (Other->On != Task.On || !Other->DidWork || Other == &Task)
+    if (Other->On != Task.On || !Other->DidWork ||
+        Other->Signature == Task.Signature)
       return false;
     const bool IsAwaitedLater = Other->JoinTime > Release.Time &&
                                 Other->JoinTime != Activation::Never &&

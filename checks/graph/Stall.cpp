@@ -1,6 +1,7 @@
 //===- Stall.cpp - What keeps one wait from ending ------------------------===//
 
 #include "graph/Stall.h"
+#include "graph/Admission.h"
 #include "graph/Locks.h"
 #include "graph/Operations.h"
 #include "graph/Started.h"
@@ -190,7 +191,9 @@ private:
   Verdict judgeSubmit(const Wait &Waited, const Activation &Next) {
     const Executor *Pool = Graph.executorOf(Next);
     if (!Pool || !(openWaitOn(*Pool) || (Held && Full.contains(Pool))) ||
-        !Pool->canStarve())
+        !Pool->canStarve() || all_of(Pool->Tasks, [&](const Activation *Each) {
+          return isQueuedOnce(Graph, *Each);
+        }))
       return CanEnd;
     for (const Condition &Each : Waited.Conditions) {
       if (!stepAfter(W, Waited, Each))
@@ -291,15 +294,18 @@ private:
     // A count of users has nothing from one that has not begun.
     const auto CountsItself = [&](const Write &Each) {
       return Each.By == &Other && Each.Time < Release.Time &&
-             isStep(Each, -signOf(Release.Step));
+             (Release.Step ? isStep(Each, -signOf(Release.Step))
+                           : Awaited.cell().IsCounter && !Each.Step &&
+                                 !is_contained(Awaited.Releases, &Each) &&
+                                 atStart(Make, Awaited.Test) == Make.Zero);
     };
     const Event Point{Release.Site, Release.Time, Release.Assumed};
     if (Held && Release.Step && isPastLockWhenCounted(Release, Awaited))
       return CanEnd;
-    if (Release.Step && !stepAfter(W, Waited, Awaited) &&
+    if (!stepAfter(W, Waited, Awaited) &&
         !(Held && contender(Graph, Other, Point, *Open.front(), *Held)) &&
-        ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
-          !Awaited.cell().Root->Maker) ||
+        ((Release.Step && isInDestructor(Release.Site) &&
+          !Other.descendsFrom(Waited.By) && !Awaited.cell().Root->Maker) ||
          (Other.Children.empty() &&
           any_of(W.writesTo(Awaited.cell()), CountsItself))))
       return CanEnd;
@@ -333,7 +339,8 @@ private:
                           const Write &Own) {
     const bool IsOnThisPath = !Graph.areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
-      return countsTheWaiter(Waited, Awaited, Own)
+      return !takesTurn(Waited, Awaited) &&
+                     countsTheWaiter(Waited, Awaited, Own)
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
     // Only a worker that is free takes from the queue that it waits to see
@@ -452,16 +459,28 @@ private:
                       return Serves.By == &Worker && Serves.Time < Each.Time;
                     });
     };
-    return any_of(
-        factsSince(Open.back()->Assumed, Open.back()->By->Submitted.Assumed),
-        [&](Term Fact) {
-          return !is_contained(Open.back()->Guards, Fact) &&
-                 readsShared(Fact, [&](Cell &Sign) {
-                   return (Sign.Field == W.Size ||
-                           Make.ownView(Fact) == Make.Zero) &&
-                          any_of(W.writesTo(Sign), IsParting);
-                 });
-        });
+    // Or it has emptied the list that they put themselves on.
+    const auto IsReaped = [&](const Cell *Member) {
+      return any_of(Member->Children, [&](const Cell *Count) {
+        return Count->Field == W.Size &&
+               any_of(W.writesTo(*Count), IsParting) &&
+               any_of(W.writesTo(*Count), [&](const Write &Each) {
+                 return Each.By == Open.back()->By &&
+                        Each.Time < Open.back()->Time;
+               });
+      });
+    };
+    return any_of(Employer.Place->Children, IsReaped) ||
+           any_of(factsSince(Open.back()->Assumed,
+                             Open.back()->By->Submitted.Assumed),
+                  [&](Term Fact) {
+                    return !is_contained(Open.back()->Guards, Fact) &&
+                           readsShared(Fact, [&](Cell &Sign) {
+                             return (Sign.Field == W.Size ||
+                                     Make.ownView(Fact) == Make.Zero) &&
+                                    any_of(W.writesTo(Sign), IsParting);
+                           });
+                  });
   }
 
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,

@@ -83,11 +83,18 @@ Cell *TaskGraph::ownerOf(Cell &Items, const Activation &Worker) const {
 
 bool TaskGraph::isOneOfMany(const Cell &Place,
                             ArrayRef<const Context *> Uses) const {
+  // Each that a loop puts in one variable replaces the last.
+  const Cell *Owner = Place.Root->NamedBy;
+  const auto IsReplacedIn = [&](const Context &Loop) {
+    return Owner && Owner->Holds &&
+           Owner->Holds->Name.ends_with("::unique_ptr") && !Owner->IsSummary &&
+           !Owner->Root->Container && !Loop.contains(Owner->Root->Made);
+  };
   for (const Context *Loop = Place.Root->Made->InnerLoop; Loop;
        Loop = Loop->Parent->InnerLoop)
-    if (isMadeIn(*Loop, Place) && any_of(Uses, [&](const Context *Each) {
-          return !Loop->contains(Each);
-        }))
+    if (isMadeIn(*Loop, Place) && !IsReplacedIn(*Loop) &&
+        any_of(Uses,
+               [&](const Context *Each) { return !Loop->contains(Each); }))
       return true;
   // Each thread has its own.
   return Place.IsSummary || Place.isThreadLocal();

@@ -178,13 +178,20 @@ Value Calls::call(Function &Named, Value Result, Value This, Arguments Given,
 /// list whose nodes one object stands for.
 static bool isCycle(const Context &Call) {
   constexpr unsigned Shallow = 24;
-  if (Call.Depth < Shallow || !Call.Receiver)
+  if (!Call.Receiver)
     return false;
+  bool IsPastUser = false;
   for (const Context *Outer = Call.Parent;
-       Outer && Outer->What != Context::Start; Outer = Outer->Parent)
+       Outer && Outer->What != Context::Start; Outer = Outer->Parent) {
+    IsPastUser |= Outer->Callee && !Outer->Callee->IsModel;
+    // The user's code may call the function object that has called it.
+    if (IsPastUser &&
+        (Call.Depth < Shallow || Call.Callee->Name.contains("operator()")))
+      return false;
     if (Outer->Callee == Call.Callee && Outer->Receiver == Call.Receiver &&
-        Outer->At == Call.At && !Call.Callee->Name.contains("operator()"))
+        Outer->At == Call.At)
       return true;
+  }
   return false;
 }
 
@@ -224,7 +231,11 @@ Value Calls::enter(Function &Code, Function *Called, Value Result, Value This,
 
     return {Make.unknown()};
   }
-  if (Code.IsModel ? isCycle(Call) : isCutRecursion(Call))
+  // Wrappers that may each hold any of the others make no call to be counted.
+  const bool IsRewrapped = Receiver && F->Code == &Code && Code.IsModel;
+  if (Code.IsModel
+          ? isCycle(Call) || (IsRewrapped && !E.Objects.hasTimeForPart())
+          : isCutRecursion(Call))
     return {unknown()};
   W.Steps += 2;
   if (!Code.IsModel)

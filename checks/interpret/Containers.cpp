@@ -58,6 +58,15 @@ Value Containers::items(Cell &Container, const Trail *From) {
   return Found;
 }
 
+/// A test of the index on the way may rule out some entries of a table.
+static Term entryAt(Terms &Make, ArrayRef<Term> Items, Term Index) {
+  Term Picked = elementOf(Items.back());
+  for (size_t Position = Items.size() - 1; Position-- > 0;)
+    Picked = Make.select(Make.less(Index, Make.integer(int64_t(Position) + 1)),
+                         Items[Position], Picked);
+  return Picked;
+}
+
 /// The element at \p Position, or any that it could be.
 Value Containers::element(Value Container, Value Position, bool FromBack) {
   return E.Memory.gather(
@@ -86,6 +95,9 @@ Value Containers::element(Value Container, Value Position, bool FromBack) {
 
         if (Items.empty())
           return {unknown()};
+        if (Wanted && !Wanted->isConstant() && Whole.Extent &&
+            isCallable(Whole.ElementType) && !FromBack)
+          return {entryAt(Make, Items, Wanted), Found.From};
         return {Make.choice(to_vector<4>(map_range(Items, elementOf))),
                 Found.From};
       });

@@ -73,9 +73,11 @@ public:
   void destroy(Value Place, Type *Of);
   void destroyAs(Value Place, Type &Of);
 
+  bool hasTimeForPart();
+
 private:
   void copyCells(Value To, Value From);
-  bool hasTimeForPart();
+  bool isOfEarlierTurn(Term Pointer, const Cell &Pointee) const;
 
   uint64_t PartsPastBudget = 0;
 };

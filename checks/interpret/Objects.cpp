@@ -202,6 +202,15 @@ void Objects::zero(Value Place, Type *Of) {
     zero(E.Memory.field(Place, Each.Id, Each.Holds), Each.Holds);
 }
 
+/// Whether \p Pointer was left by an earlier turn of a loop, and this turn has
+/// since made a new object of the same name.
+bool Objects::isOfEarlierTurn(Term Pointer, const Cell &Pointee) const {
+  return Pointer->is(Node::Carried) &&
+         any_of(E.OpenLoops, [&](const Loop *Open) {
+           return Open->isCarried(Pointer) && Pointee.Root->Birth > Open->Began;
+         });
+}
+
 void Objects::destroy(Value Place, Type *Of) {
   // Each item that is handed over is destroyed by the run that stands for it.
   if (E.Ask.isHandedOver(Place) && Place.mark()->What == Trail::Taken)
@@ -212,6 +221,8 @@ void Objects::destroy(Value Place, Type *Of) {
       here(Make.truth(Make.settle(Place.Known))),
       [&] {
         E.Memory.fork(Place, [&](Cell &Object, Value Pointer) {
+          if (isOfEarlierTurn(Place.Known, Object))
+            return Value{};
           if (Type *Actual = Object.Holds ? Object.Holds : Of;
               Actual && !Actual->isScalar())
             destroyAs(Pointer, *Actual);

@@ -280,6 +280,14 @@ Value Statements::compute(const Instruction &Step) {
     return E.Calls.runCall(Step);
   case Op::Primitive:
     return E.Primitives.runPrimitive(Step);
+  case Op::Less:
+  case Op::LessEqual:
+    // No unsigned number is below 0.
+    if (const bool IsStrict = Step.Code == Op::Less;
+        Step.Flags & Instruction::Unsigned &&
+        operand(Step, IsStrict).Known == Make.Zero)
+      return {Make.integer(!IsStrict)};
+    [[fallthrough]];
   default:
     return arithmetic(Step.Code, operand(Step, 0), operand(Step, 1));
   }

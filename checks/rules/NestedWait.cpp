@@ -166,11 +166,13 @@ static bool isHeldUpBy(const TaskGraph &Graph, const Stall &Stalled,
 }
 
 /// Whether both keep the same threads at one call, as a strand's task and its
-/// host's can.
+/// host's can, and as a callback's can that is queued in either of two ways.
 static bool isSameWait(const TaskGraph &Graph, const Stall &First,
                        const Stall &Second) {
   return First.wait().Site->Parent->At == Second.wait().Site->Parent->At &&
-         Graph.executorOf(First.task()) != Graph.executorOf(Second.task()) &&
+         (Graph.executorOf(First.task()) != Graph.executorOf(Second.task()) ||
+          (First.Why == Stall::Queued &&
+           First.awaited()->Signature == Second.awaited()->Signature)) &&
          edgeOf(Graph, First) == edgeOf(Graph, Second);
 }
 

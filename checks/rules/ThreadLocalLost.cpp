@@ -92,9 +92,9 @@ static bool isLeak(const TaskGraph &Graph, const Activation &Reader,
          });
 }
 
-static void report(const Evidence &Known, const Setting &Set,
-                   const Activation &Reader, const ThreadLocalEvent &Used,
-                   Verdicts &Out) {
+static Finding &report(const Evidence &Known, const Setting &Set,
+                       const Activation &Reader, const ThreadLocalEvent &Used,
+                       Verdicts &Out) {
   const Narrator &Tell = Known.Tell;
   const Executor *Pool = Known.Graph.executorOf(Reader);
   const std::string Name = "'" + threadLocalName(*Used.Place) + "'";
@@ -113,10 +113,15 @@ static void report(const Evidence &Known, const Setting &Set,
           Name + " is read here, on another thread");
   addAdvice(Found,
             "capture the value when submitting, and install it in the task");
+  return Found;
 }
 
 void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
   const TaskGraph &Graph = Known.Graph;
+  // One write that does not reach one read is one fault, however it is sent.
+  DenseMap<std::pair<const facts::Instruction *, const facts::Instruction *>,
+           Position>
+      Faults;
   for (const Activation *Reader : Graph.activations()) {
     SmallPtrSet<const Object *, 2> Reported;
     for (const Carrying &Each : Known.Carried)
@@ -135,7 +140,15 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
       if (isLeak(Graph, *Reader, Place) ||
           !Reported.insert(variableOf(Place)).second)
         continue;
-      report(Known, *Set, *Reader, Used, Out);
+      Finding &Found = report(Known, *Set, *Reader, Used, Out);
+      const Position &First =
+          Faults
+              .try_emplace({Set->Written->Site->At, Used.Source->At},
+                           Found.Warning.Where)
+              .first->second;
+      if (First != Found.Warning.Where &&
+          Set->Written->Site->Parent->contains(Set->Handed->Start))
+        Found.Follows = First;
     }
   }
 }

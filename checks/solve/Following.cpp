@@ -319,6 +319,13 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
     Made.What = Wait::Endless;
     T.Waiting.recordWait(std::move(Made));
   }
+  // An item's own method may do its work without calling what it holds.
+  if (isFetching(Now) && This.mark() && This.mark()->What == Trail::Pinned &&
+      !Target.isGeneric() &&
+      !Target.is(Callee::Constructor | Callee::Destructor) &&
+      (All.Map.mayWait(Target) || All.Map.mayUseThreadLocal(Target)) &&
+      T.Worker->Way.contains(F->At))
+    T.Queuing.isQueuedWork(This, /*IsClosure=*/false);
   const bool HasTime = W.Steps < E.LastStep;
   if (Target.is(Callee::Constructor) && !needs(Target) &&
       All.Map.Exceptions.contains(Target.owner()))

@@ -46,7 +46,11 @@ void Havoc::noteUnseen(ArrayRef<Function *> Skipped) {
     W.SkippedAt[F->At] = Skipped.front();
 }
 
-void Havoc::wrote(Cell &Place, Value, Term Step, Term) {
+void Havoc::wrote(Cell &Place, Value Given, Term Step, Term) {
+  // A static owner outlasts the tasks, however the count has been followed.
+  if (Place.Root->Variable && Given.Known->is(Node::Address) && Place.Holds &&
+      Place.Holds->Name.ends_with("::shared_ptr"))
+    W.learn(*Given.Known->cell()->Root->Top).MayBeKept = true;
   if (!Step && Place.isNamedField() && Place.Root->Kind == Object::Opaque &&
       !isFetching(Now))
     W.Unseen.addWrite(Place.Field);

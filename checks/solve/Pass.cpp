@@ -180,10 +180,9 @@ void Solver::runRoot(Function &Entry, Activation::Origin From) {
       W.context(*Around, Context::Start, nullptr, nullptr, &Entry));
   Root.Entry = &Entry;
   Root.From = From;
-  if (W.effort() > bounds::QuerySteps.Most) {
-    Root.CutBy = &bounds::QuerySteps;
+  Root.CutBy = W.exhausted();
+  if (Root.CutBy)
     return;
-  }
   const uint64_t Before = W.Steps;
   Exploration(W, Root).runRoot(
       W.Activations.size() == 1 ? ArrayRef(Statics) : ArrayRef<Global *>());
@@ -233,10 +232,9 @@ bool Solver::runStarted(Activation &Next) {
         Worker = &Each;
   if (Next.On && !Next.On->IsModelled && !Worker)
     return false;
-  if (W.effort() > bounds::QuerySteps.Most) {
-    Next.CutBy = &bounds::QuerySteps;
+  Next.CutBy = W.exhausted();
+  if (Next.CutBy)
     return false;
-  }
   // What a task sends to its own pool is not like what others send there.
   const bool IsNested = Next.On && Next.Parent->On == Next.On;
   Twins &Earlier =

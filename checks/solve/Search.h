@@ -29,6 +29,12 @@ public:
         Unseen(All.Map) {}
 
   void beginPass();
+  /// The bound that keeps any more from being run, if one does.
+  const Bound *exhausted() const {
+    return effort() > bounds::QuerySteps.Most  ? &bounds::QuerySteps
+           : Make.count() > bounds::Terms.Most ? &bounds::Terms
+                                               : nullptr;
+  }
   /// The cells of known objects that are the same field as \p Lost.
   llvm::ArrayRef<Cell *> peersOf(const Cell &Lost);
   void noteEntered(const Function &Code, Arguments Given, const Context &Call,

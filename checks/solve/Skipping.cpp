@@ -259,13 +259,21 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
         forget(Place, Target, IsElsewhere);
       if (!IsMissing)
         forgetCaptured(*Place.Place, Target);
+      if (const Type *Of = Place.Place->Holds;
+          Of && Of->Name.ends_with("insert_iterator") &&
+          !Target.is(Callee::Destructor))
+        for (const Referent Filled :
+             E.Memory.targets(E.Memory.ownValue(*Place.Place)))
+          forget(Filled, Target, IsElsewhere);
       if (!Target.is(Callee::Sealed | Callee::Destructor))
         noteKept(*Place.Place);
       if (IsElsewhere)
         escape(*Place.Place, 3);
     }
   }
-  if (Target.is(Callee::NoReturn)) {
+  // An assertion that cannot hold shows only that some value here is stale.
+  if (Target.is(Callee::NoReturn) &&
+      (F->BranchedFrom || !Target.Name.contains("assert"))) {
     E.Tell.refuses();
     Now = {};
   }

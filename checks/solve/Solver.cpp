@@ -133,18 +133,22 @@ const Solution &Solver::solve() {
   };
   unsigned Fruitless = 0;
   bool IsUnsettled = true;
-  W.StoppedBy = nullptr;
   for (unsigned Pass = 1; IsUnsettled; ++Pass) {
-    if (Pass > bounds::Passes.Most || Effort > bounds::Effort.Most) {
-      W.StoppedBy =
-          Pass > bounds::Passes.Most ? &bounds::Passes : &bounds::Effort;
+    // The next pass would make as many terms as the last.
+    W.StoppedBy = Pass > bounds::Passes.Most     ? &bounds::Passes
+                  : Effort > bounds::Effort.Most ? &bounds::Effort
+                  : W.Make.count() + LastTerms > bounds::Terms.Most
+                      ? &bounds::Terms
+                      : nullptr;
+    if (W.StoppedBy)
       break;
-    }
     const bool IsCostly = isCostly() && W.Pass + 1 >= PassesForLoops;
     const size_t ShownBefore = Shown(IsCostly), Learned = W.Learned,
                  Generation = Asked.generation(), Ran = W.Activations.size();
+    const size_t TermsBefore = W.Make.count();
     W.beginPass();
     runPass();
+    LastTerms = W.Make.count() - TermsBefore;
     resolveWaits(W);
     trackAwaited();
     trackLocks();

@@ -75,6 +75,7 @@ private:
   llvm::DenseSet<uint64_t> PoolFacts;
   /// The steps of all passes.
   uint64_t Effort = 0;
+  size_t LastTerms = 0;
   unsigned SizeRefinements = 0;
 };
 

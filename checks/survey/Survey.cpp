@@ -61,6 +61,11 @@ void Survey::findRoots(Program &Whole) {
   }
   std::vector<Function *> Roots = Mains;
   append_range(Roots, Entries);
+  // Whoever calls a method has made its object.
+  for (const Function *Entry : Entries)
+    if (Function *Makes =
+            Entry->owner() ? Hierarchy.constructorOf(*Entry->owner()) : nullptr)
+      Roots.push_back(Makes);
   for (Module *Home : Whole.modules())
     for (auto [Entry, Variable] : enumerate(Home->Facts.Globals))
       if (Variable.Initialiser &&

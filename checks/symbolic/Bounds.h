@@ -34,6 +34,8 @@ inline constexpr Bound CallDepth{200, "calls are nested too deeply to follow"},
     Activations{12'000, "there are too many threads and tasks to follow"},
     /// For all the threads and tasks of one query, in one pass.
     QuerySteps{30'000'000, "the threads and tasks are too long to follow"},
+    /// The terms of all its passes, which take most of a query's memory.
+    Terms{40'000'000, "the threads and tasks need too much memory to follow"},
     Alternatives{256, "a pointer has too many possible targets"},
     Writes{8192, "too many writes can end this wait"},
     /// For one query: the passes, and the steps after which none is begun.

@@ -44,6 +44,11 @@ Term Terms::compare(Node::Kind What, Term Value) {
 
 /// Whether a pointer or a text is \p Constant.
 Term Terms::compareToConstant(Term Value, Term Constant) {
+  // A string that is made from a buffer may have any text.
+  if (Value->isAnyOf(Node::Address, Node::String) &&
+      Constant->isAnyOf(Node::Address, Node::String) &&
+      Value->What != Constant->What)
+    return truth(unknown());
   if (Value->isConstant())
     return Value == Constant ? One : Zero;
   if (Value->is(Node::Select))

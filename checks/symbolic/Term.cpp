@@ -104,6 +104,9 @@ Term Terms::allocate(Node Shape) {
   }
   if (IsComputed)
     Passed &= ~(Node::HasAddress | Node::HasCondition);
+  // A number that a loop works on still comes of what it began with.
+  else if (Shape.is(Node::InRegister) && !(Passed & Node::HasAddress))
+    Passed &= Node::HasInherited;
   else if (Shape.isSymbol())
     Passed &= Node::HasAddress;
   Shape.Traits = Passed | ownTraits(Shape);

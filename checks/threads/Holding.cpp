@@ -20,6 +20,8 @@ void Holding::lock(Value Pointer, unsigned Options) {
     setLocksHeld(Now, locksHeld(Now) + 1);
   Now.Stamps[LockedAt] = Make.count();
   Cell *Mutex = E.Memory.onlyTarget(Pointer);
+  if (!Mutex)
+    Unidentified.insert(Pointer.Known);
   if (!Mutex || !Now.IsLive)
     return;
   Cell &Counted = countedFor(*Mutex, Options);
@@ -44,7 +46,8 @@ void Holding::unlock(Value Pointer, unsigned Options) {
   Now.Stamps[LockedAt] = Make.count();
   Cell *Mutex = E.Memory.onlyTarget(Pointer);
   Cell *Counted = Mutex ? &countedFor(*Mutex, Options) : nullptr;
-  if (!Counted || W.tallyIn(Now.PerThread, *Counted) == Make.Zero)
+  if (Counted ? W.tallyIn(Now.PerThread, *Counted) == Make.Zero
+              : !Unidentified.contains(Pointer.Known))
     Self.StrayUnlocks.push_back(W.tick());
   if (Counted)
     T.Waiting.count(*Counted, Make.One, Now);

@@ -36,6 +36,8 @@ private:
   bool holdsLease() const;
   void noteIfHandedOver(Value Given);
 
+  /// The pointers that it has locked, and that lead to no one mutex.
+  llvm::SmallPtrSet<Term, 2> Unidentified;
   /// Each count that it has taken from, and its tally before that.
   llvm::SmallDenseMap<const Cell *, Term, 2> Acquired;
   /// The calls that have made a choice, and when it last took from a count.

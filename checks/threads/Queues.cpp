@@ -341,11 +341,20 @@ void Queues::serveAlternatives(const Queue &Work, const Loop *Turn,
 /// A thread's loop that waits for a container to fill, and takes from it, is a
 /// worker even if it never calls what it takes.
 void Queues::turns(const Loop &Open) {
-  Cell *Source = tookFrom();
+  // What it takes after its item, as a connection, is for the item's sake.
+  const auto *First =
+      find_if(Removals, [&](auto Each) { return Each.first > Open.Began; });
+  Cell *Source = First == Removals.end() ? nullptr : First->second;
   if (!Source || Now.Stamps[TookAt] < Open.Began ||
-      Open.Code->Code != Op::Loop || Self.What != Activation::Thread ||
-      roleOf(*Source).Work || roleOf(*Source).HoldsNoWork ||
-      hasAddedTo(*Source))
+      Open.Code->Code != Op::Loop || Open.IsRetried ||
+      Self.What != Activation::Thread || roleOf(*Source).Work ||
+      roleOf(*Source).HoldsNoWork || hasAddedTo(*Source))
+    return;
+  // What only the takers put in are spares.
+  if (const Traffic &Log = W.trafficOf(*Source);
+      all_of(concat<const Write>(Log.Now, Log.Before),
+             [&](const Write &Each) { return Each.By == &Self; }) &&
+      !Log.Before.empty())
     return;
   const Cell &Size = W.child(*Source->Parent, W.Size);
   // A loop that goes round only when it finds nothing is the wait, and no more.
@@ -447,7 +456,11 @@ void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
 /// What a queued item points to is part of the item, unless it is a queue.
 void Queues::loadsThrough(Value Pointer, Value &Found, uint32_t Since) {
   const Trail *Outer = Pointer.mark(), *Inner = Found.mark();
-  if (!Outer || Outer == Inner || (Inner && Inner->What == Trail::Pinned) ||
+  // A task that queues its own item again leaves its pin on it.
+  const bool IsOwnPin = Inner && any_of(Self.Pins, [&](const auto &Each) {
+                          return Each.second.mark() == Inner;
+                        });
+  if (!Outer || Outer == Inner || IsOwnPin ||
       (Outer->What == Trail::Pinned && !isFetching(Now)))
     return;
   const bool IsQueue =
@@ -483,9 +496,14 @@ void Queues::wrote(Cell &Place, Value Given, Term, Term) {
 
 void Queues::willInsert(Cell &Elements, Cell &Added) {
   const Queue *Work = roleOf(Elements).Work;
+  // An item that queues itself again is periodic.
+  const bool IsItemsDoing =
+      Work && Self.On == Work && ItemDepth && E.CallDepth >= ItemDepth;
   if (cameFrom(Elements, Added) && !(Work && Work->HoldsClosures) &&
-      !isStillFed(Elements))
+      !IsItemsDoing && !isStillFed(Elements)) {
+    E.trace("puts back an item of", address(Elements));
     W.ruleOutAsQueue(Elements);
+  }
 }
 
 void Queues::inserted(Cell &Elements, Cell &Added) {

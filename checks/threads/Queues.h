@@ -57,7 +57,7 @@ private:
   /// The shared container that this path last took an element from.
   Cell *tookFrom() const { return Removals.lookup(Now.Stamps[TookAt]); }
 
-  llvm::SmallDenseMap<uint32_t, Cell *> Removals;
+  llvm::MapVector<uint32_t, Cell *> Removals;
   /// The last was of an item that it had looked for, and not of the next.
   bool TookChosen = false;
   /// The places that each line has found work in.

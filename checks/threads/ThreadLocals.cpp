@@ -146,6 +146,15 @@ bool ThreadLocals::canBothHold(const Path *Here, const Path *Extended) {
           }));
 }
 
+/// Whether \p Test compares a thread-local with an object that has a queue.
+static bool asksWhichThread(Term Test) {
+  return Test->is(Node::IsZero) &&
+         any_of(Linear((*Test)[0]).Parts, [](auto Part) {
+           return Part.first->is(Node::Address) &&
+                  roleOf(*Part.first->cell()).HoldsPool;
+         });
+}
+
 void ThreadLocals::uses(Value Used) {
   if (Self.What == Activation::Root)
     return;
@@ -155,7 +164,7 @@ void ThreadLocals::uses(Value Used) {
   unsigned Effort = 256;
   const Path *Here = Now.Assumed;
   auto Visit = [&](auto &Again, Term Part) -> void {
-    if (!Part->has(Node::HasInherited) || Effort == 0)
+    if (!Part->has(Node::HasInherited) || Effort == 0 || asksWhichThread(Part))
       return;
     --Effort;
     if (!Part->is(Node::Inherited)) {

@@ -66,9 +66,9 @@ static void ownGroup() {
     tbb::task_group group;
     group.run([&] {
       group.wait();
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'arena' (2 threads) waits for the whole pool, itself included [pool-nested-wait]
     });
     group.wait();
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'arena' (2 threads) waits for the whole pool, itself included [pool-nested-wait]
   });
 }
 

@@ -54,8 +54,14 @@ models:
     do: if (unknown()) throw; return unknown(arg0)
   - calls: [std::rethrow_exception]
     do: throw
-  - calls: [malloc, calloc, std::malloc, std::calloc, operator new]
+  - calls: [malloc, calloc, std::malloc, std::calloc, operator new, "std::{allocator,__new_allocator,allocator_traits}::allocate"]
     do: return new()
+  - calls: [std::allocator_traits::construct]
+    do: if (argc() == 3) construct(*arg1, arg2)
+  - calls: [std::allocator_traits::destroy]
+    do: destroy(*arg1)
+  - calls: ["std::{allocator,__new_allocator,allocator_traits}::deallocate"]
+    do: return
   - calls: [sysconf, get_nprocs]
     do: return cores()
 
