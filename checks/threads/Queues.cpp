@@ -342,9 +342,10 @@ void Queues::serveAlternatives(const Queue &Work, const Loop *Turn,
 /// worker even if it never calls what it takes.
 void Queues::turns(const Loop &Open) {
   // What it takes after its item, as a connection, is for the item's sake.
-  const auto *First =
-      find_if(Removals, [&](auto Each) { return Each.first > Open.Began; });
-  Cell *Source = First == Removals.end() ? nullptr : First->second;
+  Removal First = Removals.lookup(Now.Stamps[TookAt]);
+  while (First.Previous > Open.Began)
+    First = Removals.lookup(First.Previous);
+  Cell *Source = First.From;
   if (!Source || Now.Stamps[TookAt] < Open.Began ||
       Open.Code->Code != Op::Loop || Open.IsRetried ||
       Self.What != Activation::Thread || roleOf(*Source).Work ||
@@ -449,7 +450,8 @@ void Queues::removes(Cell &Elements, Value Taken, Cell::End At) {
     Elements.Ends |= At;
   }
   countRuns(Elements);
-  Removals[Now.Stamps[TookAt] = W.tick()] = &Elements;
+  const uint32_t Previous = std::exchange(Now.Stamps[TookAt], W.tick());
+  Removals[Now.Stamps[TookAt]] = {&Elements, Previous};
   TookChosen = At == Cell::Emptied;
 }
 

@@ -55,9 +55,14 @@ private:
 
   void addConsumer(Queue &From, const Loop *Turn, const Context &Taken);
   /// The shared container that this path last took an element from.
-  Cell *tookFrom() const { return Removals.lookup(Now.Stamps[TookAt]); }
+  Cell *tookFrom() const { return Removals.lookup(Now.Stamps[TookAt]).From; }
 
-  llvm::MapVector<uint32_t, Cell *> Removals;
+  struct Removal {
+    Cell *From = nullptr;
+    /// The time of the one before it on its path.
+    uint32_t Previous = 0;
+  };
+  llvm::SmallDenseMap<uint32_t, Removal> Removals;
   /// The last was of an item that it had looked for, and not of the next.
   bool TookChosen = false;
   /// The places that each line has found work in.

@@ -79,6 +79,10 @@ class Finder : public RecursiveASTVisitor<Finder> {
 public:
   Finder(ASTContext &Context, HeaderSearch &Headers)
       : Sources(Context.getSourceManager()), Headers(Headers), FileOf(Sources) {
+    for (unsigned Each = 0; Each < Sources.local_sloc_entry_size(); ++Each)
+      if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Each);
+          Entry.isFile())
+        ++Readings[&Entry.getFile().getContentCache()];
   }
 
   Lookups Result;
@@ -193,13 +197,15 @@ private:
            });
   }
 
-  /// A file with no guard may be read many times, each as part of its includer.
+  /// A file that is read many times is each time a part of its includer.
   Hash userAt(SourceLocation Loc) {
     while (Loc.isValid()) {
       const FileID File = Sources.getFileID(Sources.getExpansionLoc(Loc));
       const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
       const SourceLocation Includer = Sources.getIncludeLoc(File);
-      if (!Entry || !FileOf(Includer) || isGuarded(Headers, *Entry))
+      if (!Entry || !FileOf(Includer) || isGuarded(Headers, *Entry) ||
+          Readings.lookup(
+              &Sources.getSLocEntry(File).getFile().getContentCache()) == 1)
         break;
       Loc = Includer;
     }
@@ -340,6 +346,7 @@ private:
   const SourceManager &Sources;
   HeaderSearch &Headers;
   FileNamer FileOf;
+  llvm::DenseMap<const SrcMgr::ContentCache *, unsigned> Readings;
   const DeclContext *Within = nullptr;
   SourceLocation Elaborated;
   llvm::DenseSet<std::tuple<Hash, const DeclContext *, const Decl *>> Noted;
