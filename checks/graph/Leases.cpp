@@ -132,7 +132,8 @@ private:
     // A count of what is lent says it all; a list of spares then adds nothing.
     const auto *Lent =
         find_if(Pool.Counts, [&](const ResourcePool::Count &Each) {
-          return Each.Place->Field != W.Size && isReleased(Each);
+          return (Each.Place->Field != W.Size || Each.Direction < 0) &&
+                 isReleased(Each);
         });
     if (Lent != Pool.Counts.end())
       Pool.Counts = {ResourcePool::Count(*Lent)};

@@ -44,12 +44,17 @@ distinctReleases(const Wait &Waited, const Condition &Awaited) {
   return Kept;
 }
 
+/// A queue with room for this many has its limit only as a last resort.
+constexpr int64_t Unlimited = 1'000'000;
+
 /// Whether a bounded channel holds all that is ever put in it.
 static bool hasRoomForAll(const TaskGraph &Graph, const Condition &Awaited) {
   Terms &Make = Graph.Make;
   Term Room = Awaited.Direction < 0 ? Graph.headroomOf(Awaited, -1) : nullptr;
   if (!Room || Awaited.cell().Field != Graph.W.Size)
     return false;
+  if (boundsOf(Graph.sizeOf({Room}).Count).Low >= Unlimited)
+    return true;
   Term Put = Make.Zero;
   for (const Write &Each : Graph.W.writesTo(Awaited.cell()))
     if (isStep(Each, 1))
@@ -58,6 +63,27 @@ static bool hasRoomForAll(const TaskGraph &Graph, const Condition &Awaited) {
   return isAtLeast(
       Make, Graph.sizeOf({Make.add(Room, atStart(Make, Awaited.Read))}).Count,
       Put);
+}
+
+/// Whether a count is free at first, and each task that makes it busy goes on
+/// to free it with no help, as a reader or a writer does.
+static bool isOnlyBorrowed(const TaskGraph &Graph, const Condition &Awaited) {
+  if (!Awaited.cell().IsCounter || Awaited.cell().Field == Graph.W.Size ||
+      atStart(Graph.Make, Awaited.Test) != Graph.Make.Zero)
+    return false;
+  DenseMap<const Activation *, uint32_t> LastRelease;
+  for (const Write *Each : Awaited.Releases)
+    LastRelease[Each->By] = Each->Time;
+  const SmallPtrSet<const Write *, 16> Releases(from_range, Awaited.Releases);
+  bool IsSetBusy = false;
+  for (const Write &Each : Graph.W.writesTo(Awaited.cell())) {
+    if (Each.Step || Releases.contains(&Each))
+      continue;
+    if (!Each.By->Children.empty() || LastRelease.lookup(Each.By) < Each.Time)
+      return false;
+    IsSetBusy = true;
+  }
+  return IsSetBusy;
 }
 
 namespace {
@@ -219,8 +245,7 @@ private:
     Term Whole = Make.add(Room, atStart(Make, Awaited.Read),
                           Awaited.Direction > 0 ? 0 : 1);
     Term Limit = Graph.sizeOf({Whole}).Count;
-    // The largest number of its type stands for no limit.
-    if (boundsOf(Limit).Low >= LargestNumber - 1)
+    if (boundsOf(Limit).Low >= Unlimited)
       return false;
     Term Holds = CountsRunning ? Limit : Make.add(Limit, Pool.Threads.Count);
     return !isAtLeast(Make, Holds, Graph.mostOutstanding(Pool)) &&
@@ -250,7 +275,8 @@ private:
     if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);
     const bool Takes = stepAfter(W, Waited, Awaited);
-    if (Takes && hasRoomForAll(Graph, Awaited))
+    if (Takes ? hasRoomForAll(Graph, Awaited)
+              : !Held && isOnlyBorrowed(Graph, Awaited))
       return CanEnd;
     for (const Write *Release : Awaited.Releases)
       if (mayBeDealtToWaiter(*Release->By, Waited))
@@ -294,18 +320,15 @@ private:
     // A count of users has nothing from one that has not begun.
     const auto CountsItself = [&](const Write &Each) {
       return Each.By == &Other && Each.Time < Release.Time &&
-             (Release.Step ? isStep(Each, -signOf(Release.Step))
-                           : Awaited.cell().IsCounter && !Each.Step &&
-                                 !is_contained(Awaited.Releases, &Each) &&
-                                 atStart(Make, Awaited.Test) == Make.Zero);
+             isStep(Each, -signOf(Release.Step));
     };
     const Event Point{Release.Site, Release.Time, Release.Assumed};
     if (Held && Release.Step && isPastLockWhenCounted(Release, Awaited))
       return CanEnd;
-    if (!stepAfter(W, Waited, Awaited) &&
+    if (Release.Step && !stepAfter(W, Waited, Awaited) &&
         !(Held && contender(Graph, Other, Point, *Open.front(), *Held)) &&
-        ((Release.Step && isInDestructor(Release.Site) &&
-          !Other.descendsFrom(Waited.By) && !Awaited.cell().Root->Maker) ||
+        ((isInDestructor(Release.Site) && !Other.descendsFrom(Waited.By) &&
+          !Awaited.cell().Root->Maker) ||
          (Other.Children.empty() &&
           any_of(W.writesTo(Awaited.cell()), CountsItself))))
       return CanEnd;
@@ -340,7 +363,8 @@ private:
     const bool IsOnThisPath = !Graph.areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
       return !takesTurn(Waited, Awaited) &&
-                     countsTheWaiter(Waited, Awaited, Own)
+                     (countsTheWaiter(Waited, Awaited, Own) ||
+                      awaitsIdlePool(Waited, Awaited))
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
     // Only a worker that is free takes from the queue that it waits to see
@@ -373,6 +397,26 @@ private:
                   commonPrefix(Each.Assumed, Waited.Assumed) == Each.Assumed;
          }));
     return IsInsteadOfQueuing || IsUndone ? noSay(Awaited.NeedsAll) : CanEnd;
+  }
+
+  /// Whether only the last one out ends the wait: each release follows a test
+  /// that a count is zero, and the waiter is in that count until after its
+  /// wait.
+  bool awaitsIdlePool(const Wait &Waited, const Condition &Awaited) const {
+    const auto CountsWaiter = [&](Term Fact) {
+      if (!Fact->is(Node::IsZero) || !(*Fact)[0]->is(Node::Shared))
+        return false;
+      int Before = 0, After = 0;
+      for (const Write &Each : W.writesTo(*(*Fact)[0]->cell()))
+        if (Each.By == Waited.By && Each.Step)
+          (Each.Time < Waited.Time ? Before : After) += signOf(Each.Step);
+      return Before > 0 && After < 0;
+    };
+    return Waited.By->On && all_of(Awaited.Releases, [&](const Write *Release) {
+             return any_of(
+                 factsSince(Release->Assumed, Release->By->Submitted.Assumed),
+                 CountsWaiter);
+           });
   }
 
   /// Whether the awaited count needs the step \p Own, which the waiter takes

@@ -171,6 +171,10 @@ static bool isBatch(const Activation &Task, const Cell &Place) {
       TestsCount |= Read->is(Node::Inherited) && Read->cell()->IsCounter &&
                     variableOf(*Read->cell()) == variableOf(Place);
     });
+    // It may be added up in a local.
+    forEachSymbol(Fact, [&](Term Read) {
+      TestsCount |= Read->is(Node::Carried) && Read->has(Node::HasInherited);
+    });
     return TestsCount && !testsOnlyPresence(Fact);
   };
   return any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),

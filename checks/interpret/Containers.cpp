@@ -50,6 +50,16 @@ Value Containers::items(Cell &Container, const Trail *From) {
     return {Make.list(arrayItems(Container)), From};
   Value Found = E.Memory.load(address(W.child(Container, W.Elements), From));
   Found.Known = here(Found.Known);
+  // An earlier turn may have left a future for this one to wait for.
+  for (const Loop *Open : E.OpenLoops)
+    if (const auto Left =
+            Open->Where->Facts->Added.find(&W.child(Container, W.Elements));
+        Left != Open->Where->Facts->Added.end() &&
+        itemsOf(Found.Known).empty() && Container.Root->Birth < Open->Began)
+      for (Term Element : Left->second)
+        Found.Known = Make.list(
+            {Found.Known,
+             Make.repeat(Make.unknownOf(Open->Where, Node::Repeats), Element)});
   for (Cell *Slot : to_vector<4>(Container.Children))
     if (Slot->isKeyedSlot())
       Found.Known = Make.list(

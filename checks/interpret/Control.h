@@ -24,6 +24,7 @@ public:
 private:
   Value compute(const Instruction &Step);
   Value arithmetic(facts::Op Code, Value Left, Value Right);
+  Value compareUnsigned(facts::Op Code, Value Left, Value Right);
 };
 
 class Branches : Component<Heap> {

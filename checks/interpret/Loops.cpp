@@ -176,6 +176,14 @@ void Loops::findChanges(Loop &Turn) {
     if (Settled(Place, Head).Known == Back.Known || Turn.isCarried(Head.Known))
       return;
     Turn.Changes.push_back({&Place, 0, Head, Head, Back});
+    if (Place.Field == W.Elements && Place.Root->Maker == &Self)
+      for (Term Item : itemsOf(Back.Known))
+        if (Term Element = elementOf(Item);
+            Element->is(Node::Address) &&
+            Element->cell()->Root->Birth > Turn.Began &&
+            E.Ask.matters(Element->cell()->Holds) &&
+            !hasOwnFields(Element->cell()->Holds))
+          Facts.Added[&Place].insert(Element);
     if (Place.IsTally)
       Facts.Steps[&Place] = Make.subtract(Back.Known, Head.Known);
     else if (!Place.isThreadLocal() && Place.Field != W.Elements &&
@@ -274,7 +282,11 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
       Last.Known = Turn.IsRetried ? Last.Known : Make.unknown();
     } else if (Last.Known == Head && IsAtTest && !IsTested &&
                !(Step && Turn.isInvariant(Step) && Turn.isCarried(Head))) {
-      Last = E.Branches.join(Enters, Each.Back, Each.Entry);
+      // A shared test that has failed at last may have held before.
+      const bool IsUntold = Each.Place && Each.Place->isThreadLocal() &&
+                            Enters->has(Node::HasShared);
+      Last = E.Branches.join(IsUntold ? Make.truth(Make.unknown()) : Enters,
+                             Each.Back, Each.Entry);
     } else if (Last.Known == Head && !Turn.isCarried(Head)) {
       Last = E.Branches.join(Make.truth(Make.unknown()), Each.Back, Last);
     }

@@ -49,6 +49,8 @@ Value Containers::lookUp(Cell &Container, Value Map, Value Key, bool Creates,
   const auto Types =
       Container.Holds ? Container.Holds->arguments() : SmallVector<Type *, 2>{};
   Type *Mapped = Types.size() > 1 ? Types[1] : nullptr;
+  if (!Container.isThreadLocal())
+    E.use(Key);
   Term Wanted = here(Make.settle(Key.Known));
   const bool IsEnumerator = Wanted->is(Node::Integer) && !Types.empty() &&
                             Types[0]->isScalar() && Types[0]->Facts->Name;

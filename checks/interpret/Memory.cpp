@@ -169,6 +169,13 @@ Value Memory::load(Value Pointer) {
                    : !Only->Parent && Only->Root->Kind == Object::Opaque &&
                          !F->Code->IsModel))
     Found.Known = unknown();
+  else if (Only && Only->IsSummary && !Only->isNamedField() &&
+           !F->Code->IsModel && Only->Holds &&
+           Only->Holds->is(facts::TypeKind::Scalar) &&
+           !Found.Known->isConstant() &&
+           !Found.Known->has(Node::HasShared | Node::HasInherited |
+                             Node::HasAddress))
+    Found.Known = Make.fresh(Node::Derived, &site(), {Found.Known});
   // A handle to itself came the way that the object did.
   if (Found.Known == Pointer.Known)
     Found.From = Pointer.From;
@@ -253,6 +260,8 @@ void Memory::write(Referent To, Value Given, Term Step) {
     for (Term Part : Given.Known->Operands)
       if (Part->is(Node::Shared) && Part->cell() == &Place)
         Step = Make.subtract(Given.Known, Part);
+  if (Step == Make.Zero)
+    return;
   const bool IsWeak =
       To.Gate != Make.One || Place.IsSummary || Place.Root->IsMany;
   const Value Old = Step || IsWeak ? ownValue(Place) : Value{};

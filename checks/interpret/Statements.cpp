@@ -167,6 +167,15 @@ Value Statements::arithmetic(Op Code, Value Left, Value Right) {
   }
 }
 
+Value Statements::compareUnsigned(Op Code, Value Left, Value Right) {
+  if ((Code == Op::Less ? Right : Left).Known == Make.Zero)
+    return {Make.integer(Code != Op::Less)};
+  for (Value *Each : {&Left, &Right})
+    if (Each->Known->is(Node::Integer) && Each->Known->Number < 0)
+      Each->Known = Make.integer(LargestNumber);
+  return arithmetic(Code, Left, Right);
+}
+
 /// Runs an instruction that has no children, and gives its result.
 Value Statements::compute(const Instruction &Step) {
   Module &Home = *F->Code->Home;
@@ -249,6 +258,8 @@ Value Statements::compute(const Instruction &Step) {
     return E.Memory.field(Owner, Member.Id, Member.Holds);
   }
   case Op::Element:
+    if (!F->Code->IsModel)
+      E.use(operand(Step, 1));
     return E.Containers.offset(operand(Step, 0), operand(Step, 1));
   case Op::ListElement:
     return E.Containers.listElement(Step);
@@ -282,11 +293,8 @@ Value Statements::compute(const Instruction &Step) {
     return E.Primitives.runPrimitive(Step);
   case Op::Less:
   case Op::LessEqual:
-    // No unsigned number is below 0.
-    if (const bool IsStrict = Step.Code == Op::Less;
-        Step.Flags & Instruction::Unsigned &&
-        operand(Step, IsStrict).Known == Make.Zero)
-      return {Make.integer(!IsStrict)};
+    if (Step.Flags & Instruction::Unsigned)
+      return compareUnsigned(Step.Code, operand(Step, 0), operand(Step, 1));
     [[fallthrough]];
   default:
     return arithmetic(Step.Code, operand(Step, 0), operand(Step, 1));

@@ -132,6 +132,17 @@ findIntruder(const TaskGraph &Graph, const Activation &Waiter,
   return {};
 }
 
+/// Whether \p Task steps a count in the same variable as \p Place, as each task
+/// does from wherever it finds it in a stack or a list of spares.
+static bool isStepped(const Activation &Task, const Cell &Place) {
+  return any_of(eventsOf(Task, ThreadLocalEvent::Written),
+                [&](const ThreadLocalEvent &Each) {
+                  return variableOf(*Each.Place) == variableOf(Place) &&
+                         Each.Place->Parent &&
+                         Each.Site->At->Code == facts::Op::Update;
+                });
+}
+
 static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
                              DenseSet<const Object *> &Reported,
                              Verdicts &Out) {
@@ -139,7 +150,9 @@ static void checkOverwritten(const Evidence &Known, const Activation &Waiter,
   for (const ThreadLocalEvent &Reread :
        eventsOf(Waiter, ThreadLocalEvent::Reread)) {
     const Cell &Place = *Reread.Place;
-    if (Reported.contains(variableOf(Place)) || isPerThread(Known.Graph, Place))
+
+    if (Reported.contains(variableOf(Place)) ||
+        isPerThread(Known.Graph, Place) || isStepped(Waiter, Place))
       continue;
     auto [Intruder, Helped] = findIntruder(Known.Graph, Waiter, Reread);
     if (!Intruder)

@@ -84,11 +84,15 @@ public:
   Value skip(Function &Target, Value Result, Value This, Arguments Given);
 
 private:
-  void forget(Referent To, const Function &By, bool IsExternal);
+  void forget(Referent To, const Function &By, bool IsExternal,
+              bool IsWhole = false);
+  bool mayReplace(const Function &Target, const Argument &Given,
+                  const Cell &Record) const;
   Value defaultOf(const Function &Target, Arguments Given);
   void throwIfExpected(const Function &Target);
   void noteKept(Cell &Given);
   void forgetCaptured(Cell &Closure, const Function &By);
+  void forgetViewed(Cell &Given, const Function &By);
   void escape(Cell &Place, unsigned Depth);
   void callBack(Function &Library, Arguments Given);
   /// When unseen code last had the chance to change \p Within; 0 if never.

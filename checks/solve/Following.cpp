@@ -323,8 +323,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   if (isFetching(Now) && This.mark() && This.mark()->What == Trail::Pinned &&
       !Target.isGeneric() &&
       !Target.is(Callee::Constructor | Callee::Destructor) &&
-      (All.Map.mayWait(Target) || All.Map.mayUseThreadLocal(Target)) &&
-      T.Worker->Way.contains(F->At))
+      (All.Map.mayWait(Target) || All.Map.mayUseThreadLocal(Target)))
     T.Queuing.isQueuedWork(This, /*IsClosure=*/false);
   const bool HasTime = W.Steps < E.LastStep;
   if (Target.is(Callee::Constructor) && !needs(Target) &&

@@ -115,6 +115,7 @@ void Havoc::reads(Cell &Place, Value &Own) {
         !Part.Holds->has(facts::Type::TrivialCopy) &&
         W.Asked.isCarrier(Part.Holds))
       return;
+
     const uint32_t Time = lastChange(Within, Place);
     if (Time <= Since)
       return;

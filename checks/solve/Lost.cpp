@@ -245,6 +245,9 @@ Value Lost::callUnknownCallable(Value Callable, Arguments Given) {
   if (!Caller.At || Caller.Code->IsModel || Callable.Known == Make.Zero ||
       !Now.IsLive)
     return {unknown()};
+  for (const Argument &Each : Given)
+    E.use(Each.How == facts::Passing::Value ? Each.Given
+                                            : E.Memory.ownValueAt(Each.Given));
   const auto &Indirect = All.Map.Callables.calls();
   const auto *Found = Indirect.find(Caller.At);
   if (Found == Indirect.end())

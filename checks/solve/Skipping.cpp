@@ -22,13 +22,14 @@ static bool overwrites(const Function &Called) {
 
 /// Makes what \p To holds unknown. A number remembers what it was, which is how
 /// a default survives the reading of a configuration file.
-void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
+void Havoc::forget(Referent To, const Function &By, bool IsExternal,
+                   bool IsWhole) {
   Cell &Place = *To.Place;
   ++W.Steps;
   const bool IsLibrarys = By.is(Callee::Sealed);
   // The survey knows which fields a function with a body writes.
   if (hasOwnFields(Place.Holds)) {
-    if (IsLibrarys || (By.Body && !By.is(Callee::Constructor)))
+    if (!IsWhole && (IsLibrarys || (By.Body && !By.is(Callee::Constructor))))
       return;
     if (Place.Root->StartsAsZero)
       for (const Field Each : Place.Holds->fields())
@@ -67,7 +68,7 @@ void Havoc::forget(Referent To, const Function &By, bool IsExternal) {
   for (Cell *Part : to_vector<8>(Place.Children))
     if (Part->isNamedField() || Place.Extent || Part->Field == W.Size ||
         Part->Field == W.Elements || (!By.Body && !IsLibrarys))
-      forget({Part, To.Gate}, By, IsExternal);
+      forget({Part, To.Gate}, By, IsExternal, IsWhole);
 }
 
 /// A closure that is called out of view writes what it captured by reference.
@@ -79,6 +80,28 @@ void Havoc::forgetCaptured(Cell &Closure, const Function &By) {
         Held->is(Node::Address) &&
         Held->cell()->Root->Kind == Object::Automatic)
       forget({Held->cell(), Make.One}, By, /*IsExternal=*/false);
+}
+
+/// A view, or a plain record for code with no source, leads on to more that
+/// the call may write.
+void Havoc::forgetViewed(Cell &Given, const Function &By) {
+  const Type *Of = Given.Holds;
+  if (!Of || By.is(Callee::Destructor))
+    return;
+  if (Of->has(facts::Type::Sealed)
+          ? Of->Name.ends_with("insert_iterator") ||
+                ((Of->IsReference || Of->Name == "std::span") &&
+                 !By.is(Callee::Sealed))
+          : Given.Parent && Of->is(facts::TypeKind::Pointer) &&
+                !isCallable(Of)) {
+    for (const Referent Viewed : E.Memory.targets(E.Memory.ownValue(Given)))
+      if (!hasOwnFields(Viewed.Place->Holds))
+        forget(Viewed, By, /*IsExternal=*/false);
+  } else if (!By.Body && !By.is(Callee::Sealed) &&
+             Of->has(facts::Type::TrivialCopy)) {
+    for (Cell *Part : to_vector<8>(Given.Children))
+      forgetViewed(*Part, By);
+  }
 }
 
 /// Code that is given a shared pointer, or can make one, may keep a copy.
@@ -210,6 +233,20 @@ static bool isUserData(const Argument &Given, const Cell &Object) {
          !Object.Holds->has(facts::Type::TrivialCopy);
 }
 
+/// Whether \p Target may write all of a plain record at once, as bytes or by
+/// assignment, and not field by field.
+bool Havoc::mayReplace(const Function &Target, const Argument &Given,
+                       const Cell &Record) const {
+  if (!hasOwnFields(Record.Holds) || W.Asked.isCarrier(Record.Holds))
+    return false;
+  if (Given.Of && Given.Of->is(facts::TypeKind::Pointer) &&
+      !hasOwnFields(Given.Of->element()))
+    return Record.Holds->has(facts::Type::TrivialCopy);
+  const CallGraph::Set *Changers =
+      Target.Body ? All.Map.Writes.changersOf(Record.Holds) : nullptr;
+  return Changers && Changers->test(All.Map.Calls[Target]);
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
   throwIfExpected(Target);
@@ -256,15 +293,11 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
         E.Tell.usesObject(*Place.Place);
       if (MayWrite && !Target.is(Callee::Destructor) &&
           !isUserData(Each, *Place.Place))
-        forget(Place, Target, IsElsewhere);
+        forget(Place, Target, IsElsewhere,
+               mayReplace(Target, Each, *Place.Place));
       if (!IsMissing)
         forgetCaptured(*Place.Place, Target);
-      if (const Type *Of = Place.Place->Holds;
-          Of && Of->Name.ends_with("insert_iterator") &&
-          !Target.is(Callee::Destructor))
-        for (const Referent Filled :
-             E.Memory.targets(E.Memory.ownValue(*Place.Place)))
-          forget(Filled, Target, IsElsewhere);
+      forgetViewed(*Place.Place, Target);
       if (!Target.is(Callee::Sealed | Callee::Destructor))
         noteKept(*Place.Place);
       if (IsElsewhere)

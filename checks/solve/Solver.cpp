@@ -55,6 +55,7 @@ Solver::Solver(Session &Shared, Problem Given)
     };
     return Rank(Left) > Rank(Right);
   });
+  Entries.insert(Entries.begin(), All.Map.SetUps.begin(), All.Map.SetUps.end());
 }
 
 /// Adds what this pass shows the rules to all that earlier ones have. Lines and

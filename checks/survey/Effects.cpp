@@ -78,10 +78,17 @@ void Effects::forEachWrite(
     const Addresses::Place Place = Places[Given];
     const bool MayWrite = Wanted.How == Passing::Reference ||
                           (Wanted.How == Passing::Value &&
-                           !isa_and_present<const Type *>(Place.In));
+                           (!isa_and_present<const Type *>(Place.In) ||
+                            (Place.IsArgument && hasOwnFields(Place.Holds) &&
+                             Place.Holds->has(facts::Type::TrivialCopy))));
     if (MayWrite && !(IsRead && hasOwnFields(Place.Holds)))
       Write(Given);
   }
+  if (Called->Name.contains("scanf"))
+    for (const Operand Given :
+         drop_begin(Operands,
+                    std::min(Operands.size(), 2 + Called->parameters().size())))
+      Write(Given);
 }
 
 /// \p Parts has the registers that lead into each variable.
@@ -116,7 +123,8 @@ void Effects::scan(Function &Code) {
     noteVariables(Code, Step, Parts);
     forEachWrite(Code, Places, Step, [&](Addresses::Place To, bool IsFirst) {
       // The solver sees for itself what a call is given.
-      if (To.IsLocal || (To.IsArgument && !isFlag(To.Holds)))
+      if (To.IsLocal ||
+          (To.IsArgument && !isFlag(To.Holds) && !hasOwnFields(To.Holds)))
         return;
       auto &List = IsFirst ? ByRegion[To.In].Builders : ByRegion[To.In].Writers;
       if (List.empty() || List.back() != Own)

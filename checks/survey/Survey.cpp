@@ -29,6 +29,7 @@ Survey::Survey(Program &Whole)
   for (const Global *Variable : TaskState)
     for (const CallGraph::Vertex User : Writes.usersOf(*Variable))
       Calls.addReaching(PerThread, User, CallGraph::Calls);
+  findSetUps();
   findChannels();
   findGroups();
 }
@@ -75,6 +76,22 @@ void Survey::findRoots(Program &Whole) {
         Roots.push_back(Home->function(Variable.Initialiser));
       }
   Live = Calls.reachedFrom(Roots, CallGraph::Makes);
+}
+
+void Survey::findSetUps() {
+  CallGraph::Set Starting(Calls.size());
+  for (const StartSite &Each : Starts)
+    if (Each.IsThread)
+      Calls.addReaching(Starting, Calls[*Each.In], CallGraph::Calls);
+  for (const Function *Main : Mains)
+    for (const auto [Called, How] : Calls.callees(Calls[*Main]))
+      if (Function *Code = Calls.functionAt(Called);
+          Code && How == CallGraph::Calls && Starting.test(Called) &&
+          Code->Home != Main->Home &&
+          !Code->is(Callee::Method | Callee::Constructor) &&
+          isVisibleOutside(*Code, Hierarchy) && !mayWait(*Code) &&
+          !is_contained(SetUps, Code))
+        SetUps.push_back(Code);
 }
 
 void Survey::addWrapper(CallGraph::Vertex Caller, unsigned Depth) {

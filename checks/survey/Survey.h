@@ -86,6 +86,9 @@ public:
   std::vector<Function *> Mains;
   /// What code outside the program can name, and no main leads to.
   std::vector<Function *> Entries;
+  /// What a main calls in another file to start threads that stay, as any other
+  /// user of that library would have to.
+  std::vector<Function *> SetUps;
   /// What only code with no source can call: it is made, and never called.
   std::vector<Function *> Callbacks;
   /// The variables that are initialised before main.
@@ -96,6 +99,7 @@ private:
   void findRoots(Program &Whole);
   void scanLibraryCalls(CallGraph::Vertex Caller);
   void addWrapper(CallGraph::Vertex Caller, unsigned Depth);
+  void findSetUps();
   void findChannels();
   void findGroups();
   void climb(CodePoint Call, const Type *Item,

@@ -41,6 +41,19 @@ private:
     return Given.What == Operand::Register ? Sources.lookup(Given.Value) : None;
   }
 
+  /// Whether storing 0 is no reset, because it begins as another number.
+  bool startsSet() const {
+    const Function *Start =
+        Variable.Home->function(Variable.Facts->Initialiser);
+    return Start && Start->Body &&
+           any_of(Start->instructions(), [&](const Instruction &Step) {
+             const auto Operands =
+                 Step.Operands.of(Start->Home->Facts.Operands);
+             return Step.Code == Op::Store &&
+                    Operands[1].What == Operand::Integer && Operands[1].Value;
+           });
+  }
+
   /// Finds the branches on what a scalar thread-local holds.
   void noteTest(const Instruction &Step, ArrayRef<Operand> Operands) {
     Source Found = None;
@@ -75,7 +88,8 @@ private:
     if (Step.Code == Op::Store && IsIt(Operands[0]))
       return Step.Flags & Instruction::Initialise
                  ? Operands[1].What == Operand::Register
-                 : Operands[1].What != Operand::Integer || Operands[1].Value;
+                 : Operands[1].What != Operand::Integer || Operands[1].Value ||
+                       startsSet();
     // Text that is handed out is read, as a rule.
     const Type *Holds = Variable.Home->type(Variable.Facts->Type);
     return Step.Code != Op::Update &&

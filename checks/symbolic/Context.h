@@ -12,6 +12,7 @@
 
 #include "symbolic/Path.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pooltidy {
 
@@ -27,6 +28,8 @@ struct LoopFacts {
   llvm::MapVector<Cell *, Term> Changes;
   /// The same for the registers that hold pointers.
   llvm::SmallDenseMap<facts::Index, Term, 2> Pointers;
+  /// The elements that an iteration leaves in each container, if they matter.
+  llvm::SmallDenseMap<const Cell *, llvm::SmallSetVector<Term, 1>, 1> Added;
   /// What an iteration adds to each tally.
   llvm::SmallDenseMap<const Cell *, Term, 2> Steps;
   /// The symbols for the numbers that an iteration may raise and never lowers.

@@ -164,7 +164,11 @@ Term Terms::fresh(Node::Kind What, Topic Subject, ArrayRef<Term> Operands) {
 
 Term Terms::make(Node::Kind What, ArrayRef<Term> Operands, int64_t Number) {
   Term Made = intern({.What = What, .Number = Number, .Operands = Operands});
-  return Made->Size > LargestTerm &&
+  // Blurring would hide that a thread-local may still be as it was found, and
+  // few terms tell of one.
+  const unsigned Largest =
+      LargestTerm * (Made->has(Node::HasInherited) ? 8 : 1);
+  return Made->Size > Largest &&
                  !Made->isAnyOf(Node::Choice, Node::List, Node::Repeat)
              ? blur(Made)
              : Made;

@@ -12,6 +12,17 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// As forEachSymbol, and also what a mask or the like is applied to.
+static void forEachInput(Term Whole, function_ref<void(Term)> Visit) {
+  forEachSymbol(Whole, [&](Term Symbol) {
+    if (!Symbol->is(Node::Derived) || !Symbol->is(Node::Fresh))
+      return Visit(Symbol);
+    for (Term Operand : Symbol->Operands)
+      if (Operand->is(Node::Shared))
+        Visit(Operand);
+  });
+}
+
 namespace {
 
 class Resolver {
@@ -89,7 +100,7 @@ private:
         addConditions(Waited, IsDenied ? Make.negate(Part) : Part);
       return;
     }
-    forEachSymbol(Test, [&](Term Read) {
+    forEachInput(Test, [&](Term Read) {
       if (!Read->is(Node::Shared) || Read->Id < Waited.FirstTerm ||
           any_of(
               Waited.Conditions,

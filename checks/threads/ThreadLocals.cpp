@@ -197,11 +197,18 @@ void ThreadLocals::useObject(Cell &Place, unsigned Depth) {
     useObject(*Part, Depth);
   // What the task has put in a container goes where the container does.
   constexpr unsigned Deepest = 2;
-  if (Held && Place.Field == W.Elements && Depth < Deepest)
-    for (Term Item : itemsOf(Held.Known))
-      if (Term Element = elementOf(Item);
-          Element->is(Node::Address) && Element->cell()->Root->Maker == &Self)
-        useObject(*Element->cell(), Depth + 1);
+  if (!Held || Place.Field != W.Elements || Depth == Deepest)
+    return;
+  SmallPtrSet<Term, 8> Seen;
+  forEachAlternative(Held.Known, [&](Term List) {
+    for (Term Item : itemsOf(List))
+      forEachAlternative(elementOf(Item), [&](Term Element) {
+        if (Element->is(Node::Address) &&
+            Element->cell()->Root->Maker == &Self &&
+            Seen.insert(Element).second)
+          useObject(*Element->cell(), Depth + 1);
+      });
+  });
 }
 
 void ThreadLocals::noteExit() {

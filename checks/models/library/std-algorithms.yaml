@@ -78,9 +78,9 @@ models:
   - calls: ["std::{shuffle,random_shuffle,sample}", "std::ranges::__{shuffle,sample,reverse,rotate}{,_fn,::__fn}::operator()"]
     do: ""
   - calls: [std::erase_if]
-    do: show_elements(&arg0, arg1)
+    do: show_elements(&arg0, arg1); if (unknown()) erase(arg0)
   - calls: ["std::{list,forward_list}::{remove_if,sort,unique}"]
-    do: if (argc() > 0) show_elements(&this, arg0)
+    do: if (argc() > 0) show_elements(&this, arg0); if (!calls("sort") && unknown()) erase(this)
   # In std::ranges the last argument is a projection.
   - calls: ["std::ranges::__{*sort,nth_element,*_heap,*partition,*merge,remove_if,unique,*_bound,equal_range,binary_search}{,_fn,::__fn}::operator()"]
     do: >

@@ -83,7 +83,7 @@ models:
     do: pop_front(this)
   - calls: ["std::{vector,deque,list}::pop_back", "std::stack::pop"]
     do: pop_back(this)
-  - calls: ["std::priority_queue::pop"]
+  - calls: ["std::priority_queue::pop", "std::{list,forward_list}::remove"]
     do: erase(this)
   - define: spans_all(&container)
     do: return argc() == 2 && certainly(arg0 == 0 && arg1 == container.size)
@@ -115,7 +115,7 @@ models:
   - calls: ["std::{map,*_map}::at"]
     do: return find(this, arg0)->second
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{count,contains}"]
-    do: return find(this, arg0) != 0
+    do: 'return find(this, arg0) != 0 && (this.size != 0 || !read_from(this.size, this.size))'
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::find"]
     do: 'let found = find(this, arg0); iterator(result, &this, found ? -1 : this.size, found)'
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{lower,upper}_bound"]

@@ -33,7 +33,7 @@ models:
   - calls: [std::this_thread::get_id]
     do: return this_thread()
   - calls: ["std::this_thread::{sleep_for,sleep_until,yield}"]
-    do: pause("sleep")
+    do: if (argc() > 0) use(arg0); pause("sleep")
 
   - calls: ["std::once_flag::(construct)"]
     do: this = 0
@@ -127,14 +127,14 @@ models:
   - calls: ["{std,boost}::latch::try_wait"]
     do: return this.count <= 0
 
-  - calls: ["std::counting_semaphore::(construct)"]
+  - calls: ["std::counting_semaphore::(construct)", "boost::interprocess::interprocess_semaphore::(construct)"]
     do: this.count = arg0; resources(this.count)
-  - calls: ["std::counting_semaphore::acquire"]
+  - calls: ["std::counting_semaphore::acquire", boost::interprocess::interprocess_semaphore::wait]
     do: acquire(this.count, 1)
-  - calls: ["std::counting_semaphore::try_acquire{,_for,_until}"]
+  - calls: ["std::counting_semaphore::try_acquire{,_for,_until}", "boost::interprocess::interprocess_semaphore::{try,timed}_wait"]
     do: >
       if (argc() > 0 && has_no_deadline(arg0)) while (this.count < 1) block("rare");
       if (argc() > 0) pause();
       return try_acquire(this.count, 1)
-  - calls: ["std::counting_semaphore::release"]
-    do: release(this.count, arg0)
+  - calls: ["std::counting_semaphore::release", boost::interprocess::interprocess_semaphore::post]
+    do: 'release(this.count, argc() > 0 ? arg0 : 1)'

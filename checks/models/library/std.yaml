@@ -71,7 +71,7 @@ models:
       if (argc() == 0) this = 0;
       else if (is_number(arg0)) this = unknown();
       else if (is(arg0, "std::allocator")) this = 0;
-      else this = arg0 == "" ? 0 : arg0
+      else { this = arg0 == "" ? 0 : arg0; if (is_pointer(arg0) && extent(*arg0) && !is_number(arg1)) use(*arg0); }
   - calls: ["std::{basic_string,basic_string_view}::{c_str,data,operator T}"]
     do: return this
   - calls: ["std::{basic_string,basic_string_view}::empty"]
@@ -110,10 +110,14 @@ models:
 
   - calls: ["{std::,}{snprintf,sprintf,vsnprintf,strcpy,strncpy,memcpy,memmove}"]
     do: >
-      use(arg1);
+      for (each : arguments) if (&each != &arg0) use_text(each);
       if (extent(*arg0)) *element(*arg0) = unknown();
       else if (is_number(*arg0)) *arg0 = unknown();
-      else if ((calls("memcpy") || calls("memmove")) && !extent(*arg1) && !is_number(*arg1)) construct(*arg0, *arg1)
+      else { unmodelled(); if ((calls("memcpy") || calls("memmove")) && !extent(*arg1) && !is_number(*arg1)) construct(*arg0, *arg1); }
+  - define: use_text(&given)
+    do: use(given); if (is_pointer(given) && extent(*given)) use(*given)
+  - calls: [puts, fputs, printf, fprintf, strlen, strcmp, strncmp, strcasecmp, strncasecmp, memcmp]
+    do: 'for (each : arguments) use_text(each)'
   - calls: ["{std::,}{strcat,strncat}"]
     do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
   - define: set_bytes(&object, byte)
