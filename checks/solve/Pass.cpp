@@ -7,6 +7,13 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// Whether \p Root, which has made a pool, leaves it for other calls to use.
+static bool isStartFunction(const Activation &Root) {
+  return Root.From == Activation::Caller && !Root.Parent &&
+         !Root.Entry->is(facts::Callee::Method) && Root.Waits.empty() &&
+         none_of(Root.Children, std::mem_fn(&Activation::On));
+}
+
 void Solver::runPass() {
   const size_t QueuesBefore = W.Recognised.size();
   const auto InitialiserOf = [](const Global *Variable) {
@@ -43,6 +50,10 @@ void Solver::runPass() {
     if (Each->What == Activation::Thread && !Each->Parent->Parent &&
         Each->Parent->Entry != Main)
       W.Learned += W.SetUp.insert(Each->Parent->Entry);
+  for (const Queue &Each : W.Queues)
+    if (const Activation *Maker = Each.Place->Root->Maker;
+        Maker && isStartFunction(*Maker))
+      W.Learned += CalledOnce.insert(Maker->Entry).second;
   for (const Global *Variable : All.Map.Statics)
     if (!W.Entered.contains(InitialiserOf(Variable)))
       W.Unseen.add(*InitialiserOf(Variable), nullptr);
@@ -172,7 +183,8 @@ bool Solver::runTowardsSubmits() {
 void Solver::runRoot(Function &Entry, Activation::Origin From) {
   RunThisPass.insert(&Entry);
   Context *Around = &W.Root;
-  if (From == Activation::Caller && !All.Options.Partial) {
+  if (From == Activation::Caller && !All.Options.Partial &&
+      !CalledOnce.contains(&Entry)) {
     Around = &W.context(W.Root, Context::Loop, nullptr, nullptr, &Entry);
     Around->Facts->Trips = W.Make.unknownOf(Around, Node::Callers);
   }

@@ -68,6 +68,8 @@ private:
   std::vector<Channel> Queues;
   std::vector<CodePoint> Submits;
   llvm::DenseSet<const Function *> RunThisPass;
+  /// The entry points that only make a pool for the others.
+  llvm::DenseSet<const Function *> CalledOnce;
 
   std::map<std::pair<size_t, Key>, Twins> TwinsOf;
   llvm::DenseSet<uint64_t> Facts;
