@@ -170,6 +170,11 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
                            Narrator::shortName(*Called->Entry) +
                            "' at once, and its callers are not in view",
                        "give the library that calls it a model");
+  else if (Waited.MayEndUnseen)
+    Judged = undecided(Where, Site::Wait,
+                       "a callback may end it, but it is not known which "
+                       "object the callback is given",
+                       "give the library that calls it a model");
   else if (Waited.MayHaveNoLimit && !IsAcquire)
     Judged = undecided(Where, Site::Wait,
                        "it waits only if there is a limit, and none is known",

@@ -101,6 +101,7 @@ public:
 
   Verdict judge(const Wait &Waited) {
     if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
+        Waited.MayEndUnseen ||
         (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
         W.isLeftToTasks(*Waited.By, Waited.Site))
       return CanEnd;

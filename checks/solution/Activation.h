@@ -67,6 +67,8 @@ struct Wait : Event {
   bool HasTimedForm = false;
   /// It waits only if there is a limit, and none is known.
   bool MayHaveNoLimit = false;
+  /// A callback writes what it waits on, in an object that is not known.
+  bool MayEndUnseen = false;
   llvm::SmallVector<Condition, 1> Conditions = {};
 
   bool isOn(const Cell &Place) const {

@@ -193,6 +193,20 @@ void Waits::addLimitOnOpening(Wait &Made, const Loop &Turn) {
     });
 }
 
+/// Whether the wait in hand, as it is written in \p Tester or below, tests a
+/// flag that a callback sets in what may be any object.
+bool Waits::mayEndUnseen(const Frame &Tester, const Loop *Turn) const {
+  SmallVector<const Instruction *, 8> Written{Turn ? Turn->Code : nullptr};
+  for (const Frame *Each = F; Each != Tester.Caller; Each = Each->Caller)
+    Written.push_back(Each->At);
+  return any_of(Written, [&](const Instruction *At) {
+    const WaitSite *Surveyed = All.WaitAt.lookup(At);
+    return Surveyed && any_of(Surveyed->Awaited, [&](Region Tested) {
+             return W.SetByCallbacks.contains(Tested);
+           });
+  });
+}
+
 /// The thread sleeps until another wakes it. What it is waiting for is what the
 /// loop or the function around it has just found to be false.
 void Waits::block(bool HasTimedForm) {
@@ -216,6 +230,8 @@ void Waits::block(bool HasTimedForm) {
     return turnsOnLimit(Make, Fact, Made.Guards) ||
            isFullByCallersLimit(W, Fact);
   });
+  Made.MayEndUnseen =
+      T.IsInTask && mayEndUnseen(*Tester, IsRetried ? Turn : nullptr);
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
         return isRuledOut(Guard, *Turn);
       })) {
@@ -271,7 +287,11 @@ void Waits::willWrite(Cell &Place, Value &, Term Step) {
       W.learn(Place).IsWatched = true;
 }
 
-void Waits::wrote(Cell &Place, Value, Term Step, Term Gate) {
+void Waits::wrote(Cell &Place, Value Given, Term Step, Term Gate) {
+  if (Self.What == Activation::Callback && !T.IsInTask &&
+      Place.Root->Kind == Object::Opaque && Place.isNamedField() &&
+      Given.Known == Make.One)
+    W.Learned += W.SetByCallbacks.insert(Place.Field).second;
   if (Step && roleOf(Place).IsWatched)
     count(Place, Make.multiply(Step, Gate), Now);
 }

@@ -56,6 +56,7 @@ private:
   Exhaustion exhaustion(const Loop &Retried);
   static void restate(llvm::SmallVectorImpl<Term> &Guards, Exhaustion Found);
   bool isRuledOut(Term Guard, const Loop &Turn) const;
+  bool mayEndUnseen(const Frame &Tester, const Loop *Turn) const;
   void addLimitOnOpening(Wait &Made, const Loop &Turn);
 
   // Polling.cpp

@@ -52,6 +52,8 @@ public:
   /// The kinds of queue that were found by watching their workers.
   std::set<Key> Recognised;
   llvm::DenseMap<size_t, unsigned> StartsBySignature;
+  /// The flags that callbacks have set in objects that are not known.
+  llvm::DenseSet<Region> SetByCallbacks;
   /// The classes whose objects were seen to point to one another.
   llvm::StringSet<> Linked;
   /// Each suspension, and what the thread held before the coroutine ran on it.
