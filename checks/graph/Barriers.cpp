@@ -67,7 +67,8 @@ static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
       return;
     if (const Write *Arrival = arrivalOn(Graph, *Read->cell(), Waited);
         Arrival && Arrival->Step->is(Node::Integer))
-      if (Term Parties = partiesIn(Graph, Fact, Read, signOf(Arrival->Step)))
+      if (Term Parties = partiesIn(Graph, Fact, Read, signOf(Arrival->Step));
+          Parties && boundsOf(Parties).High > 1)
         Found = {&Waited, Read->cell(), signOf(Arrival->Step), Parties};
   };
   // A sign that the waiter takes back before it waits was for someone else.
@@ -101,7 +102,8 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
     return (Awaited.Direction && stepAfter(Graph.W, Waited, Awaited)) ||
            endsItself(Waited, Awaited) || takesTurn(Waited, Awaited);
   });
-  if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit)
+  if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit ||
+      submitAfter(Graph.W, Waited))
     return std::nullopt;
   for (const Condition &Awaited : Waited.Conditions) {
     // It waits for an item to come, or for its own key to go.

@@ -260,7 +260,8 @@ void Memory::write(Referent To, Value Given, Term Step) {
     for (Term Part : Given.Known->Operands)
       if (Part->is(Node::Shared) && Part->cell() == &Place)
         Step = Make.subtract(Given.Known, Part);
-  if (Step == Make.Zero)
+  // An atomic step of zero is a way to read.
+  if (Step == Make.Zero && F->Code->IsModel)
     return;
   const bool IsWeak =
       To.Gate != Make.One || Place.IsSummary || Place.Root->IsMany;

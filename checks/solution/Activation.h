@@ -281,6 +281,13 @@ struct Activation {
     return Heir.Parent == this ? Heir.Submitted.Time
                                : timeLeadingTo(*Heir.Parent);
   }
+  /// Whether the task that started this one goes on to wait.
+  bool mayBeAwaitedByTask() const {
+    return Parent && Parent->isInTask() &&
+           llvm::any_of(Parent->Waits, [&](const Wait &Each) {
+             return Each.Time > Submitted.Time;
+           });
+  }
   bool isBlindBetween(uint32_t First, uint32_t Last) const {
     return llvm::any_of(Gaps, [&](const Gap &Each) {
       return Each.Why != Gap::Repeated && First <= Each.Time &&

@@ -54,6 +54,9 @@ Universe::Universe(Program &Whole, const AnalysisOptions &Options)
 
 bool Universe::mayTouch(const Gap &Missed, const Cell &Place) const {
   const Global *Variable = Place.variable().Root->Variable;
+  // No function names a variable that a model keeps.
+  if (Variable && !Variable->Home->Facts.MainFile)
+    Variable = nullptr;
   if (Variable && !Users.contains(Variable))
     Users[Variable] =
         Map.Calls.reaching(Map.Writes.usersOf(*Variable), CallGraph::Calls);

@@ -339,6 +339,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsFetching = isFetching(Now);
   const bool IsOnWayToItem =
       IsFetching && (T.Worker->Way.contains(F->At) || isItem(This, Given));
+
   const auto [Earlier, Alike] = W.Calls->find(
       Self, IsFetching, W.Steps > Huge, Target, This, Given,
       [&](Cell &Place) { return E.Memory.ownValue(Place).Known; });
@@ -350,8 +351,12 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
       (E.Initialising && !E.Initialising->Root->IsStandIn &&
        W.Asked.wires(Target) &&
        (Alike.Calls < 2 || Alike.Steps < StepsForSites));
+  // The wrappers of a task set its own future, whatever other tasks have done.
+  const bool MaySignal = Self.On && Target.isGeneric() &&
+                         !Entered.contains(&Target) &&
+                         Self.mayBeAwaitedByTask();
   const bool MayRepeat =
-      IsBody || IsOnWayToItem || IsPursued ||
+      IsBody || MaySignal || IsOnWayToItem || IsPursued ||
       (W.Leasers.contains(&Target) && Earlier.Steps < StepsForSites);
   // A loop around a call that is stepped over still waits in that call.
   const auto StepOver = [&] {

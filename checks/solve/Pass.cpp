@@ -222,14 +222,11 @@ static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
   constexpr unsigned Enough = 2;
   constexpr uint64_t ForHarmless = 4'000, ForWaiters = 60'000,
                      ForAwaited = 240'000;
-  const bool IsAwaited = Task.Parent->isInTask() &&
-                         any_of(Task.Parent->Waits, [&](const Wait &Each) {
-                           return Each.Time > Task.Submitted.Time;
-                         });
+
   return (Task.On || Task.Runs.Target) && Earlier.Count >= Enough &&
-         Earlier.Steps > (IsAwaited             ? ForAwaited
-                          : Earlier.AreHarmless ? ForHarmless
-                                                : ForWaiters);
+         Earlier.Steps > (Task.mayBeAwaitedByTask() ? ForAwaited
+                          : Earlier.AreHarmless     ? ForHarmless
+                                                    : ForWaiters);
 }
 
 bool Solver::runStarted(Activation &Next) {

@@ -247,6 +247,14 @@ bool Havoc::mayReplace(const Function &Target, const Argument &Given,
   return Changers && Changers->test(All.Map.Calls[Target]);
 }
 
+/// Whether the instruction in hand is written inside an if.
+static bool isUnderTest(const Frame &In) {
+  return any_of(In.Code->instructions(), [&](const facts::Instruction &Step) {
+    return Step.Code == facts::Op::If && &Step < In.At &&
+           In.At < &Step + Step.Size;
+  });
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
   throwIfExpected(Target);
@@ -304,9 +312,10 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
         escape(*Place.Place, 3);
     }
   }
-  // An assertion that cannot hold shows only that some value here is stale.
-  if (Target.is(Callee::NoReturn) &&
-      (F->BranchedFrom || !Target.Name.contains("assert"))) {
+  // A check that cannot hold shows only that some value here is stale.
+  const bool IsCheck =
+      Target.Name.contains("assert") || (T.IsInTask && isUnderTest(*F));
+  if (Target.is(Callee::NoReturn) && (F->BranchedFrom || !IsCheck)) {
     E.Tell.refuses();
     Now = {};
   }

@@ -496,13 +496,28 @@ void Queues::wrote(Cell &Place, Value Given, Term, Term) {
     enqueue(Place, Given);
 }
 
+/// Whether \p Inner is part of destroying a local that was made after \p
+/// Source, as the handle of a lease is.
+static bool isInGuardsDestructor(const Frame *Inner, const Cell &Source) {
+  while (Inner &&
+         (Inner->Code->IsModel || !Inner->Code->is(facts::Callee::Destructor)))
+    Inner = Inner->Caller;
+  const Cell *Guard = Inner ? Inner->Entry->Receiver : nullptr;
+  return Guard && Guard->Root->Kind == Object::Automatic &&
+         Guard->Root != Source.Root && Guard->Root->Birth > Source.Root->Birth;
+}
+
 void Queues::willInsert(Cell &Elements, Cell &Added) {
   const Queue *Work = roleOf(Elements).Work;
   // An item that queues itself again is periodic.
   const bool IsItemsDoing =
       Work && Self.On == Work && ItemDepth && E.CallDepth >= ItemDepth;
-  if (cameFrom(Elements, Added) && !(Work && Work->HoldsClosures) &&
-      !IsItemsDoing && !isStillFed(Elements)) {
+  const bool IsHandedBack =
+      Self.TookFrom.contains(&Elements) && !(Work && Self.On == Work) &&
+      !isCallable(Added.Holds) && isInGuardsDestructor(F, Elements);
+  if ((IsHandedBack || cameFrom(Elements, Added)) &&
+      !(Work && Work->HoldsClosures) && !IsItemsDoing &&
+      !isStillFed(Elements)) {
     E.trace("puts back an item of", address(Elements));
     W.ruleOutAsQueue(Elements);
   }

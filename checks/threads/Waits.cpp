@@ -226,10 +226,11 @@ void Waits::block(bool HasTimedForm) {
   for (Term Fact : Facts)
     if (Fact->has(Node::HasShared))
       Made.Guards.push_back(Fact);
-  Made.MayHaveNoLimit = any_of(Facts, [&](Term Fact) {
-    return turnsOnLimit(Make, Fact, Made.Guards) ||
-           isFullByCallersLimit(W, Fact);
-  });
+  // An earlier wait on the same path may have tested for the limit.
+  Made.MayHaveNoLimit =
+      any_of(Facts, [&](Term Fact) { return isFullByCallersLimit(W, Fact); }) ||
+      any_of(factsSince(Now.Assumed, nullptr),
+             [&](Term Fact) { return turnsOnLimit(Make, Fact, Made.Guards); });
   Made.MayEndUnseen =
       T.IsInTask && mayEndUnseen(*Tester, IsRetried ? Turn : nullptr);
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
