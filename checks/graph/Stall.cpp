@@ -581,6 +581,10 @@ private:
     const auto IsTwin = [&](const Write *Each) {
       return Each->By->Signature == Task.Signature;
     };
+    const auto CountsTurns = [](Term Fact) {
+      return Fact->is(Node::IsNegative) && Fact->has(Node::HasCarried) &&
+             !Fact->has(Node::HasShared | Node::HasInherited);
+    };
     const auto IsElsewhere = [&](const Write *Each) {
       return !Graph.runsOn(*Each->By, *Pool);
     };
@@ -589,8 +593,8 @@ private:
                     return all_of(Each.Releases, IsTwin) &&
                            any_of(Each.Releases, IsElsewhere);
                   }) &&
-           commonPrefix(Waited.Assumed, Waited.By->Submitted.Assumed) ==
-               pathInto(Waited);
+           all_of(factsSince(pathInto(Waited), Waited.By->Submitted.Assumed),
+                  CountsTurns);
   }
 
   /// Whether \p Task is the waiter's own child, and is stuck behind it.

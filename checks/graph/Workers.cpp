@@ -130,6 +130,27 @@ static Term copiesFor(const TaskGraph &Graph, const Activation &Worker,
   return Count;
 }
 
+/// Copies of \p Worker that each serve one of the executors in a container are
+/// spread over those.
+static Term shareOf(const TaskGraph &Graph, const Activation &Worker,
+                    const Queue &Served, Term Copies) {
+  const auto ContainerOf = [](const Cell &Place) {
+    return Place.Parent ? (Place.Parent->Extent ? Place.Parent : nullptr)
+                        : Place.Root->Container;
+  };
+  const Cell *Container = ContainerOf(*Served.Place);
+  if (!Served.IsModelled || !Container || !Copies->is(Node::Integer))
+    return Copies;
+  const int64_t Executors = count_if(Graph.W.Queues, [&](const Queue &Each) {
+    return ContainerOf(*Each.Place) == Container &&
+           any_of(Each.Consumers,
+                  [&](const Consumer &Serves) { return Serves.By == &Worker; });
+  });
+  return Executors > 1
+             ? Graph.Make.integer(divideCeilSigned(Copies->Number, Executors))
+             : Copies;
+}
+
 Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
   Terms &Make = Graph.Make;
   const Queue &Source = *Pool.Queues.front();
@@ -155,7 +176,9 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
     if (Term Limit = IsOnDemand ? limitOnSpawning(Graph, *Worker) : nullptr)
       return Graph.sizeOf({Limit});
     Grows |= IsByPool && Loop == Starter->Start->InnerLoop;
-    Term Count = Starter ? copiesFor(Graph, *Worker, *Pool.Place) : Make.One;
+    Term Count = Starter ? shareOf(Graph, *Worker, Source,
+                                   copiesFor(Graph, *Worker, *Pool.Place))
+                         : Make.One;
     Grows |= IsOnDemand && !Graph.sizeOf({Count}).Count->isConstant() && Loop &&
              !Worker->OwnerCall.Site->contains(Loop);
     Total.Known = Make.add(Total.Known, Count);

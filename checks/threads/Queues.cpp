@@ -529,7 +529,13 @@ void Queues::inserted(Cell &Elements, Cell &Added) {
 }
 
 void Queues::picks(Cell &Container, Value Items, Term Position) {
-  if (Position->is(Node::Remainder))
+  // A task's cursor beside the container goes round by being reset.
+  const Cell *Cursor = Position->is(Node::Shared)   ? Position->cell()
+                       : Position->is(Node::InCell) ? &W.cell(Position->Number)
+                                                    : nullptr;
+  if (Position->is(Node::Remainder) ||
+      (T.IsInTask && Cursor && Cursor->IsCounter &&
+       Cursor->Parent == Container.Parent))
     DealtAt = W.tick();
   if (!E.OpenLoops.empty() && !E.OpenLoops.front()->isInvariant(Position))
     ChoseAt = W.tick();
