@@ -103,6 +103,12 @@ Value Containers::element(Value Container, Value Position, bool FromBack) {
           Items.erase(Items.begin(), Items.begin() + Single);
         }
 
+        // Data that is not known differs from one subscript to the next.
+        if (Wanted && !Wanted->isConstant() && Whole.Holds &&
+            !E.Ask.matters(Whole.Holds))
+          for (Term &Item : Items)
+            if (elementOf(Item)->is(Node::Unknown))
+              Item = Make.fresh(Node::Unknown, &site(), {elementOf(Item)});
         if (Items.empty())
           return {unknown()};
         if (Wanted && !Wanted->isConstant() && Whole.Extent &&
