@@ -2,6 +2,8 @@
 
 #include "graph/Stall.h"
 #include "graph/Admission.h"
+#include "graph/Awaited.h"
+#include "graph/Leaving.h"
 #include "graph/Locks.h"
 #include "graph/Operations.h"
 #include "graph/Started.h"
@@ -10,81 +12,6 @@
 using namespace llvm;
 
 namespace pooltidy {
-
-/// A sleep until a value changes, as an atomic's is, lasts as long as the loop
-/// around it that tests the value.
-static const Wait &purposeOf(const Wait &Waited) {
-  if (Waited.Guards.size() != 1 || Waited.Conditions.size() != 1 ||
-      Waited.Conditions.front().Direction)
-    return Waited;
-  const Condition &Changes = Waited.Conditions.front();
-  const auto Around = find_if(Waited.By->Waits, [&](const Wait &Outer) {
-    return Outer.What == Wait::Polls && !Outer.Works &&
-           Outer.Site->contains(Waited.Site) && Outer.isOn(Changes.cell());
-  });
-  return Around == Waited.By->Waits.end() ? Waited : *Around;
-}
-
-/// Of many releases, one from each line and each kind of thread or task, both
-/// of those that this wait joins and of the rest.
-static SmallVector<const Write *, 4>
-distinctReleases(const Wait &Waited, const Condition &Awaited) {
-  constexpr size_t Few = 16;
-  SmallVector<const Write *, 4> Kept;
-  SmallDenseSet<std::tuple<size_t, const Queue *, const facts::Instruction *>,
-                8>
-      Seen;
-  for (const Write *Each : Awaited.Releases)
-    if (Awaited.Releases.size() <= Few || Each->By == Waited.By ||
-        Seen.insert(
-                {mix(Each->By->Signature, Each->By->JoinSite == Waited.Site),
-                 Each->By->On, Each->Site->At})
-            .second)
-      Kept.push_back(Each);
-  return Kept;
-}
-
-/// A queue with room for this many has its limit only as a last resort.
-constexpr int64_t Unlimited = 1'000'000;
-
-/// Whether a bounded channel holds all that is ever put in it.
-static bool hasRoomForAll(const TaskGraph &Graph, const Condition &Awaited) {
-  Terms &Make = Graph.Make;
-  Term Room = Awaited.Direction < 0 ? Graph.headroomOf(Awaited, -1) : nullptr;
-  if (!Room || Awaited.cell().Field != Graph.W.Size)
-    return false;
-  if (boundsOf(Graph.sizeOf({Room}).Count).Low >= Unlimited)
-    return true;
-  Term Put = Make.Zero;
-  for (const Write &Each : Graph.W.writesTo(Awaited.cell()))
-    if (isStep(Each, 1))
-      Put = Make.add(Put, Graph.instances({Each.Site, Each.Time, Each.Assumed},
-                                          Awaited.cell()));
-  return isAtLeast(
-      Make, Graph.sizeOf({Make.add(Room, atStart(Make, Awaited.Read))}).Count,
-      Put);
-}
-
-/// Whether a count is free at first, and each task that makes it busy goes on
-/// to free it with no help, as a reader or a writer does.
-static bool isOnlyBorrowed(const TaskGraph &Graph, const Condition &Awaited) {
-  if (!Awaited.cell().IsCounter || Awaited.cell().Field == Graph.W.Size ||
-      atStart(Graph.Make, Awaited.Test) != Graph.Make.Zero)
-    return false;
-  DenseMap<const Activation *, uint32_t> LastRelease;
-  for (const Write *Each : Awaited.Releases)
-    LastRelease[Each->By] = Each->Time;
-  const SmallPtrSet<const Write *, 16> Releases(from_range, Awaited.Releases);
-  bool IsSetBusy = false;
-  for (const Write &Each : Graph.W.writesTo(Awaited.cell())) {
-    if (Each.Step || Releases.contains(&Each))
-      continue;
-    if (!Each.By->Children.empty() || LastRelease.lookup(Each.By) < Each.Time)
-      return false;
-    IsSetBusy = true;
-  }
-  return IsSetBusy;
-}
 
 namespace {
 
@@ -188,31 +115,13 @@ private:
   Verdict judgeGuards(const Wait &Waited) {
     if (Waited.Conditions.empty() ||
         any_of(Waited.Conditions, [&](const Condition &Each) {
-          return isSatisfied(Waited, Each);
+          return isSatisfied(Graph, Waited, Each);
         }))
       return CanEnd;
     if (const Activation *Next = submitAfter(W, Waited))
       return judgeSubmit(Waited, *Next);
     return combine(Waited.Guards, /*NeedsAll=*/false,
                    [&](Term Guard) { return judgeTest(Waited, Guard); });
-  }
-
-  /// The thread's own earlier work has already made the wait unnecessary, and
-  /// nobody else will undo that.
-  bool isSatisfied(const Wait &Waited, const Condition &Awaited) const {
-    const Activation &Waiter = *Waited.By;
-    auto CanUndo = [&](const Write &Other) {
-      return Other.By != &Waiter && !is_contained(Awaited.Releases, &Other) &&
-             !Waiter.descendsFrom(Other.By);
-    };
-    auto IsOwnAndLater = [&](const Write *Release) {
-      return Release->By == &Waiter && Release->Time > Waited.Time;
-    };
-    return is_contained(Waited.Guards, Awaited.Test) &&
-           Make.ownView(Awaited.Test) == Make.Zero &&
-           none_of(W.writesTo(Awaited.cell()), CanUndo) &&
-           !isRepeatedFor(Waiter, *Awaited.cell().Root) &&
-           none_of(Awaited.Releases, IsOwnAndLater);
   }
 
   Verdict judgeSubmit(const Wait &Waited, const Activation &Next) {
@@ -324,7 +233,8 @@ private:
              isStep(Each, -signOf(Release.Step));
     };
     const Event Point{Release.Site, Release.Time, Release.Assumed};
-    if (Held && Release.Step && isPastLockWhenCounted(Release, Awaited))
+    if (Held && Release.Step &&
+        isPastLockWhenCounted(Graph, Release, Awaited, *Held))
       return CanEnd;
     if (Release.Step && !stepAfter(W, Waited, Awaited) &&
         !(Held && contender(Graph, Other, Point, *Open.front(), *Held)) &&
@@ -342,30 +252,13 @@ private:
     return judgeReaching(Other, Point);
   }
 
-  /// Whether the thread of \p Release counts itself in, and does not ask for
-  /// the
-  /// mutex again until it has counted itself out, as a reader does.
-  bool isPastLockWhenCounted(const Write &Release,
-                             const Condition &Awaited) const {
-    const auto Writes = reverse(W.writesTo(Awaited.cell()));
-    const auto In = find_if(Writes, [&](const Write &Each) {
-      return Each.By == Release.By && Each.Time < Release.Time &&
-             isStep(Each, -signOf(Release.Step));
-    });
-    return In != Writes.end() && Awaited.cell().Field != W.Size &&
-           none_of(Release.By->Locks, [&](const Locking &Each) {
-             return Each.isBlockedBy(*Held) && In->Time < Each.Time &&
-                    Each.Time < Release.Time;
-           });
-  }
-
   Verdict judgeOwnRelease(const Wait &Waited, const Condition &Awaited,
                           const Write &Own) {
     const bool IsOnThisPath = !Graph.areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
       return !takesTurn(Waited, Awaited) &&
-                     (countsTheWaiter(Waited, Awaited, Own) ||
-                      awaitsIdlePool(Waited, Awaited))
+                     (countsTheWaiter(Graph, Waited, Awaited, Own) ||
+                      awaitsIdlePool(Graph, Waited, Awaited))
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
     // Only a worker that is free takes from the queue that it waits to see
@@ -400,51 +293,6 @@ private:
     return IsInsteadOfQueuing || IsUndone ? noSay(Awaited.NeedsAll) : CanEnd;
   }
 
-  /// Whether only the last one out ends the wait: each release follows a test
-  /// that a count is zero, and the waiter is in that count until after its
-  /// wait.
-  bool awaitsIdlePool(const Wait &Waited, const Condition &Awaited) const {
-    const auto CountsWaiter = [&](Term Fact) {
-      if (!Fact->is(Node::IsZero) || !(*Fact)[0]->is(Node::Shared))
-        return false;
-      int Before = 0, After = 0;
-      for (const Write &Each : W.writesTo(*(*Fact)[0]->cell()))
-        if (Each.By == Waited.By && Each.Step)
-          (Each.Time < Waited.Time ? Before : After) += signOf(Each.Step);
-      return Before > 0 && After < 0;
-    };
-    return Waited.By->On && all_of(Awaited.Releases, [&](const Write *Release) {
-             return any_of(
-                 factsSince(Release->Assumed, Release->By->Submitted.Assumed),
-                 CountsWaiter);
-           });
-  }
-
-  /// Whether the awaited count needs the step \p Own, which the waiter takes
-  /// only after its wait.
-  bool countsTheWaiter(const Wait &Waited, const Condition &Awaited,
-                       const Write &Own) const {
-    const Activation &Waiter = *Waited.By;
-    const bool IsRaisedAgain =
-        any_of(W.writesTo(Awaited.cell()), [&](const Write &Each) {
-          return Each.By == &Waiter && Each.Time > Waited.Time &&
-                 Each.Time < Own.Time;
-        });
-    const bool HasArrived = any_of(Awaited.Releases, [&](const Write *Each) {
-      return Each->By == &Waiter && Each->Time < Waited.Time;
-    });
-    // With a ticket, drawn before the wait, the first in line does not wait.
-    bool HasTicket = false;
-    forEachSymbol(Awaited.Test, [&](Term Part) {
-      HasTicket |= Part->is(Node::Carried) ||
-                   (Part->is(Node::Shared) && Part->Id < Waited.FirstTerm);
-    });
-    const bool TakesTurns =
-        HasTicket && atStart(Make, Awaited.Test) == Make.Zero;
-    return Awaited.NeedsAll && Own.Step && !IsRaisedAgain && !HasArrived &&
-           !TakesTurns && Waiter.On && Awaited.cell().Root->Maker != &Waiter;
-  }
-
   /// Whether \p Other is kept from getting as far as \p Point.
   Verdict judgeReaching(const Activation &Other, const Event &Point) {
     for (const Wait *Each : Open)
@@ -476,61 +324,9 @@ private:
     return Found;
   }
 
-  /// Whether the waiter has already waited for a sign from \p Worker, such as
-  /// that it is leaving.
-  bool hasHeardFrom(const Activation &Worker) const {
-    const Wait &Joins = *Open.back();
-    return any_of(Joins.By->Waits, [&](const Wait &Earlier) {
-      return Worker.Submitted.Time < Earlier.Time &&
-             Earlier.Time < Joins.Time &&
-             any_of(
-                 Earlier.Conditions,
-                 [&](const Condition &Each) {
-                   return Each.cell().isNamedField() &&
-                          any_of(Each.Releases, [&](const Write *Sign) {
-                            return Sign->By == &Worker;
-                          });
-                 });
-    });
-  }
-
-  /// Whether the waiter got here by seeing what \p Worker writes on its way
-  /// out.
-  bool isSeenLeaving(const Activation &Worker, const Executor &Employer) const {
-    const auto IsParting = [&](const Write &Each) {
-      return Each.By == &Worker && !W.isLeftToTasks(Worker, Each.Site) &&
-             any_of(Employer.Queues.front()->Consumers,
-                    [&](const Consumer &Serves) {
-                      return Serves.By == &Worker && Serves.Time < Each.Time;
-                    });
-    };
-    // Or it has emptied the list that they put themselves on.
-    const auto IsReaped = [&](const Cell *Member) {
-      return any_of(Member->Children, [&](const Cell *Count) {
-        return Count->Field == W.Size &&
-               any_of(W.writesTo(*Count), IsParting) &&
-               any_of(W.writesTo(*Count), [&](const Write &Each) {
-                 return Each.By == Open.back()->By &&
-                        Each.Time < Open.back()->Time;
-               });
-      });
-    };
-    return any_of(Employer.Place->Children, IsReaped) ||
-           any_of(factsSince(Open.back()->Assumed,
-                             Open.back()->By->Submitted.Assumed),
-                  [&](Term Fact) {
-                    return !is_contained(Open.back()->Guards, Fact) &&
-                           readsShared(Fact, [&](Cell &Sign) {
-                             return (Sign.Field == W.Size ||
-                                     Make.ownView(Fact) == Make.Zero) &&
-                                    any_of(W.writesTo(Sign), IsParting);
-                           });
-                  });
-  }
-
   Verdict judgeWorker(const Activation &Worker, const Executor &Employer,
                       const Event &Point) {
-    if (isSeenLeaving(Worker, Employer))
+    if (isSeenLeaving(Graph, *Open.back(), Worker, Employer))
       return CanEnd;
     const bool IsAfterWork = all_of(Employer.Queues, [&](const Queue *Served) {
       return all_of(Served->Consumers, [&](const Consumer &Each) {
@@ -539,7 +335,8 @@ private:
     });
     const Wait *Inside = IsAfterWork ? openWaitOn(Employer) : nullptr;
     // A worker ends only after all the tasks.
-    if (Held && IsAfterWork && !Inside && Point.Site && !hasHeardFrom(Worker) &&
+    if (Held && IsAfterWork && !Inside && Point.Site &&
+        !hasHeardFrom(*Open.back(), Worker) &&
         Point.Site->InnerLoop == Worker.Start->InnerLoop)
       return judgeAllOf(Employer, *Open.back());
     // A worker's writes between tasks are made by any worker that is free.

@@ -38,6 +38,10 @@ public:
   uint32_t DealtAt = 0;
 
 private:
+  /// The same for one chain of calls, whatever objects they are made on.
+  static uint64_t lineOf(const Context *Site);
+  static bool isAtomic(const Cell &Place);
+
   void enqueue(Cell &Place, Value Item);
   uint64_t jobIn(Term Item, unsigned Depth);
   bool isForeign(Cell &Place, Term Found);
