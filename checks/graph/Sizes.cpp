@@ -14,8 +14,10 @@ namespace {
 
 class Defaults {
 public:
-  Defaults(Terms &Make, const DenseMap<Term, Term> &Floors, Size &Found)
-      : Make(Make), Floors(Floors), Found(Found) {}
+  Defaults(Terms &Make, const DenseMap<Term, Term> &Floors, Size &Found,
+           bool KeepsSettings)
+      : Make(Make), Floors(Floors), Found(Found), KeepsSettings(KeepsSettings) {
+  }
 
   Term resolve(Term Whole) {
     if (Term Known = Resolved.lookup(Whole))
@@ -44,7 +46,8 @@ private:
 
   /// The number that was there before \p Symbol was read in.
   Term replacedBy(Term Symbol) {
-    if (Symbol->is(Node::Derived) || Symbol->Operands.empty())
+    if (Symbol->is(Node::Derived) || Symbol->Operands.empty() ||
+        (KeepsSettings && Symbol->IsSetting))
       return nullptr;
     Term Before = resolve((*Symbol)[0]);
     return isNumber(Before) ? Before : nullptr;
@@ -72,47 +75,52 @@ private:
   Terms &Make;
   const DenseMap<Term, Term> &Floors;
   Size &Found;
+  const bool KeepsSettings;
   SmallPtrSet<Term, 2> Open;
   DenseMap<Term, Term> Resolved;
 };
 
 } // namespace
 
-/// A check that one setting is large enough for another raises it to that.
+/// A check that a setting is large enough, as for another, raises it to that.
 void TaskGraph::findFloors() {
   SmallSetVector<Term, 8> Facts(W.Demanded.begin(), W.Demanded.end());
   for (const Queue &Each : W.Queues)
     Facts.insert_range(factsSince(Each.Place->Root->Assumed, nullptr));
   for (Term Fact : Facts) {
     Term Gap = asNegative(Make, Fact);
-    if (!Gap || Gap->has(Node::HasShared | Node::HasCarried) ||
-        Linear(Gap).Parts.size() < 2)
+    if (!Gap || Gap->has(Node::HasShared | Node::HasCarried))
       continue;
-    for (auto [Atom, Times] : Linear(Gap).Parts)
-      if (Times == -1 && Atom->isAnyOf(Node::Unknown, Node::External,
-                                       Node::Derived, Node::Select))
+    const Linear Form(Gap);
+    for (auto [Atom, Times] : Form.Parts)
+      if (Times == -1 && (Form.Parts.size() > 1 || Atom->IsSetting) &&
+          Atom->isAnyOf(Node::Unknown, Node::External, Node::Derived,
+                        Node::Select))
         Floors.try_emplace(Atom, Make.add(Make.add(Gap, Atom), Make.One));
   }
 }
 
 /// Nobody configures a pool to have no threads, so each unknown part of its
 /// size is at least 1.
-bool TaskGraph::leavesAThread(const Executor &Pool, Term Busy) const {
-  const Linear Threads(Pool.Threads.Count);
-  Term Spare =
-      Make.rewrite(Make.subtract(Pool.Threads.Count, Busy),
-                   Node::HasUnknown | Node::HasExternal, [&](Term Part) {
-                     return Threads.coefficient(Part) > 0
-                                ? Make.add(Part, Make.One)
-                                : nullptr;
-                   });
-  return isAtLeast(Make, Spare, Make.One) ||
-         exceeds(Make, Pool.Threads.Count, Busy);
+bool TaskGraph::leavesAThread(Term Threads, Term Busy) const {
+  const Linear Form(Threads);
+  Term Spare = Make.rewrite(
+      Make.subtract(Threads, Busy), Node::HasUnknown | Node::HasExternal,
+      [&](Term Part) {
+        return Form.coefficient(Part) > 0 ? Make.add(Part, Make.One) : nullptr;
+      });
+  return isAtLeast(Make, Spare, Make.One) || exceeds(Make, Threads, Busy);
 }
 
 Size TaskGraph::sizeOf(Value Count) const {
   Size Found{.Origin = Count.From};
-  Found.Count = Defaults(Make, Floors, Found).resolve(Count.Known);
+  Found.Count = Defaults(Make, Floors, Found, /*KeepsSettings=*/false)
+                    .resolve(Count.Known);
+  if (Found.IsDefault)
+    if (Term Open = Defaults(Make, Floors, Found, /*KeepsSettings=*/true)
+                        .resolve(Count.Known);
+        Open != Found.Count)
+      Found.Configured = Open;
   return Found;
 }
 

@@ -16,6 +16,8 @@ namespace pooltidy {
 struct Size {
   Term Count = nullptr; ///< None if there is no limit.
   const Trail *Origin = nullptr;
+  /// The count with the settings that it reads left open, if it reads any.
+  Term Configured = nullptr;
   /// The program may replace it when it runs.
   bool IsDefault = false;
   /// Code that is not in view may replace it.
@@ -90,7 +92,10 @@ public:
   /// The same for tasks of \p Pool that each take one of its threads.
   Term peakOn(const Executor &Pool, Weigh WeightOf) const;
   /// Whether \p Pool has a thread to spare while \p Busy are taken.
-  bool leavesAThread(const Executor &Pool, Term Busy) const;
+  bool leavesAThread(const Executor &Pool, Term Busy) const {
+    return leavesAThread(Pool.Threads.Count, Busy);
+  }
+  bool leavesAThread(Term Threads, Term Busy) const;
   /// The most tasks of \p Pool that are queued or running at one time.
   Term mostOutstanding(const Executor &Pool) const;
   /// Whether no run can take both paths. Searches ask it again and again.

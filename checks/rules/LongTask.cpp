@@ -17,9 +17,9 @@ static bool canGoAhead(const TaskGraph &Graph, const Activation &Long,
          (Loop && Loop->contains(Long.Start));
 }
 
-/// Work that the long tasks can keep from ever starting.
+/// Work that the long tasks can keep from ever starting on so many \p Threads.
 static const Activation *findStarved(const Evidence &Known,
-                                     const Executor &Pool) {
+                                     const Executor &Pool, Term Threads) {
   const TaskGraph &Graph = Known.Graph;
   Terms &Make = Graph.Make;
   auto CountAheadOf = [&](const Activation *Other) {
@@ -37,11 +37,10 @@ static const Activation *findStarved(const Evidence &Known,
     if (!Known.Starved.isShort(*Other))
       continue;
     if (Term Ahead = CountAheadOf(Other);
-        Ahead != Make.Zero && !Graph.leavesAThread(Pool, Ahead))
+        Ahead != Make.Zero && !Graph.leavesAThread(Threads, Ahead))
       return Other;
   }
-  return exceeds(Make, CountAheadOf(nullptr), Pool.Threads.Count) ? LastLong
-                                                                  : nullptr;
+  return exceeds(Make, CountAheadOf(nullptr), Threads) ? LastLong : nullptr;
 }
 
 void checkLongTask(const Evidence &Known, Verdicts &Out) {
@@ -59,7 +58,13 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
         Starved = Each.awaited();
       }
     const bool WouldEndThem = Starved;
-    if (!Starved && !(Starved = findStarved(Known, Pool)))
+    if (!Starved)
+      Starved = findStarved(Known, Pool, Pool.Threads.Count);
+    // Whoever edits the setting cannot tell that some threads are spoken for.
+    const bool HangsOnSetting = !Starved && Pool.Threads.Configured;
+    if (HangsOnSetting)
+      Starved = findStarved(Known, Pool, Pool.Threads.Configured);
+    if (!Starved)
       continue;
     for (const Activation *Task : Pool.Tasks)
       if (const Wait *Loop = Known.Starved.longLoopOf(*Task);
@@ -69,7 +74,9 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
     const Position Where = Tell.place(Loops.front()->Site);
     Finding &Found = Out.add(
         Where, "tasks that run until shutdown can take every thread of " +
-                   Tell.describe(Pool));
+                   (HangsOnSetting
+                        ? Tell.quoted(*Pool.Place) + ", whose size is a setting"
+                        : Tell.describe(Pool)));
     for (const Wait *Loop : Loops) {
       Tell.addSubmit(Found, *Loop->By, "long-running task submitted here");
       if (Tell.place(Loop->Site) != Where)
@@ -83,8 +90,12 @@ void checkLongTask(const Evidence &Known, Verdicts &Out) {
     addCauses(Found, Tell, *Pool.Place, Pool.Made, *Loops.front()->By,
               Loops.front()->Site);
     Tell.addOrigin(Found, Pool);
-    addAdvice(Found,
-              "give each long-running task a thread of its own, or have it "
+    addAdvice(
+        Found,
+        HangsOnSetting
+            ? "give each long-running task a thread of its own, or add one to "
+              "the setting for each"
+            : "give each long-running task a thread of its own, or have it "
               "do one step and submit itself again");
   }
 }

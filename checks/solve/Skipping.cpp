@@ -324,7 +324,7 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   if (This && Returns.How == Passing::Reference && Returns.Of == Target.owner())
     return This;
   if (Default && Returns.How == Passing::Value)
-    return {Make.fresh(Node::Unknown, &site(), {Default.Known}), Default.From};
+    return {Make.setting(&site(), Default.Known), Default.From};
   const Value Unknown{
       Make.fresh(IsElsewhere ? Node::External : Node::Unknown, &site())};
   if (!Result || Returns.How != Passing::Object)

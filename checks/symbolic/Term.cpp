@@ -162,6 +162,13 @@ Term Terms::fresh(Node::Kind What, Topic Subject, ArrayRef<Term> Operands) {
       {.What = What, .Subject = Subject, .Operands = lightened(Operands)});
 }
 
+Term Terms::setting(Topic Subject, Term Default) {
+  return allocate({.What = Node::Unknown,
+                   .IsSetting = true,
+                   .Subject = Subject,
+                   .Operands = lightened(Default)});
+}
+
 Term Terms::make(Node::Kind What, ArrayRef<Term> Operands, int64_t Number) {
   Term Made = intern({.What = What, .Number = Number, .Operands = Operands});
   // Blurring would hide that a thread-local may still be as it was found, and

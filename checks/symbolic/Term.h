@@ -123,6 +123,8 @@ struct Node {
   Aspect Which = Fresh;
   uint8_t Traits = 0;
 
+  /// For an Unknown: it is looked up by a key, and the operand is its default.
+  bool IsSetting = false;
   /// For a Carried or an Inherited symbol: it is no less than its operand.
   mutable bool OnlyRises = false;
   /// How many paths have a step about it, up to a few.
@@ -209,6 +211,7 @@ public:
   Term fresh(Node::Kind What, Topic Subject = nullptr,
              llvm::ArrayRef<Term> Operands = {});
   Term unknown() { return fresh(Node::Unknown); }
+  Term setting(Topic Subject, Term Default);
 
   Term sum(const Linear &Form);
   Term add(Term Left, Term Right, int64_t Times = 1);
