@@ -1,6 +1,7 @@
 //===- Awaited.cpp - What a wait is for -----------------------------------===//
 
 #include "graph/Awaited.h"
+#include "graph/Operations.h"
 
 using namespace llvm;
 
@@ -113,7 +114,8 @@ bool awaitsIdlePool(const TaskGraph &Graph, const Wait &Waited,
         (Each.Time < Waited.Time ? Before : After) += signOf(Each.Step);
     return Before > 0 && After < 0;
   };
-  return Waited.By->On && all_of(Awaited.Releases, [&](const Write *Release) {
+  return Waited.By->On && !takesTurn(Waited, Awaited) &&
+         all_of(Awaited.Releases, [&](const Write *Release) {
            return any_of(
                factsSince(Release->Assumed, Release->By->Submitted.Assumed),
                CountsWaiter);
@@ -138,7 +140,8 @@ bool countsTheWaiter(const TaskGraph &Graph, const Wait &Waited,
                  (Part->is(Node::Shared) && Part->Id < Waited.FirstTerm);
   });
   const bool TakesTurns =
-      HasTicket && atStart(Graph.Make, Awaited.Test) == Graph.Make.Zero;
+      HasTicket ? atStart(Graph.Make, Awaited.Test) == Graph.Make.Zero
+                : takesTurn(Waited, Awaited);
   return Awaited.NeedsAll && Own.Step && !IsRaisedAgain && !HasArrived &&
          !TakesTurns && Waiter.On && Awaited.cell().Root->Maker != &Waiter;
 }

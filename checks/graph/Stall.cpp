@@ -256,9 +256,8 @@ private:
                           const Write &Own) {
     const bool IsOnThisPath = !Graph.areExclusive(Own.Assumed, Waited.Assumed);
     if (Own.Time > Waited.Time && IsOnThisPath)
-      return !takesTurn(Waited, Awaited) &&
-                     (countsTheWaiter(Graph, Waited, Awaited, Own) ||
-                      awaitsIdlePool(Graph, Waited, Awaited))
+      return countsTheWaiter(Graph, Waited, Awaited, Own) ||
+                     awaitsIdlePool(Graph, Waited, Awaited)
                  ? because(Stall::Itself, Waited.By)
                  : noSay(Awaited.NeedsAll);
     // Only a worker that is free takes from the queue that it waits to see

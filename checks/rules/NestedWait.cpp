@@ -167,9 +167,12 @@ static bool isHeldUpBy(const TaskGraph &Graph, const Stall &Stalled,
 
 /// Whether both keep the same threads at one call, as a strand's task and its
 /// host's can, and as a callback's can that is queued in either of two ways.
-static bool isSameWait(const TaskGraph &Graph, const Stall &First,
+static bool isSameWait(const Evidence &Known, const Stall &First,
                        const Stall &Second) {
+  const TaskGraph &Graph = Known.Graph;
   return First.wait().Site->Parent->At == Second.wait().Site->Parent->At &&
+         Known.Tell.exactly(First.wait().Site) ==
+             Known.Tell.exactly(Second.wait().Site) &&
          (Graph.executorOf(First.task()) != Graph.executorOf(Second.task()) ||
           (First.Why == Stall::Queued &&
            First.awaited()->Signature == Second.awaited()->Signature)) &&
@@ -232,7 +235,7 @@ void checkNestedWait(const Evidence &Known, Verdicts &Out) {
     Faults.insert(&Each->task());
     for (const Stall *Other : Stalls)
       if (isHeldUpBy(Known.Graph, *Each, *Other) ||
-          isSameWait(Known.Graph, *Each, *Other))
+          isSameWait(Known, *Each, *Other))
         Faults.unionSets(&Each->task(), &Other->task());
   }
   MapVector<const Activation *, SmallVector<const Stall *, 2>> Groups;

@@ -144,6 +144,9 @@ void Waits::recordLongWait(const Loop &Turn) {
       }))
     return;
   for (Term Fact : factsSince(Turn.Back.Assumed, Turn.Head.Assumed)) {
+    // Periodic work is not meant to end by failing.
+    if (Made.Works && Did.Sleeps && is_contained(Did.Successes, Fact))
+      continue;
     // A test of what the last iteration read is a test of that read.
     Fact = Turn.advance(Make, Fact, [](Term Back) { return Back; });
     bool GivesUp = false;

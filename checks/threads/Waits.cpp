@@ -302,6 +302,12 @@ void Waits::tests(Value Tested) {
     LastOrigin = Tested.From;
 }
 
+void Waits::refuses() {
+  for (Loop *Open : E.OpenLoops)
+    if (Open->In != F && Now.Assumed && Now.Assumed != F->AssumedOnEntry)
+      Notes[Open].Successes.push_back(Make.negate(Now.Assumed->Fact));
+}
+
 void Waits::opens(const Loop &Begun) {
   T.SynchronisedAt = W.tick();
   const WaitSite *Surveyed = All.WaitAt.lookup(Begun.Code);

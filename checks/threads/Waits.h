@@ -25,6 +25,8 @@ public:
     bool Blocks = false, HasInnerWait = false, Sleeps = false, Pauses = false;
     Store PausedWith = {};
     Exhaustion PausedFor = {};
+    /// What holds for as long as nothing that it calls throws.
+    llvm::SmallVector<Term, 2> Successes = {};
   };
 
   using Watcher::Watcher;
@@ -33,6 +35,7 @@ public:
   void willWrite(Cell &Place, Value &Given, Term Step) override;
   void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
   void tests(Value Tested) override;
+  void refuses() override;
   void opens(const Loop &Begun) override;
   void closes(const Loop &Ended) override;
   void leaves(const Loop &Ended, State &Exit) override;

@@ -27,6 +27,25 @@ void loops_take_every_thread() {
   stop = true;
 }
 
+void flush_or_throw() {
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot flush");
+}
+
+void periodic_work_can_fail() {
+  std::atomic<bool> stop{false};
+  Pool pool(1);
+  pool.post([&] {
+    while (!stop) {
+      // CHECK: :[[@LINE-1]]:{{.*}} warning: tasks that run until shutdown {{.*}} [pool-long-task]
+      flush_or_throw();
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  });
+  auto other = pool.submit(work);
+  require(other.wait_for(std::chrono::seconds(1)) == std::future_status::ready);
+  stop = true;
+}
+
 void loop_is_stopped_only_after_the_other_work() {
   std::atomic<bool> stop{false};
   Pool pool(1);
@@ -143,6 +162,7 @@ void walk_can_be_interrupted() {
 
 int main() {
   GOES_WRONG(loops_take_every_thread);
+  GOES_WRONG(periodic_work_can_fail);
   HANGS(loop_is_stopped_only_after_the_other_work);
   HANGS(flag_is_never_set);
   FINISHES(a_worker_is_left_over);

@@ -1,5 +1,5 @@
 // A size that is looked up in JSON can be as low as its loader allows.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --whole-program
 
 #include "../checks/Inputs/pool.h"
 #include <atomic>

@@ -1,6 +1,6 @@
 // One value stands for a field of all of a container's elements, but two of
 // those elements need not be equal.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --whole-program
 #include "../checks/Inputs/pool.h"
 
 struct Mark {

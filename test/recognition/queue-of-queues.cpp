@@ -49,6 +49,6 @@ int main() {
   scheduler.post(orders, [&] {
     scheduler.post(stock, [&] { reserved.set_value(); });
     reserved.get_future().wait();
-    // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'orders' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: task on 'scheduler' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
   });
 }

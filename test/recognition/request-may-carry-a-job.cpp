@@ -1,6 +1,6 @@
 // A request runs the job that it carries, or else its own code, which queues a
 // job and waits.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --whole-program
 // RUN: %hangs %s
 #include <functional>
 #include <future>

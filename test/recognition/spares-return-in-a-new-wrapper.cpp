@@ -1,6 +1,6 @@
 // A server's loop takes a connection and calls its virtual method, as a worker
 // does with a task. A guard hands it back in another wrapper, so it is a lease.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --whole-program
 // RUN: %hangs %s
 #include <condition_variable>
 #include <memory>

@@ -42,6 +42,7 @@ def main():
     flags = ["--", "-std=c++20", "-pthread", "-w", f"-idirafter{INCLUDE}", *words[split + 1:]]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file")
+    parser.add_argument("--whole-program", action="store_true", help="other files could clear the findings")
     parser.add_argument("--checks", default="")
     parser.add_argument("--config", default="")
     parser.add_argument("--set", action="append", default=[])
@@ -58,8 +59,10 @@ def main():
     load = run(["pooltidy", "plugin-path"]).stdout.strip()
     plugin = run(["clang-tidy", "--load", load, f"--config={tidy_config}", args.file, *flags])
 
-    passed = [verify("command", command, 1 if FAULT.search(command.stdout) else 0, args),
-              verify("plugin", plugin, 0, args)]
+    passed = [verify("command", command, 1 if FAULT.search(command.stdout) else 0, args)]
+    if args.whole_program:
+        args.check_prefixes = "NOTHING"
+    passed.append(verify("plugin", plugin, 0, args))
     return 0 if all(passed) else 1
 
 

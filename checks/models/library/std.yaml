@@ -116,7 +116,9 @@ models:
       else { unmodelled(); if ((calls("memcpy") || calls("memmove")) && !extent(*arg1) && !is_number(*arg1)) construct(*arg0, *arg1); }
   - define: use_text(&given)
     do: use(given); if (is_pointer(given) && extent(*given)) use(*given)
-  - calls: [puts, fputs, printf, fprintf, strlen, strcmp, strncmp, strcasecmp, strncasecmp, memcmp]
+  - calls: [puts, fputs, printf, fprintf]
+    do: 'for (each : arguments) use_text(each); return unmodelled()'
+  - calls: [strlen, strcmp, strncmp, strcasecmp, strncasecmp, memcmp]
     do: 'for (each : arguments) use_text(each)'
   - calls: ["{std::,}{strcat,strncat}"]
     do: if (extent(*arg0)) *element(*arg0) = appended(*element(*arg0), arg1)
