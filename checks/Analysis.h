@@ -19,6 +19,8 @@ struct Input {
   facts::Unit Facts;
   /// Where its object file goes; tells programs apart when names clash.
   std::string ObjectDirectory;
+  /// Its functions that are no entry points, since another program calls them.
+  std::vector<facts::Index> CalledElsewhere = {};
 };
 
 struct AnalysisOptions {

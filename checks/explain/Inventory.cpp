@@ -47,11 +47,23 @@ static Pool entryFor(const Narrator &Tell, Pool::Kind What, const Cell &Place,
           .SizeOrigin = Tell.origin(Given, Made)};
 }
 
+/// Whether \p Pool was made only to be handed to a library as its threads.
+static bool isPartOfAnother(const TaskGraph &Graph, const Executor &Pool) {
+  return Pool.Tasks.empty() && Pool.Threads.Origin &&
+         Pool.Place->name().empty() &&
+         any_of(Graph.Executors, [&](const Executor &Other) {
+           return !Other.Place->name().empty() &&
+                  Other.Threads.Origin == Pool.Threads.Origin;
+         });
+}
+
 void listPools(const Evidence &Known, const Verdicts &Judged, Report &Into) {
   const TaskGraph &Graph = Known.Graph;
   const Narrator &Tell = Known.Tell;
   DenseMap<const Cell *, int> Numbers;
   for (const Executor &Each : Graph.Executors) {
+    if (isPartOfAnother(Graph, Each))
+      continue;
     const int Number = Numbers[Each.Place] =
         addOnce(Into, entryFor(Tell, Pool::Executor, *Each.Place, Each.Made,
                                Each.Threads));

@@ -315,7 +315,23 @@ const Cell &Narrator::wrapperOf(const Cell &Place) {
   return Wraps && !wrapperOf(*Outer).name().empty() ? wrapperOf(*Outer) : Place;
 }
 
+/// The named object that holds \p Place behind an interface which it has too.
+static const Cell *decoratorOf(const Cell &Place) {
+  const Cell *Field = Place.Parent ? nullptr : Place.Root->NamedBy;
+  if (!Field || !Field->isNamedField() || !Field->Holds)
+    return nullptr;
+  const Type *Interface = Field->Holds->element(),
+             *Outer = Field->Parent->Holds;
+  return Interface && Outer && Outer->Name != Interface->Name &&
+                 Outer->derivesFrom(Interface->Name) &&
+                 !Field->Parent->name().empty()
+             ? Field->Parent
+             : nullptr;
+}
+
 static std::string plainName(const Cell &Place) {
+  if (const Cell *Decorator = decoratorOf(Place))
+    return Decorator->name().str();
   // What a handle points to is known by the handle's name.
   const bool IsImplementation =
       !Place.Parent && Place.Holds && Place.Root->NamedBy &&

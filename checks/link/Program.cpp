@@ -263,9 +263,13 @@ Program::link(ArrayRef<Input> Inputs, ArrayRef<models::Model> OwnModels) {
     Whole->OwnModels.add(Own);
   }
 
+  std::vector<Module *> Linked;
   for (const Input &Each : Inputs)
-    Whole->add(
-        Whole->Modules.emplace_back(*Whole, Each.Facts, Each.ObjectDirectory));
+    Whole->add(*Linked.emplace_back(&Whole->Modules.emplace_back(
+        *Whole, Each.Facts, Each.ObjectDirectory)));
+  for (auto [Each, Home] : zip_equal(Inputs, Linked))
+    for (const facts::Index Callee : Each.CalledElsewhere)
+      Home->function(Callee)->IsCalledElsewhere = true;
   for (Module *Source : Whole->Sources)
     for (const facts::Function &Body : Source->Facts.Functions)
       if (Function *Defined = Source->function(Body.Callee);

@@ -51,6 +51,8 @@ struct Function {
   bool IsModel = false;
   /// Several units define it and none is clearly the one meant.
   bool IsAmbiguous = false;
+  /// By the main of another program.
+  bool IsCalledElsewhere = false;
   /// Filled in when first asked for.
   mutable llvm::SmallVector<Parameter, 0> Parameters = {};
   mutable std::optional<bool> IsGeneric = std::nullopt;

@@ -35,7 +35,8 @@ Survey::Survey(Program &Whole)
 }
 
 static bool isVisibleOutside(const Function &Code, const Classes &Hierarchy) {
-  if (Code.Model || Code.is(Callee::Synthetic | Callee::Destructor))
+  if (Code.Model || Code.IsCalledElsewhere ||
+      Code.is(Callee::Synthetic | Callee::Destructor))
     return false;
   // An override is reached through its base, whatever its own linkage. A
   // private one for a library is that library's to call, as a test's body is.

@@ -114,6 +114,30 @@ static void addRoots(Batch &Together, const Replaced &Passed,
   Used.finish();
 }
 
+/// An executable whose main is in a library with no source, as a test's often
+/// is, would else be taken for a library with all that it links as its API.
+static void findCalledElsewhere(MutableArrayRef<Batch> Batches,
+                                const Symbols &Table) {
+  const auto HasMain = [&](const Batch &Together) {
+    return any_of(Together.Units,
+                  [&](UnitId Unit) { return Table[Unit].HasMain; });
+  };
+  const auto WithMain =
+      to_vector(make_pointer_range(make_filter_range(Batches, HasMain)));
+  for (Batch &Together : Batches) {
+    if (HasMain(Together) ||
+        any_of(Together.Programs,
+               [](const LinkedProgram *Each) { return Each->Own.empty(); }))
+      continue;
+    for (const UnitId Unit : Together.Units)
+      for (const facts::Function &Body : Table[Unit].Facts->Functions)
+        if (any_of(WithMain, [&](const Batch *Other) {
+              return Other->Used->reaches(Unit, Body.Callee);
+            }))
+          Together.CalledElsewhere[Unit].push_back(Body.Callee);
+  }
+}
+
 std::vector<Batch> formBatches(ArrayRef<LinkedProgram> Programs,
                                ArrayRef<uint64_t> Settings,
                                const Symbols &Table, bool AreAll) {
@@ -143,6 +167,8 @@ std::vector<Batch> formBatches(ArrayRef<LinkedProgram> Programs,
       return Batches;
     addRoots(Batches[Place], Passed, Table);
   }
+
+  findCalledElsewhere(Batches, Table);
 
   // All the entry points are chosen before any is followed.
   std::vector<std::tuple<Batch *, UnitId, Index>> Entries;

@@ -20,6 +20,8 @@ struct Batch {
   std::vector<UnitId> Units; ///< Sorted.
   /// What counts of them; all of it, if this is absent.
   std::unique_ptr<Reach> Used;
+  /// For some of the units, the functions that are judged in other batches.
+  std::map<UnitId, std::vector<facts::Index>> CalledElsewhere;
 };
 
 /// Only programs with the same \p Settings, a number for each, share a batch.

@@ -218,10 +218,14 @@ private:
     std::vector<Input> Inputs;
     store::Writer Described;
     for (const UnitId Id : Together.Units) {
-      const Input &Added = Inputs.emplace_back(
+      Input &Added = Inputs.emplace_back(
           Input{Together.Used ? Together.Used->strip(Id) : *Facts[Id],
                 Units[Id].ObjectDirectory});
-      Described(Units[Id].File->Digest, Added.ObjectDirectory);
+      if (const auto Called = Together.CalledElsewhere.find(Id);
+          Called != Together.CalledElsewhere.end())
+        Added.CalledElsewhere = Called->second;
+      Described(Units[Id].File->Digest, Added.ObjectDirectory,
+                Added.CalledElsewhere);
       if (Together.Used)
         Described(Added.Facts.Functions, Added.Facts.Globals);
     }
