@@ -37,6 +37,7 @@ Narrator::Narrator(const TaskGraph &Graph,
   }
   for (const ResourcePool &Pool : Resources) {
     Pools.insert(Pool.Place);
+    Lenders.insert(Pool.Place);
     Machines.insert(Pool.Place);
   }
 }
@@ -123,7 +124,9 @@ bool Narrator::isHelper(const Context *Call, const Cell *Machinery) const {
   if (Code.is(Callee::System) || (Machines.contains(Object) && !IsGiven) ||
       Graph.W.All.Map.takesWork(Code) || (!Object && takesPoolFirst(Code)))
     return true;
-  return ownsField(Object, Machinery) || Code.isGeneric();
+  const bool IsPoolsCount =
+      Object && Lenders.contains(Object->Parent) && Object->contains(Machinery);
+  return IsPoolsCount || ownsField(Object, Machinery) || Code.isGeneric();
 }
 
 /// Whether \p Line calls a member that can hold any callable.
@@ -145,11 +148,17 @@ Position Narrator::place(const Context *Site, const Context *Other,
       Machinery = nullptr;
     }
   }
-  const Cell *Inner = nullptr;
+  const Cell *Inner = nullptr, *Called = nullptr;
   for (const Step &Each : reverse(Steps)) {
     // Only the innermost object is the machinery; those that use it are not.
     const Cell *Object = Each.Inside ? Each.Inside->Receiver : nullptr;
-    if (!(&Each != &Steps.back() && callsStoredWork(*Each.Line)) &&
+    const bool MakesGuard = Lenders.contains(std::exchange(Called, Object)) &&
+                            Object && Object->Holds &&
+                            Each.Inside->Callee->is(Callee::Constructor) &&
+                            Object->Root->Kind == Object::Automatic &&
+                            Object->Holds->member(&facts::Type::Destructor);
+    if (!MakesGuard &&
+        !(&Each != &Steps.back() && callsStoredWork(*Each.Line)) &&
         !isHelper(Each.Inside ? Each.Inside : startOf(Site),
                   !Inner || Object == Inner ? Machinery : nullptr))
       return Each.Line->position();

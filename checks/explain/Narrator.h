@@ -79,6 +79,8 @@ private:
   llvm::SmallSetVector<const Cell *, 8> Pools;
   /// The objects whose methods are generic.
   llvm::SmallPtrSet<const Cell *, 8> Machines;
+  /// Those of them that are pools of resources.
+  llvm::SmallPtrSet<const Cell *, 4> Lenders;
   /// The starts of tasks that are a turn of a loop of the user's own.
   llvm::SmallPtrSet<const Context *, 8> Turns;
 };

@@ -99,7 +99,10 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
   // Whoever takes what it waited for is acquiring, and whoever moves the count
   // on is working, or taking its turn.
   const bool Takes = any_of(Waited.Conditions, [&](const Condition &Awaited) {
-    return (Awaited.Direction && stepAfter(Graph.W, Waited, Awaited)) ||
+    const Write *Next = stepAfter(Graph.W, Waited, Awaited);
+    return (Next && (Awaited.Direction ||
+                     (Next->Time > Waited.Time &&
+                      !areExclusive(Next->Assumed, pathInto(Waited))))) ||
            endsItself(Waited, Awaited) || takesTurn(Waited, Awaited);
   });
   if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit ||

@@ -34,7 +34,7 @@ public:
                  : std::nullopt;
     for (const Choice &Each : Task.Choices) {
       const Wait *Taken = acquireBefore(Each);
-      if (!Taken || !isUsers(Each, *Taken))
+      if (!Taken || !isUsers(Each, *Taken) || isReturnedBy(Each, *Taken))
         continue;
       for (const Round &Span : roundsAround(Each, *Taken))
         for (Term Fact : {Each.Test, Make.negate(Each.Test)})
@@ -181,6 +181,15 @@ private:
     return (OrTaking || !Takes) && Takes != anyRelease([&](const Write &Each) {
                                      return Site->contains(Each.Site);
                                    });
+  }
+
+  /// Whether a guard may have returned what was \p Taken on the way to \p Made.
+  bool isReturnedBy(const Choice &Made, const Wait &Taken) const {
+    return anyRelease([&](const Write &Each) {
+      return Each.By == &Task && Taken.Time < Each.Time &&
+             Each.Time < Made.Time && isInDestructor(Each.Site) &&
+             !areExclusive(Each.Assumed, Made.Assumed);
+    });
   }
 
   /// Whether the test is the user's, and not of what the pool has handed out.

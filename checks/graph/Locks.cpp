@@ -168,12 +168,25 @@ static std::optional<LockStall> judge(const TaskGraph &Graph,
   return std::nullopt;
 }
 
+/// Whether the workers too call their tasks with that mutex, for them to
+/// unlock.
+static bool isHandedToTasks(const TaskGraph &Graph, const Executor &Pool,
+                            const Locking &Held) {
+  return any_of(Pool.Workers, [&](const Activation *Worker) {
+    return any_of(Worker->Helps, [&](const Help &Runs) {
+      return any_of(
+          Graph.W.locksHeld(*Worker, Runs, Runs.PerThread),
+          [&](const Locking *Each) { return Each->Mutex == Held.Mutex; });
+    });
+  });
+}
+
 static std::optional<LockStall> judge(const TaskGraph &Graph,
                                       const Activation &Holder,
                                       const Help &Helped, const Locking &Held) {
   const Executor *Pool = Graph.executorOf(Helped.Of);
   if (!Pool || Held.IsRecursive || !isEvident(Holder, Helped) ||
-      Pool->Place->contains(Held.Mutex))
+      Pool->Place->contains(Held.Mutex) || isHandedToTasks(Graph, *Pool, Held))
     return std::nullopt;
   for (const Activation *Other : Pool->Tasks)
     for (const Locking &Wanted : Other->Locks)

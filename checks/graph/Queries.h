@@ -42,13 +42,6 @@ inline Term asNegative(Terms &Make, Term Fact) {
                       : Make.subtract(Make.integer(-1), (*Test)[0]);
 }
 
-/// Whether \p Whole can have a value that \p Matches.
-inline bool canBe(Term Whole, llvm::function_ref<bool(Term)> Matches) {
-  bool Found = false;
-  forEachAlternative(Whole, [&](Term Case) { Found |= Matches(Case); });
-  return Found;
-}
-
 /// Whether \p Change raises a count, for \p Direction 1, or lowers it, for -1.
 inline bool isStep(const Write &Change, int Direction) {
   return Change.Step && signOf(Change.Step) == Direction;

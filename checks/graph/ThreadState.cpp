@@ -103,6 +103,13 @@ static SmallVector<Term, 4> inheritedTests(const Activation &Task,
                                            const ThreadLocalEvent &Write) {
   SmallVector<Term, 4> Tests =
       factsSince(Write.Assumed, Task.Submitted.Assumed);
+  // So is a choice between the old value and a new one, as of the larger.
+  if (Term Stored = Write.Stored;
+      Stored->is(Node::Select) &&
+      any_of(Stored->Operands.drop_front(), [&](Term Arm) {
+        return Arm->is(Node::Inherited) && Arm->cell() == Write.Place;
+      }))
+    Tests.push_back((*Stored)[0]);
   erase_if(Tests, [](Term Fact) { return !Fact->has(Node::HasInherited); });
   return Tests;
 }

@@ -64,6 +64,11 @@ bool Search::claimGuess(const Function &Target) {
          Guessed.insert(&Target).second;
 }
 
+bool Search::claimCallback(const Function &Method, const Cell &Object) {
+  // Two can meet each other.
+  return ++CalledBack[{&Method, &Object}] <= 2;
+}
+
 void Search::beginPass() {
   World::beginPass(++Shared.Passes);
   LastPassBegan = std::exchange(PassBegan, tick());
@@ -75,6 +80,7 @@ void Search::beginPass() {
       ReachedBefore.insert(Code);
   Entered.clear();
   Guessed.clear();
+  CalledBack.clear();
   Dispatched.clear();
   WasDispatchedOn.swap(DispatchedOn);
   DispatchedOn.clear();

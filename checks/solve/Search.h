@@ -60,6 +60,9 @@ public:
   unsigned WholePass = 0;
   /// Whether \p Target is reached only by guessing, and has not been yet.
   bool claimGuess(const Function &Target);
+  /// Whether to run \p Method for one more call that hands \p Object to code
+  /// with no source.
+  bool claimCallback(const Function &Method, const Cell &Object);
 
   Session &Shared;
   Query &Asked;
@@ -113,6 +116,8 @@ private:
   };
   llvm::DenseMap<std::pair<const FieldName *, const Type *>, Peers> ByField;
   llvm::DenseSet<const Function *> Guessed, ReachedBefore;
+  llvm::DenseMap<std::pair<const Function *, const Cell *>, unsigned>
+      CalledBack;
   llvm::DenseMap<Makeable, unsigned> MadeInPass;
   uint32_t PassBegan = 0, LastPassBegan = 0;
 };

@@ -166,7 +166,8 @@ void Havoc::callBack(Function &Library, Arguments Given) {
     for (Function *Method : Handed)
       if (Object && Object->Holds && Method->is(Callee::Virtual) &&
           W.Asked.needs(*Method) &&
-          E.Calls.dispatch(*Method, *Object) == Method)
+          E.Calls.dispatch(*Method, *Object) == Method &&
+          W.claimCallback(*Method, *Object))
         T.Starting.startCallback({.Target = Method, .This = Pointer});
   }
 }

@@ -285,6 +285,13 @@ inline bool readsShared(Term Whole, llvm::function_ref<bool(Cell &)> Matches) {
 /// Calls \p Visit on each value that a Select or a Choice can have.
 void forEachAlternative(Term Whole, llvm::function_ref<void(Term)> Visit);
 
+/// Whether \p Whole can have a value that \p Matches.
+inline bool canBe(Term Whole, llvm::function_ref<bool(Term)> Matches) {
+  bool Found = false;
+  forEachAlternative(Whole, [&](Term Case) { Found |= Matches(Case); });
+  return Found;
+}
+
 /// \p Fact without the negation around it, if it has one.
 inline Term withoutNot(Term Fact) {
   return Fact->is(Node::Not) ? (*Fact)[0] : Fact;

@@ -6,6 +6,10 @@ using namespace llvm;
 
 namespace pooltidy {
 
+static bool isInArray(const Cell &Place) {
+  return Place.Parent && (Place.Parent->Extent || isInArray(*Place.Parent));
+}
+
 /// Whether it changes things until a count runs out, and never gives way. Such
 /// loops are everywhere, and another thread may move the count too.
 bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
@@ -16,11 +20,8 @@ bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
   const bool IsBusy = Turn.Back.Stamps[WorkedAt] > Turn.Began ||
                       any_of(Turn.Changes, std::mem_fn(&Loop::Change::moves));
   // An index that moves along an array reads another element each time.
-  const bool Scans = any_of(Guards, [](Term Guard) {
-    return readsShared(Guard, [](const Cell &Read) {
-      return Read.Parent && Read.Parent->Extent;
-    });
-  });
+  const bool Scans =
+      any_of(Guards, [](Term Guard) { return readsShared(Guard, isInArray); });
   return (TestsCount || Scans) && IsBusy && !Did.Pauses && !Did.Blocks &&
          !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
 }

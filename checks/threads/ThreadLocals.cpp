@@ -211,6 +211,35 @@ void ThreadLocals::useObject(Cell &Place, unsigned Depth) {
   });
 }
 
+/// \p Known, if a switch that unseen code may set is the same at each test.
+static Term withSteadySwitches(Terms &Make, Term Known) {
+  return Make.rewrite(
+      Known, Node::HasUnknown | Node::HasShared, [&](Term Part) -> Term {
+        const bool IsRead =
+            Part->is(Node::Shared) ||
+            (Part->is(Node::Unknown) &&
+             (Part->is(Node::Overwritten) || Part->is(Node::Contents)));
+        Cell *Read =
+            IsRead ? dyn_cast_if_present<Cell *>(Part->Subject) : nullptr;
+        return Read && Read->Root->Variable && !Read->isThreadLocal() &&
+                       !Read->IsCounter && isFlag(Read->Holds)
+                   ? Make.unknownOf(Read, Node::Contents)
+                   : nullptr;
+      });
+}
+
+/// Whether both point to what one default constructor has allocated.
+static bool isMadeAlike(Term Left, Term Right) {
+  const auto MakerOf = [](Term Pointer) {
+    const Context *Made =
+        Pointer->is(Node::Address) ? Pointer->cell()->Root->Made : nullptr;
+    return Made && Made->What == Context::Call ? Made->Callee : nullptr;
+  };
+  const Function *Maker = MakerOf(Left);
+  return Maker && Maker == MakerOf(Right) && !Maker->IsModel &&
+         Maker->is(facts::Callee::Constructor) && Maker->parameters().empty();
+}
+
 void ThreadLocals::noteExit() {
   if (!Now.IsLive)
     return;
@@ -231,8 +260,15 @@ void ThreadLocals::noteExit() {
         Start = Start->is(Node::Inherited) ? (*Start)[0] : Start;
         SmallVector<Term, 2> New;
         bool IsReset = false;
-        forEachAlternative(here(After.Known), [&](Term Case) {
-          if (Case == Start || (Case == Make.Zero && !Start->is(Node::Integer)))
+        Term Final = here(After.Known);
+        if (Term Steady = withSteadySwitches(Make, Final);
+            Steady != Final && !canBe(Steady, [&](Term Case) {
+              return Case != Start && !Case->is(Node::Inherited);
+            }))
+          Final = Steady;
+        forEachAlternative(Final, [&](Term Case) {
+          if (Case == Start || isMadeAlike(Case, Start) ||
+              (Case == Make.Zero && !Start->is(Node::Integer)))
             IsReset = true;
           else if (!Case->is(Node::Inherited) || Case->cell() != &Place)
             New.push_back(Case);

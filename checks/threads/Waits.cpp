@@ -32,8 +32,32 @@ static bool mayNotBeLastOwner(const Frame *Inner) {
   return false;
 }
 
+/// The calls that lead from \p Outer to \p Site, innermost first.
+static SmallVector<const Instruction *, 8> callsTo(const Context *Site,
+                                                   const Context *Outer) {
+  SmallVector<const Instruction *, 8> Calls;
+  for (; Site != Outer; Site = Site->Parent)
+    if (Site->What == Context::Call)
+      Calls.push_back(Site->At);
+  return Calls;
+}
+
+/// Whether a task's turn has come to where its worker sleeps for want of work.
+bool Waits::isIdling(const Wait &Made) const {
+  const Consumer *Worker = T.Worker;
+  return Worker && Made.What == Wait::Blocks &&
+         Self.Start->contains(Made.Site) &&
+         any_of(Worker->By->Waits, [&](const Wait &Idle) {
+           return Idle.Site->At == Made.Site->At &&
+                  Worker->Scope->contains(Idle.Site) &&
+                  areExclusive(Idle.Assumed, Worker->Assumed) &&
+                  callsTo(Idle.Site, Worker->Scope) ==
+                      callsTo(Made.Site, Self.Start);
+         });
+}
+
 void Waits::recordWait(Wait Made) {
-  if (isFetching(Now) || isEndingAwait(F) ||
+  if (isFetching(Now) || isEndingAwait(F) || isIdling(Made) ||
       (T.IsInTask && mayNotBeLastOwner(F)))
     return;
   Made.By = &Self;

@@ -56,6 +56,7 @@ public:
 private:
   void watchCounters(const Loop &Reading);
   const Frame &tester() const;
+  bool isIdling(const Wait &Made) const;
   Exhaustion exhaustion(const Loop &Retried);
   static void restate(llvm::SmallVectorImpl<Term> &Guards, Exhaustion Found);
   bool isRuledOut(Term Guard, const Loop &Turn) const;
