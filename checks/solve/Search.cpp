@@ -65,8 +65,10 @@ bool Search::claimGuess(const Function &Target) {
 }
 
 bool Search::claimCallback(const Function &Method, const Cell &Object) {
-  // Two can meet each other.
-  return ++CalledBack[{&Method, &Object}] <= 2;
+  // Two on one object can meet each other.
+  constexpr unsigned ForObject = 2, ForAll = 8;
+  return ++CalledBack[{&Method, &Object}] <= ForObject &&
+         ++CalledBack[{&Method, nullptr}] <= ForAll;
 }
 
 void Search::beginPass() {
