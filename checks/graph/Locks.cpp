@@ -185,12 +185,19 @@ static std::optional<LockStall> judge(const TaskGraph &Graph,
                                       const Activation &Holder,
                                       const Help &Helped, const Locking &Held) {
   const Executor *Pool = Graph.executorOf(Helped.Of);
-  if (!Pool || Held.IsRecursive || !isEvident(Holder, Helped) ||
-      Pool->Place->contains(Held.Mutex) || isHandedToTasks(Graph, *Pool, Held))
+  if (!Pool || Held.IsRecursive || Pool->Place->contains(Held.Mutex) ||
+      isHandedToTasks(Graph, *Pool, Held))
     return std::nullopt;
+  const bool IsEvident = isEvident(Holder, Helped);
+  // What it has queued under the lock is what it helps for.
+  const auto IsOwn = [&](const Activation &Task) {
+    return Helped.Scope && Task.Parent == &Holder &&
+           Task.Submitted.Time > Held.Time;
+  };
   for (const Activation *Other : Pool->Tasks)
     for (const Locking &Wanted : Other->Locks)
-      if (Wanted.isBlockedBy(Held) && isCommon(Graph, Held, Wanted) &&
+      if (Wanted.isBlockedBy(Held) && (IsEvident || IsOwn(*Other)) &&
+          isCommon(Graph, Held, Wanted) &&
           !(Other->Options & models::Inherits) &&
           canIntrude(Graph, *Pool, *Other, Holder, Helped) &&
           !Graph.areExclusive(Wanted.Assumed, Helped.Assumed) &&

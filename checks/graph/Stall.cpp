@@ -27,10 +27,10 @@ public:
       : Graph(Graph), W(Graph.W), Make(Graph.Make), Full(Full), Held(Held) {}
 
   Verdict judge(const Wait &Waited) {
+    const bool IsAroundWait = Waited.What == Wait::Polls && Waited.HasInnerWait;
     if (Waited.What == Wait::Endless || Waited.MayHaveNoLimit ||
-        Waited.MayEndUnseen ||
-        (Waited.What == Wait::Polls && Waited.HasInnerWait) ||
-        W.isLeftToTasks(*Waited.By, Waited.Site))
+        Waited.MayEndUnseen || (IsAroundWait && !Open.empty()) ||
+        W.isLeftToTasks(*Waited.By, Waited.Site) || Ending.contains(&Waited))
       return CanEnd;
 
     if (Open.size() > bounds::Chain.Most)
@@ -46,6 +46,12 @@ public:
     Verdict Found =
         Waited.Drained ? judgeDrain(Waited) : judgeGuards(purposeOf(Waited));
     Open.pop_back();
+    // The wait inside speaks for a loop, unless the loop awaits its own task.
+    if (IsAroundWait && Found &&
+        (Found->Why != Stall::Itself || Found->Chain.size() != 1))
+      Found = CanEnd;
+    if (!Found)
+      Ending.insert(&Waited);
     return Found;
   }
 
@@ -411,6 +417,8 @@ private:
   const Locking *const Held;
   /// The waits being judged, from the first to the one in hand.
   SmallVector<const Wait *, 8> Open;
+  /// Those that were found able to end.
+  SmallPtrSet<const Wait *, 16> Ending;
   /// How many waits it has looked at.
   unsigned Effort = 0;
 };

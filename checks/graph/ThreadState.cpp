@@ -142,7 +142,9 @@ ownWrite(const Activation &Task, const Cell &Place) {
       IsRestored |= Set != nullptr;
     // A line's first write shows best whether it fills a cache.
     else if (!Set || (!Each.Stored->has(Node::HasInherited) &&
-                      Each.Site->At != Set->Site->At))
+                      Each.Site->At != Set->Site->At &&
+                      (inheritedTests(Task, Each).empty() ||
+                       !inheritedTests(Task, *Set).empty())))
       Set = &Each;
   return {Set, IsRestored};
 }

@@ -52,11 +52,13 @@ void Exploration::runRoot(ArrayRef<Global *> Statics) {
   if (Type *Class = Entry.owner(); Entry.is(facts::Callee::Method)) {
     // A class's entry points share one object, unless they make it.
     const bool Makes = Entry.is(facts::Callee::Constructor);
+    Global *Only = Makes || IsUnseen ? nullptr : W.All.Map.onlyObjectOf(*Class);
     Cell &Receiver =
-        Makes      ? E.Variables.allocate(Class, Class, Object::Heap)
+        Only       ? E.Variables.global(*Only)
+        : Makes    ? E.Variables.allocate(Class, Class, Object::Heap)
         : IsUnseen ? W.standIn(&Entry, Class, Object::Opaque)
                    : W.object(Class, Key::Instance, Class, Object::External);
-    if (!Makes && !IsUnseen)
+    if (!Makes && !IsUnseen && !Only)
       Unknowns.constructExternal(Receiver, Class, true);
     This = {W.Make.address(&Receiver)};
   }

@@ -90,6 +90,7 @@ private:
                   const Cell &Record) const;
   Value defaultOf(const Function &Target, Arguments Given);
   void throwIfExpected(const Function &Target);
+  bool isSetOutOfView(const Cell &Place) const;
   void noteKept(Cell &Given);
   void forgetCaptured(Cell &Closure, const Function &By);
   void forgetViewed(Cell &Given, const Function &By);
@@ -108,6 +109,8 @@ private:
   };
 
   std::vector<Skip> Skips;
+  /// When code with no source was last called.
+  uint32_t CalledOutAt = 0;
   llvm::DenseMap<Region, Cursor> Cursors;
   llvm::SmallPtrSet<Term, 2> HandedOver;
 };

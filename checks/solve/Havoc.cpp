@@ -93,12 +93,33 @@ static bool isHandle(const Cell &Place, Term Held) {
           !all_of(Held->cell()->Children, std::mem_fn(&Cell::isNamedField)));
 }
 
+/// Whether \p Place is a variable of code with no source, as optarg is, or a
+/// field of a static object to which no code in view gives any value.
+bool Havoc::isSetOutOfView(const Cell &Place) const {
+  const Global *Variable = Place.Root->Variable;
+  if (!Variable || !Place.Holds || !Place.Holds->isScalar() ||
+      Place.isThreadLocal())
+    return false;
+  if (!Place.Parent)
+    return !Variable->is(facts::Global::Defined);
+  const Effects &Writes = All.Map.Writes;
+  return Place.isSettable() && !Place.WrittenAt &&
+         Writes.writersOf(Place.Field).empty() &&
+         Writes.initialisersOf(Place.Field).empty() &&
+         !Place.Parent->Holds->has(facts::Type::TrivialCopy);
+}
+
 void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
   if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
       roleOf(Place).IsWatched || Place.Field == W.Owners ||
       roleOf(Place).MadeLazilyBy == F->Code)
     return;
+  if (Own.Known->is(Node::Integer) && CalledOutAt > Place.WrittenAt &&
+      isSetOutOfView(Place)) {
+    Own.Known = Make.overwritten(Place, Place.WrittenAt, Own.Known);
+    return;
+  }
   const bool IsOwnWrite =
       Place.WrittenAt > E.Began &&
       commonPrefix(Place.WrittenOn, Now.Assumed) == Place.WrittenOn;

@@ -262,6 +262,8 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   if (!Now.IsLive)
     return {Make.unknown()};
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
+  if (IsMissing)
+    CalledOutAt = W.tick();
   // The rest of the program may define it, and then it could do anything.
   const bool IsElsewhere =
       IsMissing && (Target.IsAmbiguous ||

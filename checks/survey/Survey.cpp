@@ -79,6 +79,15 @@ void Survey::findRoots(Program &Whole) {
   Live = Calls.reachedFrom(Roots, CallGraph::Makes);
 }
 
+Global *Survey::onlyObjectOf(const Type &Class) const {
+  return find_singleton<Global>(Statics, [&](Global *Each, bool) {
+    return !Each->is(facts::Global::Internal) &&
+                   Each->Home->type(Each->Facts->Type) == &Class
+               ? Each
+               : nullptr;
+  });
+}
+
 void Survey::findSetUps() {
   CallGraph::Set Starting(Calls.size());
   for (const StartSite &Each : Starts)
@@ -93,6 +102,19 @@ void Survey::findSetUps() {
           isVisibleOutside(*Code, Hierarchy) && !mayWait(*Code) &&
           !is_contained(SetUps, Code))
         SetUps.push_back(Code);
+  // So is a method that starts the threads of a global object, given their
+  // number.
+  const auto IsNumber = [](Parameter Each) {
+    return Each.Of && Each.Of->is(facts::TypeKind::Scalar);
+  };
+  for (const StartSite &Each : Starts)
+    if (Function *Code = Each.In;
+        Each.IsThread && Code->owner() && Code->is(Callee::Method) &&
+        !Code->is(Callee::Constructor) && isLive(*Code) &&
+        isVisibleOutside(*Code, Hierarchy) &&
+        all_of(Code->parameters(), IsNumber) && onlyObjectOf(*Code->owner()) &&
+        !is_contained(Entries, Code) && !is_contained(SetUps, Code))
+      SetUps.push_back(Code);
 }
 
 void Survey::addWrapper(CallGraph::Vertex Caller, unsigned Depth) {

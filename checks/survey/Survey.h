@@ -43,6 +43,9 @@ class Survey {
 public:
   explicit Survey(Program &Whole);
 
+  /// The variable of \p Class that a library offers its callers, if it has just
+  /// one.
+  Global *onlyObjectOf(const Type &Class) const;
   /// The calls that hand work to \p Queue, as the user writes them.
   std::vector<CodePoint> submitsTo(const Channel &Queue) const;
   /// The same for every library's executor.

@@ -103,6 +103,17 @@ bool Waits::comesOfWait(const Loop &Turn, Term Symbol) const {
   });
 }
 
+/// Whether \p Turn steps towards an end of its own, as over a range does, even
+/// if that end was not seen. Any other way out only cuts it short.
+static bool stepsToOwnEnd(Terms &Make, const Loop &Turn) {
+  const facts::Instruction *Header = Turn.Code + 1,
+                           *Body = Header + Header->Size;
+  return Turn.Code->Code == facts::Op::Loop && Turn.Test && Header->Size > 1 &&
+         Body[Body->Size].Size > 1 &&
+         !Turn.advance(Make, Turn.Test, [](Term Back) { return Back; })
+              ->has(Node::HasShared);
+}
+
 /// Records a loop that nothing, or only another thread, can end.
 void Waits::recordLongWait(const Loop &Turn) {
   const LoopNotes &Did = notesOn(Turn);
@@ -127,6 +138,8 @@ void Waits::recordLongWait(const Loop &Turn) {
       Record(Made);
     return;
   }
+  if (stepsToOwnEnd(Make, Turn))
+    return;
   Made.What = Wait::Polls;
   // It may give up a lock while it sleeps.
   if (Did.Pauses && !Made.Works)

@@ -115,9 +115,9 @@ models:
   - calls: ["std::{map,*_map}::at"]
     do: return find(this, arg0)->second
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{count,contains}"]
-    do: 'return find(this, arg0) != 0 && (this.size != 0 || !read_from(this.size, this.size))'
+    do: 'use(this.size); return find(this, arg0) != 0 && (this.size != 0 || !read_from(this.size, this.size))'
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::find"]
-    do: 'let found = find(this, arg0); iterator(result, &this, found ? -1 : this.size, found)'
+    do: 'use(this.size); let found = find(this, arg0); iterator(result, &this, found ? -1 : this.size, found)'
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::{lower,upper}_bound"]
     do: iterator(result, &this, unknown(), 0)
   - calls: ["std::{map,*multimap,*_map,set,*multiset,*_set}::equal_range"]
