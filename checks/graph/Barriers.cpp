@@ -103,7 +103,8 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
     return (Next && (Awaited.Direction ||
                      (Next->Time > Waited.Time &&
                       !areExclusive(Next->Assumed, pathInto(Waited))))) ||
-           endsItself(Waited, Awaited) || takesTurn(Waited, Awaited);
+           endsItself(Waited, Awaited) || takesTurn(Waited, Awaited) ||
+           takesOver(Graph.W, Waited, Awaited);
   });
   if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit ||
       submitAfter(Graph.W, Waited))

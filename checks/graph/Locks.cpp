@@ -173,11 +173,13 @@ static std::optional<LockStall> judge(const TaskGraph &Graph,
 static bool isHandedToTasks(const TaskGraph &Graph, const Executor &Pool,
                             const Locking &Held) {
   return any_of(Pool.Workers, [&](const Activation *Worker) {
-    return any_of(Worker->Helps, [&](const Help &Runs) {
-      return any_of(
-          Graph.W.locksHeld(*Worker, Runs, Runs.PerThread),
-          [&](const Locking *Each) { return Each->Mutex == Held.Mutex; });
-    });
+    return Worker->What == Activation::Thread &&
+           any_of(Worker->Helps, [&](const Help &Runs) {
+             return any_of(Graph.W.locksHeld(*Worker, Runs, Runs.PerThread),
+                           [&](const Locking *Each) {
+                             return Each->Mutex == Held.Mutex;
+                           });
+           });
   });
 }
 

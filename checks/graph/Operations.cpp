@@ -48,6 +48,20 @@ bool takesTurn(const Wait &Waited, const Condition &Awaited) {
          });
 }
 
+bool takesOver(const Solution &Solved, const Wait &Waited,
+               const Condition &Awaited) {
+  const auto IsClaim = [&](const Write &Each) {
+    return Each.By == Waited.By && Each.Time > Waited.Time &&
+           Waited.Tested->Parent->contains(Each.Site) &&
+           !is_contained(Awaited.Releases, &Each) &&
+           any_of(Awaited.Releases, [&](const Write *Later) {
+             return Later->By == Waited.By && Later->Time > Each.Time;
+           });
+  };
+  return !Awaited.cell().IsCounter &&
+         any_of(Solved.writesTo(Awaited.cell()), IsClaim);
+}
+
 const Write *stepAfter(const Solution &Solved, const Wait &Waited,
                        const Condition &Awaited) {
   const Context *Operation = operationOn(Awaited.cell(), Waited.Tested);

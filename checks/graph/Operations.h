@@ -36,6 +36,11 @@ bool needsRoomFrom(const Wait &Writer, const Wait &Reader);
 /// line.
 bool takesTurn(const Wait &Waited, const Condition &Awaited);
 
+/// Whether the waiter may itself claim the flag that it waited on, and end the
+/// claim later. Then whoever it waits for has begun.
+bool takesOver(const Solution &Solved, const Wait &Waited,
+               const Condition &Awaited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_OPERATIONS_H

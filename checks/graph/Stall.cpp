@@ -186,7 +186,7 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (endsItself(Waited, Awaited))
+    if (endsItself(Waited, Awaited) || (!Held && takesOver(W, Waited, Awaited)))
       return CanEnd;
     if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);

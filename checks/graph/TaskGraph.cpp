@@ -138,7 +138,8 @@ void TaskGraph::describe(Executor &Pool) {
       isPartial() && !Pool.Threads.Declared &&
       (isExposed(*Pool.Place) ||
        (Count && (Count->has(Node::HasExternal) || Pool.Threads.IsExternal)));
-  Pool.IsEstablished = Count != Make.Zero && !MayHaveUnseenWorkers;
+  Pool.IsEstablished = Count != Make.Zero && !MayHaveUnseenWorkers &&
+                       (Pool.Threads.Declared || !isToppedUp(Pool));
 }
 
 bool TaskGraph::mayHide(const Activation &Task, const Cell &Place,

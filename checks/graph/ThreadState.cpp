@@ -103,9 +103,9 @@ static SmallVector<Term, 4> inheritedTests(const Activation &Task,
                                            const ThreadLocalEvent &Write) {
   SmallVector<Term, 4> Tests =
       factsSince(Write.Assumed, Task.Submitted.Assumed);
-  // So is a choice between the old value and a new one, as of the larger.
+  // So is keeping the larger or the smaller of the old value and a new one.
   if (Term Stored = Write.Stored;
-      Stored->is(Node::Select) &&
+      Stored->is(Node::Select) && (*Stored)[0]->is(Node::IsNegative) &&
       any_of(Stored->Operands.drop_front(), [&](Term Arm) {
         return Arm->is(Node::Inherited) && Arm->cell() == Write.Place;
       }))

@@ -151,6 +151,17 @@ static Term shareOf(const TaskGraph &Graph, const Activation &Worker,
              : Copies;
 }
 
+bool isToppedUp(const Executor &Pool) {
+  return count_if(Pool.Workers, [](const Activation *Worker) {
+           const Context *Loop = Worker->Start->InnerLoop;
+           Term Trips = Loop && Loop->At ? Loop->Facts->Trips : nullptr;
+           return Trips && Trips->is(Node::Unknown) && Trips->is(Node::Fresh) &&
+                  Trips->context() == Loop && Worker->OwnerCall.Site &&
+                  Worker->OwnerCall.Site->Receiver &&
+                  Loop->In->owner() == Worker->OwnerCall.Site->Receiver->Holds;
+         }) > 1;
+}
+
 Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
   Terms &Make = Graph.Make;
   const Queue &Source = *Pool.Queues.front();

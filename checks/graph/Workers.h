@@ -14,6 +14,10 @@ namespace pooltidy {
 
 Size countWorkers(const TaskGraph &Graph, const Executor &Pool);
 
+/// Whether several callers add workers until a test of the pool's own holds, so
+/// that each may have made room for its own tasks.
+bool isToppedUp(const Executor &Pool);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_WORKERS_H

@@ -388,7 +388,10 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
     return StepOver();
   }
   // Each function is entered once whatever the budget, so no site goes unseen.
-  if (!Entered.insert(&Target).second && !HasTime) {
+  const bool MakesPool = Target.is(Callee::Constructor) &&
+                         W.Asked.leadsToSite(Target) &&
+                         Alike.Steps < StepsForFlags;
+  if (!Entered.insert(&Target).second && !HasTime && !MakesPool) {
     // Elsewhere a repeat can hide only a submit, and the survey knows those.
     if (T.IsInTask && needs(Target))
       R.Unknowns.cut(bounds::Steps, &Target);

@@ -93,20 +93,34 @@ static bool isHandle(const Cell &Place, Term Held) {
           !all_of(Held->cell()->Children, std::mem_fn(&Cell::isNamedField)));
 }
 
+/// Makes \p Own what unseen code left in \p Place at \p Time. A list only
+/// grows.
+static void overwrite(Terms &Make, Cell &Place, bool IsList, uint32_t Time,
+                      Value &Own) {
+  Own.Known =
+      IsList ? Make.list({Own.Known,
+                          Make.repeat(Make.unknownOf(&Place, Node::Repeats),
+                                      Make.overwritten(Place, Time))})
+             : Make.overwritten(Place, Time, Own.Known);
+}
+
 /// Whether \p Place is a variable of code with no source, as optarg is, or a
 /// field of a static object to which no code in view gives any value.
 bool Havoc::isSetOutOfView(const Cell &Place) const {
   const Global *Variable = Place.Root->Variable;
-  if (!Variable || !Place.Holds || !Place.Holds->isScalar() ||
-      Place.isThreadLocal())
+  if (!Variable || Place.isThreadLocal())
     return false;
   if (!Place.Parent)
-    return !Variable->is(facts::Global::Defined);
+    return !Variable->is(facts::Global::Defined) && Place.Holds &&
+           Place.Holds->isScalar();
+  const bool IsContents = Place.Field == W.Size || Place.Field == W.Elements;
+  const Cell &Member = IsContents ? *Place.Parent : Place;
   const Effects &Writes = All.Map.Writes;
-  return Place.isSettable() && !Place.WrittenAt &&
-         Writes.writersOf(Place.Field).empty() &&
-         Writes.initialisersOf(Place.Field).empty() &&
-         !Place.Parent->Holds->has(facts::Type::TrivialCopy);
+  return !Place.WrittenAt && Member.isNamedField() && Member.Parent->Holds &&
+         !Member.Parent->Holds->has(facts::Type::TrivialCopy) &&
+         Writes.writersOf(Member.Field).empty() &&
+         (IsContents ||
+          (Place.isSettable() && Writes.initialisersOf(Member.Field).empty()));
 }
 
 void Havoc::reads(Cell &Place, Value &Own) {
@@ -116,10 +130,9 @@ void Havoc::reads(Cell &Place, Value &Own) {
       roleOf(Place).MadeLazilyBy == F->Code)
     return;
   if (Own.Known->is(Node::Integer) && CalledOutAt > Place.WrittenAt &&
-      isSetOutOfView(Place)) {
-    Own.Known = Make.overwritten(Place, Place.WrittenAt, Own.Known);
-    return;
-  }
+      isSetOutOfView(Place))
+    return overwrite(Make, Place, Place.Field == W.Elements, Place.WrittenAt,
+                     Own);
   const bool IsOwnWrite =
       Place.WrittenAt > E.Began &&
       commonPrefix(Place.WrittenOn, Now.Assumed) == Place.WrittenOn;
@@ -149,14 +162,8 @@ void Havoc::reads(Cell &Place, Value &Own) {
     else if (!IsCarrier)
       ChangedAt = std::max(ChangedAt, Time);
   });
-  if (ChangedAt == Since)
-    return;
-  Own.Known =
-      Place.Field == W.Elements
-          ? Make.list(
-                {Own.Known, Make.repeat(Make.unknownOf(&Place, Node::Repeats),
-                                        Make.overwritten(Place, ChangedAt))})
-          : Make.overwritten(Place, ChangedAt, Own.Known);
+  if (ChangedAt != Since)
+    overwrite(Make, Place, Place.Field == W.Elements, ChangedAt, Own);
 }
 
 } // namespace pooltidy

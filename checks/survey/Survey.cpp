@@ -107,14 +107,23 @@ void Survey::findSetUps() {
   const auto IsNumber = [](Parameter Each) {
     return Each.Of && Each.Of->is(facts::TypeKind::Scalar);
   };
-  for (const StartSite &Each : Starts)
-    if (Function *Code = Each.In;
-        Each.IsThread && Code->owner() && Code->is(Callee::Method) &&
+  const auto AddIfStarts = [&](Function *Code) {
+    if (Code && Code->owner() && Code->is(Callee::Method) &&
         !Code->is(Callee::Constructor) && isLive(*Code) &&
         isVisibleOutside(*Code, Hierarchy) &&
         all_of(Code->parameters(), IsNumber) && onlyObjectOf(*Code->owner()) &&
         !is_contained(Entries, Code) && !is_contained(SetUps, Code))
       SetUps.push_back(Code);
+  };
+  for (const StartSite &Each : Starts) {
+    if (!Each.IsThread)
+      continue;
+    AddIfStarts(Each.In);
+    // A container may make the thread in place.
+    if (Each.In->is(Callee::Synthetic | Callee::System))
+      for (const auto [Caller, How] : Calls.callers(Calls[*Each.In]))
+        AddIfStarts(Calls.functionAt(Caller));
+  }
 }
 
 void Survey::addWrapper(CallGraph::Vertex Caller, unsigned Depth) {

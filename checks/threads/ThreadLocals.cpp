@@ -316,6 +316,13 @@ void ThreadLocals::inserted(Cell &Elements, Cell &Added) {
     usesObject(Added);
 }
 
+/// What has been emptied first is no cache.
+void ThreadLocals::recycles(Cell &Container) {
+  if (E.Memory.ownValue(W.child(Container, W.Size))
+          .Known->has(Node::HasInherited))
+    W.learn(Container.variable()).IsMeantToPersist = true;
+}
+
 void ThreadLocals::declaresGlobal(Cell &Place) {
   if (Place.isThreadLocal() && !F->Code->IsModel &&
       !All.Map.TaskState.contains(Place.Root->Variable))

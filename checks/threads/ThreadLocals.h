@@ -21,9 +21,7 @@ public:
   void usesObject(Cell &Place) override { useObject(Place, 0); }
   void declaresGlobal(Cell &Place) override;
   void inserted(Cell &Elements, Cell &Added) override;
-  void recycles(Cell &Container) override {
-    W.learn(Container.variable()).IsMeantToPersist = true;
-  }
+  void recycles(Cell &Container) override;
 
   Value readThreadLocal(Cell &Place);
   /// Notes what the activation leaves behind.

@@ -45,10 +45,17 @@ static SmallVector<const Instruction *, 8> callsTo(const Context *Site,
 /// Whether a task's turn has come to where its worker sleeps for want of work.
 bool Waits::isIdling(const Wait &Made) const {
   const Consumer *Worker = T.Worker;
+  const auto ReadsQueue = [&](Term Guard) {
+    return readsShared(Guard, [&](const Cell &Read) {
+      return &Read == Self.On->Place ||
+             (Read.Field == W.Size && Read.Parent == Self.On->Place->Parent);
+    });
+  };
   return Worker && Made.What == Wait::Blocks &&
          Self.Start->contains(Made.Site) &&
          any_of(Worker->By->Waits, [&](const Wait &Idle) {
            return Idle.Site->At == Made.Site->At &&
+                  any_of(Idle.Guards, ReadsQueue) &&
                   Worker->Scope->contains(Idle.Site) &&
                   areExclusive(Idle.Assumed, Worker->Assumed) &&
                   callsTo(Idle.Site, Worker->Scope) ==

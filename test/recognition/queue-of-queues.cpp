@@ -1,6 +1,6 @@
 // The worker takes a mailbox from the list of those with mail, and then a job
 // from the mailbox. A job in one mailbox waits for a job in another.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy %s --whole-program
 // RUN: %hangs %s
 #include <condition_variable>
 #include <deque>

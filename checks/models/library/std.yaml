@@ -276,7 +276,7 @@ models:
             "boost::{function,function0,function1,function2,function3,function_n,_bi::bind_t,reference_wrapper}::{operator(),(callable)}"]
     do: return forward(*this)
   - calls: ["std::{bind,mem_fn}", boost::bind]
-    do: return pack(0)
+    do: 'if (is(arg0, "boost::type")) return pack(1); return pack(0)'
   - calls: ["std::{_Placeholder,placeholders::__ph}::(placeholder)", "boost::arg::(placeholder)", "{std,boost}::reference_wrapper::(reference)",
             "std::{_Bit_reference,__bit_reference}::(reference)"]
     do: ""
