@@ -104,7 +104,7 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
                      (Next->Time > Waited.Time &&
                       !areExclusive(Next->Assumed, pathInto(Waited))))) ||
            endsItself(Waited, Awaited) || takesTurn(Waited, Awaited) ||
-           takesOver(Graph.W, Waited, Awaited);
+           fillsEntriesToo(Waited, Awaited);
   });
   if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit ||
       submitAfter(Graph.W, Waited))

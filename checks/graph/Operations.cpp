@@ -48,18 +48,18 @@ bool takesTurn(const Wait &Waited, const Condition &Awaited) {
          });
 }
 
-bool takesOver(const Solution &Solved, const Wait &Waited,
-               const Condition &Awaited) {
-  const auto IsClaim = [&](const Write &Each) {
-    return Each.By == Waited.By && Each.Time > Waited.Time &&
-           Waited.Tested->Parent->contains(Each.Site) &&
-           !is_contained(Awaited.Releases, &Each) &&
-           any_of(Awaited.Releases, [&](const Write *Later) {
-             return Later->By == Waited.By && Later->Time > Each.Time;
-           });
+bool fillsEntriesToo(const Wait &Waited, const Condition &Awaited) {
+  const auto IsOfAnother = [&](const Condition &Each) {
+    return Each.Test == Awaited.Test && &Each.cell() != &Awaited.cell() &&
+           Each.cell().Field == Awaited.cell().Field;
   };
-  return !Awaited.cell().IsCounter &&
-         any_of(Solved.writesTo(Awaited.cell()), IsClaim);
+  return Awaited.cell().isNamedField() && !Awaited.cell().IsCounter &&
+         any_of(Waited.Conditions, IsOfAnother) &&
+         any_of(Awaited.Releases,
+                [&](const Write *Each) { return Each->By == Waited.By; }) &&
+         none_of(Awaited.Releases, [&](const Write *Each) {
+           return Each->By->Parent == Waited.By;
+         });
 }
 
 const Write *stepAfter(const Solution &Solved, const Wait &Waited,

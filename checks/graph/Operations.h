@@ -36,10 +36,9 @@ bool needsRoomFrom(const Wait &Writer, const Wait &Reader);
 /// line.
 bool takesTurn(const Wait &Waited, const Condition &Awaited);
 
-/// Whether the waiter may itself claim the flag that it waited on, and end the
-/// claim later. Then whoever it waits for has begun.
-bool takesOver(const Solution &Solved, const Wait &Waited,
-               const Condition &Awaited);
+/// Whether the wait is for one of several entries, which the waiter may as well
+/// claim and fill itself. Then whoever it waits for has begun.
+bool fillsEntriesToo(const Wait &Waited, const Condition &Awaited);
 
 } // namespace pooltidy
 

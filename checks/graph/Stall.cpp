@@ -186,7 +186,8 @@ private:
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
-    if (endsItself(Waited, Awaited) || (!Held && takesOver(W, Waited, Awaited)))
+    if (endsItself(Waited, Awaited) ||
+        (!Held && fillsEntriesToo(Waited, Awaited)))
       return CanEnd;
     if (roleOf(Awaited.cell()).Log && roleOf(Awaited.cell()).Log->Overflowed)
       return giveUp(bounds::Writes);

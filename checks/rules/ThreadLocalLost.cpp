@@ -53,6 +53,23 @@ static bool isMadeOnDemand(const TaskGraph &Graph, const Setting &Set,
   });
 }
 
+/// Whether the pool's threads keep values of their own from the same line.
+static bool isKeptByWorkers(const TaskGraph &Graph, const Setting &Set,
+                            const Activation &Reader, const Cell &Place) {
+  const Executor *Pool = Graph.executorOf(Reader);
+  const Position Line = Narrator::exactly(Set.Written->Site);
+  return Pool && !Set.Handed->Parent->On &&
+         any_of(Pool->Tasks, [&](const Activation *Task) {
+           return any_of(
+               eventsOf(*Task, ThreadLocalEvent::Written),
+               [&](const ThreadLocalEvent &Each) {
+                 return variableOf(*Each.Place) == variableOf(Place) &&
+                        Narrator::exactly(Each.Site) == Line &&
+                        firstEvent(*Task, ThreadLocalEvent::Left, Each.Place);
+               });
+         });
+}
+
 /// Whether the setter means the value for the work that it hands over.
 static bool isContext(const TaskGraph &Graph, const Setting &Set,
                       const Activation &Reader, const Cell &Place) {
@@ -80,7 +97,8 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
   return !HasItsOwn &&
          (IsScoped ||
           (IsHandedWork && (!IsDerived || Set.Stored->is(Node::Derived)))) &&
-         !Graph.employerOf(Reader) && !isMadeOnDemand(Graph, Set, Place);
+         !Graph.employerOf(Reader) && !isMadeOnDemand(Graph, Set, Place) &&
+         !isKeptByWorkers(Graph, Set, Reader, Place);
 }
 
 /// What a task leaves for a later one on its own pool is a leak instead.

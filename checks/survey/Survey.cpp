@@ -53,8 +53,17 @@ void Survey::findRoots(Program &Whole) {
     if (Each->Name == "main" && !Each->is(Callee::Internal))
       Mains.push_back(Each);
   Live = Calls.reachedFrom(Mains, CallGraph::Names);
+  // A virtual call gets only to the classes that are constructed.
+  DenseSet<const Type *> Constructed;
+  for (const Function *Each : Whole.definitions())
+    if (Each->is(Callee::Constructor) && Live.test(Calls[*Each]))
+      Constructed.insert(Each->owner());
   for (Function *Each : Whole.definitions()) {
-    if (!Live.test(Calls[*Each]) && isVisibleOutside(*Each, Hierarchy))
+    const bool IsReached =
+        Live.test(Calls[*Each]) &&
+        (!Each->is(Callee::Virtual) || Each->is(Callee::System) ||
+         Constructed.contains(Each->owner()));
+    if (!IsReached && isVisibleOutside(*Each, Hierarchy))
       Entries.push_back(Each);
     if (!Calls.isLinkedTo(*Each, CallGraph::Calls) &&
         (Calls.isLinkedTo(*Each, CallGraph::Names) ||
