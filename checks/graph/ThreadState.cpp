@@ -35,12 +35,15 @@ bool restores(const Cell &Place, Term Stored) {
 }
 
 /// Whether the new value follows from the old one, as a counter's does.
-static bool isSelfUpdate(const TaskGraph &Graph, const Cell &Place,
-                         Term Stored) {
+static bool isSelfUpdate(const TaskGraph &Graph, const Activation &Task,
+                         const Cell &Place, Term Stored) {
   return !canBe(Stored, [&](Term Case) {
     const bool Accumulates = Case->is(Node::Appended) || Case->is(Node::List) ||
                              Place.Field == Graph.W.Size;
-    return Accumulates || !Case->has(Node::HasInherited);
+    // What the submitter's thread holds is this task's data.
+    const bool IsSubmitters =
+        Case->is(Node::Inherited) && Case->Number != Task.Number;
+    return Accumulates || IsSubmitters || !Case->has(Node::HasInherited);
   });
 }
 
@@ -260,7 +263,7 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                       Each.Stored->is(Node::Derived) &&
                       Each.Stored->has(Node::HasInherited);
              });
-  if (IsStirred || IsStepped || isSelfUpdate(Graph, Place, Left->Stored))
+  if (IsStirred || IsStepped || isSelfUpdate(Graph, Task, Place, Left->Stored))
     return nullptr;
   if (!IsFill)
     return isRunningValue(Task, *Set) ? nullptr : Set;

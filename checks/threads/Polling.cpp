@@ -20,8 +20,17 @@ bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
   const bool IsBusy = Turn.Back.Stamps[WorkedAt] > Turn.Began ||
                       any_of(Turn.Changes, std::mem_fn(&Loop::Change::moves));
   // An index that moves along an array reads another element each time.
-  const bool Scans =
-      any_of(Guards, [](Term Guard) { return readsShared(Guard, isInArray); });
+  const bool Steps = any_of(Turn.Changes, [](const Loop::Change &Each) {
+    bool IsFromLast = false;
+    forEachSymbol(Each.Back.Known,
+                  [&](Term Part) { IsFromLast |= Part == Each.Head.Known; });
+    return IsFromLast && Each.moves();
+  });
+  const bool Scans = any_of(Guards, [&](Term Guard) {
+    return readsShared(Guard, [&](const Cell &Read) {
+      return Read.Parent && (Read.Parent->Extent || (Steps && isInArray(Read)));
+    });
+  });
   return (TestsCount || Scans) && IsBusy && !Did.Pauses && !Did.Blocks &&
          !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
 }
@@ -176,8 +185,15 @@ void Waits::recordLongWait(const Loop &Turn) {
   restate(Made.Guards, Did.PausedFor);
   SpinLock = spunFor(Turn, Made.Guards);
   Made.Works &= !onlyRetries(Turn, Made.Guards);
-  // A loop that works, never pauses, and ends by a container's size is a walk.
-  const bool Walks = Made.Works && !Did.Pauses && !Made.HasInnerWait &&
+  // A busy loop that never pauses, and ends by a container's size is a walk.
+  const bool MovesIterator =
+      any_of(Turn.Changes, [&](const Loop::Change &Each) {
+        return Each.Place && Each.moves() &&
+               Each.Place->Root->Kind == Object::Automatic &&
+               Each.Place->Root->Maker == &Self;
+      });
+  const bool Walks = (Made.Works || MovesIterator) && !Did.Pauses &&
+                     !Made.HasInnerWait &&
                      none_of(Made.Guards, [&](Term Guard) {
                        return readsShared(Guard, [&](const Cell &Read) {
                          return Read.Field != W.Size;
