@@ -169,13 +169,6 @@ Position Narrator::place(const Context *Site, const Context *Other,
         !Machines.contains(Each.Inside->Receiver) &&
         !ownsField(Each.Inside->Receiver, Machinery))
       return Each.Line->position();
-  // A class that owns a pool may give it its own methods to run.
-  const auto *Job = find_if(
-      Steps, [](const Step &Each) { return callsStoredWork(*Each.Line); });
-  for (const Step &Each : reverse(make_range(Job, std::as_const(Steps).end())))
-    if (&Each != Job && !Each.Line->In->is(Callee::System) &&
-        !Each.Line->In->isGeneric())
-      return Each.Line->position();
   // Nothing here is the user's, so it is where this thread or task was started.
   Site = startOf(Site);
   return Site && Site->Parent->At

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace pooltidy {
 
-const Wait &purposeOf(const Wait &Waited) {
+const Wait &purposeOf(const Wait &Waited LLVM_LIFETIME_BOUND) {
   if (Waited.Guards.size() != 1 || Waited.Conditions.size() != 1 ||
       Waited.Conditions.front().Direction)
     return Waited;

@@ -9,6 +9,7 @@
 #define POOLTIDY_GRAPH_AWAITED_H
 
 #include "graph/TaskGraph.h"
+#include "llvm/Support/Compiler.h"
 
 namespace pooltidy {
 
@@ -17,7 +18,7 @@ constexpr int64_t Unlimited = 1'000'000;
 
 /// A sleep until a value changes, as an atomic's is, lasts as long as the loop
 /// around it that tests the value.
-const Wait &purposeOf(const Wait &Waited);
+const Wait &purposeOf(const Wait &Waited LLVM_LIFETIME_BOUND);
 
 /// Of many releases, one from each line and each kind of thread or task, both
 /// of those that this wait joins and of the rest.

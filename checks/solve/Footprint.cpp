@@ -256,6 +256,7 @@ private:
     addEach(Map.Mains);
     addEach(Map.Statics);
     addEach(Map.Callbacks);
+    addEach(Map.SetUps);
     for (Function *Entry : Map.Entries)
       if (Ranks.contains(Calls[*Entry]))
         add(Entry);
