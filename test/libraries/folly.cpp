@@ -38,6 +38,38 @@ void ioPoolAtAnySize() {
   });
 }
 
+static folly::coro::Task<int> leaf() { co_return 1; }
+
+void blocksOnCoroutine() {
+  folly::CPUThreadPoolExecutor pool(1);
+  pool.add([&] {
+    folly::coro::blockingWait(folly::coro::co_withExecutor(&pool, leaf()));
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'pool{{.*}} [pool-nested-wait]
+  });
+}
+
+void blocksOnStartedCoroutine() {
+  folly::CPUThreadPoolExecutor pool(1);
+  pool.add([&] {
+    folly::coro::co_withExecutor(&pool, leaf()).start().get();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}'pool{{.*}} [pool-nested-wait]
+  });
+}
+
+void runsCoroutineInPlace() {
+  folly::CPUThreadPoolExecutor pool(1);
+  pool.add([] { folly::coro::blockingWait(leaf()); });
+}
+
+static folly::coro::Task<int> parent(folly::Executor *pool) {
+  co_return co_await folly::coro::co_withExecutor(pool, leaf());
+}
+
+void awaitingFreesTheWorker() {
+  folly::CPUThreadPoolExecutor pool(1);
+  folly::coro::blockingWait(folly::coro::co_withExecutor(&pool, parent(&pool)));
+}
+
 #ifdef GLOBALS
 void globalExecutor() {
   for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i)

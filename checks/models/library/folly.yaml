@@ -121,6 +121,34 @@ models:
   - calls: [folly::futures::detail::FutureBase::isReady]
     do: return this->ready != 0
 
+  # A coroutine starts when it is awaited: in that place, or on the executor `on`.
+  - calls: ["folly::coro::Task::(lazy)"]
+    do: this.body = &arg0; this.on = 0
+  - calls: ["folly::coro::detail::adl::WithExecutorFunction::operator()"]
+    do: result.body = arg1.body; result.on = arg0
+  - calls: [folly::coro::Task::scheduleOn]
+    do: result.body = this.body; result.on = arg0
+  - define: folly_resume(body)
+    do: if (certainly(body)) { let &inner = invoke(*body); if (certainly(inner.body)) invoke(*inner.body); }
+  - define: folly_start(&task)
+    do: >
+      let state = new(); let body = task.body; let context = *folly_context();
+      if (!certainly(task.on) || certainly(task.on->runs_inline) || certainly(task.on->starts_threads)) {
+        catching() { folly_resume(body); } state->ready = 1;
+      } else submit(*task.on) {
+        let own = folly_swap_context(context); catching() { folly_resume(body); } folly_swap_context(own);
+        state->ready = 1; signal();
+      }
+      state->value = box(unknown()); return state
+  - calls: ["folly::coro::Task::(await)"]
+    do: folly_resume(this.body)
+  - calls: ["folly::coro::TaskWithExecutor::(await)"]
+    do: folly_start(this); pause()
+  - calls: [folly::coro::TaskWithExecutor::start]
+    do: let state = folly_start(this); if (argc() == 0) { result = state; result.on = 0; }
+  - calls: ["folly::coro::blocking_wait_fn::operator()"]
+    do: if (argc() == 1 && is(arg0, "folly::coro::Task{,WithExecutor}")) await(folly_start(arg0))
+
   - calls: ["folly::Baton::{(construct),reset}"]
     do: this.posted = 0
   - calls: [folly::Baton::post]

@@ -1,5 +1,6 @@
 // Declares as much of folly as the test uses.
 #include <chrono>
+#include <coroutine>
 #include <memory>
 #include <string>
 #include <utility>
@@ -67,6 +68,36 @@ template <class T> struct Promise {
 template <class F> Future<int> via(ExecutorKeepAlive<>, F &&) {}
 template <class T> Future<T> makeFuture(T &&);
 template <class Futures> SemiFuture<int> collectAll(Futures &&) {}
+
+namespace coro {
+struct Awaitable {
+  bool await_ready();
+  void await_suspend(std::coroutine_handle<>);
+  int await_resume();
+};
+template <class T> struct TaskWithExecutor : Awaitable {
+  SemiFuture<T> start() &&;
+};
+template <class T> struct Task : Awaitable {
+  struct promise_type {
+    Task get_return_object();
+    std::suspend_always initial_suspend();
+    std::suspend_always final_suspend() noexcept;
+    void return_value(T);
+    void unhandled_exception();
+  };
+};
+namespace detail::adl {
+struct WithExecutorFunction {
+  template <class T> TaskWithExecutor<T> operator()(ExecutorKeepAlive<>, Task<T>) const;
+};
+} // namespace detail::adl
+struct blocking_wait_fn {
+  template <class A> int operator()(A &&) const;
+};
+inline constexpr detail::adl::WithExecutorFunction co_withExecutor;
+inline constexpr blocking_wait_fn blockingWait;
+} // namespace coro
 
 template <bool = true> struct Baton {
   Baton();
