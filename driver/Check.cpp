@@ -73,9 +73,7 @@ static Results resultsOf(ArrayRef<Finding> Open, const Run &Done) {
 }
 
 static std::string whyNothingWasChecked(const Results &Open, const Run &Done) {
-  return whyNothingWasChecked(
-      Done.Result, Open.Undecided,
-      Done.Program.Config.allowsNoPool(Done.Program.sources()));
+  return whyNothingWasChecked(Done.Result, Open.Undecided, Done.mayLackPools());
 }
 
 static Expected<ExitStatus> writeBaseline(ArrayRef<Finding> Open,

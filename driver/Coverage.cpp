@@ -54,8 +54,7 @@ std::string whyNothingWasChecked(const Report &Result, ArrayRef<Site> Open,
                "source is not in the program needs a model in .pooltidy.yaml, "
                "and a project with no pool needs 'allow-no-pool: true' there"
              : "no task was found on any pool, so nothing was checked; if "
-               "there "
-               "is none, put 'allow-no-pool: true' in .pooltidy.yaml";
+               "there is none, put 'allow-no-pool: true' in .pooltidy.yaml";
 }
 
 void printUndecided(std::vector<Site> Open, bool All, raw_ostream &OS) {

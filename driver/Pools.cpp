@@ -43,8 +43,7 @@ Expected<ExitStatus> runPools(const CompilerFlags &Flags) {
   }
   Done->summarise();
   if (const std::string Nothing = whyNothingWasChecked(
-          Done->Result, undecidedSites(Done->Result),
-          Done->Program.Config.allowsNoPool(Done->Program.sources()));
+          Done->Result, undecidedSites(Done->Result), Done->mayLackPools());
       !Nothing.empty())
     errs() << "pooltidy: " << Nothing << '\n';
   return Done->Failed.empty() ? Clean : Incomplete;

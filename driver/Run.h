@@ -24,6 +24,12 @@ struct Run {
   /// As parse(), and then fills in Result.
   static llvm::Expected<Run> analyse(const ProjectRequest &Request);
 
+  /// Whether finding no pool needs no error of its own: the settings allow it,
+  /// or the pool may be in a file that has failed.
+  bool mayLackPools() const {
+    return !Failed.empty() || Program.Config.allowsNoPool(Program.sources());
+  }
+
   /// Prints the closing summary, which ends with \p Outcome if there is one.
   /// \p OfUndecided follows the count of undecided sites.
   void summarise(llvm::StringRef Outcome = {},
