@@ -314,7 +314,7 @@ private:
       return Stall{Stall::Locked, {{Open.back(), &Other}}, false, Wanted};
     Verdict Found = judgeWaitsBefore(Other, Point);
     for (const Executor *Pool = Graph.executorOf(Other);
-         Pool && !hasStarted(Graph, Other, *Pool, Open); Pool = Pool->Host) {
+         Pool && !Started.includes(Other, *Pool, Open); Pool = Pool->Host) {
       if (isStranded(Other, *Pool))
         return because(Stall::Stranded, &Other);
       if (Full.contains(Pool) &&
@@ -378,8 +378,7 @@ private:
     const Executor *Pool = Graph.executorOf(Task);
     if (!Task.IsDealt || Task.Parent != Waited.By || !Pool ||
         !Pool->canStarve() || Pool->Threads.Count != Make.One ||
-        !Graph.runsOn(*Waited.By, *Pool) ||
-        hasStarted(Graph, Task, *Pool, Open))
+        !Graph.runsOn(*Waited.By, *Pool) || Started.includes(Task, *Pool, Open))
       return false;
     const auto IsTwin = [&](const Write *Each) {
       return Each->By->Signature == Task.Signature;
@@ -416,6 +415,7 @@ private:
   const ExecutorSet &Full;
   /// What the first waiter holds, if it is supposed to keep others out.
   const Locking *const Held;
+  const StartedTasks Started{Graph};
   /// The waits being judged, from the first to the one in hand.
   SmallVector<const Wait *, 8> Open;
   /// Those that were found able to end.

@@ -121,14 +121,19 @@ static bool isRunByWaiter(const TaskGraph &Graph, const Activation &Task,
   });
 }
 
-bool hasStarted(const TaskGraph &Graph, const Activation &Task,
-                const Executor &Pool, ArrayRef<const Wait *> Waits) {
-  return wasGivenAThread(Graph, Task, Pool) ||
-         any_of(Waits, [&](const Wait *Each) {
-           return Graph.startsBefore(Task, *Each->By) ||
-                  wasSeenRunning(Graph, Task, *Each) ||
-                  isRunByWaiter(Graph, Task, Pool, *Each);
-         });
+bool StartedTasks::includes(const Activation &Task, const Executor &Pool,
+                            ArrayRef<const Wait *> Waits) const {
+  // With no wait, it is a question of the submit alone.
+  const auto HasStartedBy = [&](const Wait *Waited) {
+    const auto [Entry, IsNew] = Known.try_emplace({&Task, &Pool, Waited});
+    if (IsNew)
+      Entry->second = Waited ? Graph.startsBefore(Task, *Waited->By) ||
+                                   wasSeenRunning(Graph, Task, *Waited) ||
+                                   isRunByWaiter(Graph, Task, Pool, *Waited)
+                             : wasGivenAThread(Graph, Task, Pool);
+    return Entry->second;
+  };
+  return HasStartedBy(nullptr) || any_of(Waits, HasStartedBy);
 }
 
 } // namespace pooltidy

@@ -12,10 +12,22 @@
 
 namespace pooltidy {
 
-/// Whether \p Task has a thread of \p Pool by the time of one of \p Waits. It
-/// is taken to have one where unseen code may have given it.
-bool hasStarted(const TaskGraph &Graph, const Activation &Task,
-                const Executor &Pool, llvm::ArrayRef<const Wait *> Waits);
+/// Remembers its answers, since a search comes to a task in many ways.
+class StartedTasks {
+public:
+  explicit StartedTasks(const TaskGraph &Graph) : Graph(Graph) {}
+
+  /// Whether \p Task has a thread of \p Pool by the time of one of \p Waits. It
+  /// is taken to have one where unseen code may have given it.
+  bool includes(const Activation &Task, const Executor &Pool,
+                llvm::ArrayRef<const Wait *> Waits) const;
+
+private:
+  const TaskGraph &Graph;
+  mutable llvm::DenseMap<
+      std::tuple<const Activation *, const Executor *, const Wait *>, bool>
+      Known;
+};
 
 } // namespace pooltidy
 

@@ -205,13 +205,6 @@ siblingsOf(const Activation &First, const Activation &Second) {
   return {};
 }
 
-bool TaskGraph::areExclusive(const Path *Left, const Path *Right) const {
-  const auto [Known, IsNew] = Exclusive.try_emplace({Left, Right});
-  if (IsNew)
-    Known->second = pooltidy::areExclusive(Left, Right);
-  return Known->second;
-}
-
 bool TaskGraph::endsBefore(const Activation &First,
                            const Activation &Second) const {
   auto [Left, Right] = siblingsOf(First, Second);

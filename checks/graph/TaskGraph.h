@@ -98,8 +98,10 @@ public:
   bool leavesAThread(Term Threads, Term Busy) const;
   /// The most tasks of \p Pool that are queued or running at one time.
   Term mostOutstanding(const Executor &Pool) const;
-  /// Whether no run can take both paths. Searches ask it again and again.
-  bool areExclusive(const Path *Left, const Path *Right) const;
+  /// Whether no run can take both paths.
+  bool areExclusive(const Path *Left, const Path *Right) const {
+    return Exclusive(Left, Right);
+  }
   /// Whether \p First has begun by the time \p Second does.
   bool startsBefore(const Activation &First, const Activation &Second) const;
   /// Whether one loop submits both again and again, for one \p Shared.
@@ -161,7 +163,7 @@ private:
   llvm::DenseMap<const Activation *, Executor *> ByWorker;
   mutable llvm::DenseMap<std::pair<const Context *, const Path *>, Term> Trips;
   mutable llvm::DenseMap<const Executor *, Term> Outstanding;
-  mutable llvm::DenseMap<std::pair<const Path *, const Path *>, bool> Exclusive;
+  mutable ExclusivePaths Exclusive;
   bool HasBlindCalls = false;
   /// The least that the program lets each unknown size be.
   llvm::DenseMap<Term, Term> Floors;

@@ -56,11 +56,12 @@ void Havoc::wrote(Cell &Place, Value Given, Term Step, Term) {
     W.Unseen.addWrite(Place.Field);
 }
 
-uint32_t Havoc::lastChange(Region Within, const Cell &Place) {
+uint32_t Havoc::lastChange(Region Within, const Cell &Place, bool MayBeFilled) {
   const CallGraph::Set *Changers = W.All.Map.Writes.changersOf(Within);
-  // A repeat is stepped over though it is tracked, and may add another key.
+  // A repeat is stepped over though it is tracked. It may add another key, or
+  // the first element of another object.
   const bool IsTracked = W.Asked.isTracked(Within);
-  if (!Changers || (IsTracked && !Place.IsKeyed))
+  if (!Changers || (IsTracked && !Place.IsKeyed && !MayBeFilled))
     return 0;
   Cursor &Own = Cursors[Within];
   for (const Skip Each : reverse(ArrayRef(Skips).drop_front(Own.Searched)))
@@ -81,7 +82,6 @@ uint32_t Havoc::lastChange(Region Within, const Cell &Place) {
 /// Whether \p Place points to a C library's object, which a model has made or
 /// keeps fields in.
 static bool isHandle(const Cell &Place, Term Held) {
-
   const Type *Pointee = Place.Holds && Place.Holds->is(facts::TypeKind::Pointer)
                             ? Place.Holds->element()
                             : nullptr;
@@ -91,6 +91,23 @@ static bool isHandle(const Cell &Place, Term Held) {
          (Held->is(Node::Address) && Pointee->has(facts::Type::TrivialCopy) &&
           !Held->cell()->Extent &&
           !all_of(Held->cell()->Children, std::mem_fn(&Cell::isNamedField)));
+}
+
+/// Whether \p Held is some thread's identity. Tests of it tell the pools apart.
+static bool isThreadId(const Cell &Place, Term Held) {
+  return Place.Holds && Held->has(Node::HasAddress) &&
+         (Place.Holds->is(facts::TypeKind::Scalar) ||
+          Place.Holds->Name.ends_with("thread::id"));
+}
+
+/// Whether a model has put the pointer \p Held in a field of its own making, in
+/// a C library's record. No code of the program's can name that field.
+static bool isKeptByModel(const Cell &Place, Term Held) {
+  const Cell *Record = Place.Parent;
+  return Record && hasOwnFields(Record->Holds) && !Place.Holds &&
+         Record->Holds->has(facts::Type::TrivialCopy) && !Record->Extent &&
+         !Place.isNamedField() && !Place.isCapture() &&
+         Held->has(Node::HasAddress);
 }
 
 /// Makes \p Own what unseen code left in \p Place at \p Time. A list only
@@ -127,7 +144,7 @@ void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
   if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
       roleOf(Place).IsWatched || Place.Field == W.Owners ||
-      roleOf(Place).MadeLazilyBy == F->Code)
+      roleOf(Place).MadeLazilyBy == F->Code || isKeptByModel(Place, Own.Known))
     return;
   if (Own.Known->is(Node::Integer) && CalledOutAt > Place.WrittenAt &&
       isSetOutOfView(Place))
@@ -139,6 +156,8 @@ void Havoc::reads(Cell &Place, Value &Own) {
   const uint32_t Since = IsOwnWrite   ? Place.WrittenAt
                          : Root.Maker ? Root.Birth
                                       : 0;
+  const bool LooksEmpty = Place.Field == W.Size && Own.Known == Make.Zero &&
+                          !roleOf(Place).IsAwaited && !isPartOfExecutor(Place);
   uint32_t ChangedAt = Since;
   const Cell *Innermost = nullptr;
   forEachRegion(Place, [&](Region Within, Cell &Part) {
@@ -150,17 +169,18 @@ void Havoc::reads(Cell &Place, Value &Own) {
         W.Asked.isCarrier(Part.Holds))
       return;
 
-    const uint32_t Time = lastChange(Within, Place);
+    const uint32_t Time = lastChange(Within, Place, LooksEmpty);
     if (Time <= Since)
       return;
     bool IsCarrier = W.Asked.isCarrier(Innermost->Holds);
     if (Own.Known->is(Node::Address))
       IsCarrier |= W.Asked.isCarrier(Own.Known->cell()->Holds);
-    IsCarrier |= isHandle(*Innermost, Own.Known);
-    if (IsCarrier && !isa<const Type *>(Within))
-      W.Asked.track(Within);
-    else if (!IsCarrier)
+    IsCarrier |=
+        isHandle(*Innermost, Own.Known) || isThreadId(Place, Own.Known);
+    if (!IsCarrier || (LooksEmpty && W.Asked.isTracked(Within)))
       ChangedAt = std::max(ChangedAt, Time);
+    else if (!isa<const Type *>(Within))
+      W.Asked.track(Within);
   });
   if (ChangedAt != Since)
     overwrite(Make, Place, Place.Field == W.Elements, ChangedAt, Own);

@@ -21,8 +21,9 @@ static bool isGivenWork(const Function &Code, const Type *Item) {
   });
 }
 
-bool Survey::takesWork(const Function &Code) const {
-  return Code.takesCallable() || any_of(Channels, [&](const Channel &Each) {
+bool Survey::takesWork(const Function &Code, const Type *Item) const {
+  return Code.takesCallable() || (Item && isGivenWork(Code, Item)) ||
+         any_of(Channels, [&](const Channel &Each) {
            return Each.IsQueue && isGivenWork(Code, Each.Item);
          });
 }

@@ -60,8 +60,9 @@ public:
   bool mayUseThreadLocal(const Function &Code) const {
     return PerThread.test(Calls[Code]);
   }
-  /// Whether \p Code is given a callable, or the item of some queue.
-  bool takesWork(const Function &Code) const;
+  /// Whether \p Code is given a callable, an \p Item, or the item of a queue
+  /// that the survey has found.
+  bool takesWork(const Function &Code, const Type *Item = nullptr) const;
   /// Whether \p Code is the program's own name for a lock, a sleep or the like.
   bool wrapsPrimitive(const Function &Code) const {
     return Wrappers.test(Calls[Code]);

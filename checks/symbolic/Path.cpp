@@ -33,34 +33,76 @@ static std::pair<Term, int64_t> testedAtom(Term Test) {
 
 constexpr unsigned BothArms = 2;
 
-void noteAssumed(const Path &Added) {
+static uint32_t depthOf(const Path *Step) { return Step ? Step->Depth : 0; }
+
+void noteAssumed(Path &Added) {
+  // Two leaps of one length make a longer one, as in a skew-binary number.
+  const Path *Near = Added.Before, *Far = Near ? Near->Leap : nullptr;
+  Added.Leap =
+      Far && Near->Depth - Far->Depth == Far->Depth - depthOf(Far->Leap)
+          ? Far->Leap
+          : Near;
+  const auto Note = [&](Term About) {
+    About->FirstAssumed = std::min(About->FirstAssumed, Added.Depth);
+    About->TimesAssumed += About->TimesAssumed < UINT8_MAX;
+    return std::exchange(About->LastAssumed, &Added);
+  };
   Term Test = withoutNot(Added.Fact);
-  for (Term About : {Test, testedAtom(Test).first})
-    if (About) {
-      About->FirstAssumed = std::min(About->FirstAssumed, Added.Depth);
-      About->TimesAssumed += About->TimesAssumed <= BothArms;
-    }
+  Added.EarlierOnTest = Note(Test);
+  if (Term Atom = testedAtom(Test).first)
+    Added.EarlierOnAtom = Note(Atom);
 }
 
-static Bounds narrow(Bounds Range, Term Atom, const Path *Assumed) {
-  for (; Assumed && Assumed->Depth >= Atom->FirstAssumed;
-       Assumed = Assumed->Before) {
-    Term Test = withoutNot(Assumed->Fact);
-    const bool Holds = Test == Assumed->Fact;
-    if (Test == Atom)
-      return {Holds, Holds};
-    auto [Tested, Offset] = testedAtom(Test);
-    if (Tested != Atom)
-      continue;
-    if (Test->is(Node::IsZero) && Holds)
-      return {-Offset, -Offset};
-    if (Test->is(Node::IsZero))
-      Range.Low += Range.Low == -Offset;
-    else if (Holds)
-      Range.High = std::min(Range.High, -Offset - 1);
-    else
-      Range.Low = std::max(Range.Low, -Offset);
+/// The first \p Depth steps of \p Whole.
+static const Path *prefixOf(const Path *Whole, uint32_t Depth) {
+  while (depthOf(Whole) > Depth)
+    Whole = depthOf(Whole->Leap) >= Depth ? Whole->Leap : Whole->Before;
+  return Whole;
+}
+
+/// Applies \p Fact to the \p Range of \p Atom. Returns whether it gives the
+/// very number.
+static bool narrow(Bounds &Range, Term Atom, Term Fact) {
+  Term Test = withoutNot(Fact);
+  const bool Holds = Test == Fact;
+  if (Test == Atom) {
+    Range = {Holds, Holds};
+    return true;
   }
+  const auto [Tested, Offset] = testedAtom(Test);
+  if (Tested != Atom)
+    return false;
+  if (Test->is(Node::IsZero) && Holds) {
+    Range = {-Offset, -Offset};
+    return true;
+  }
+  if (Test->is(Node::IsZero))
+    Range.Low += Range.Low == -Offset;
+  else if (Holds)
+    Range.High = std::min(Range.High, -Offset - 1);
+  else
+    Range.Low = std::max(Range.Low, -Offset);
+  return false;
+}
+
+/// Goes along the path or through the steps about \p Atom, whichever is less.
+static Bounds narrow(Bounds Range, Term Atom, const Path *Assumed) {
+  constexpr unsigned CostOfLeaps = 2;
+  if (depthOf(Assumed) < Atom->FirstAssumed)
+    return Range;
+  if (Atom->TimesAssumed == UINT8_MAX ||
+      Assumed->Depth - Atom->FirstAssumed < Atom->TimesAssumed * CostOfLeaps) {
+    while (depthOf(Assumed) >= Atom->FirstAssumed &&
+           !narrow(Range, Atom, Assumed->Fact))
+      Assumed = Assumed->Before;
+    return Range;
+  }
+  for (const Path *Step = Atom->LastAssumed; Step;
+       Step = withoutNot(Step->Fact) == Atom ? Step->EarlierOnTest
+                                             : Step->EarlierOnAtom)
+    if (prefixOf(Assumed, Step->Depth) == Step &&
+        narrow(Range, Atom, Step->Fact))
+      break;
   return Range;
 }
 
@@ -138,13 +180,12 @@ int signOf(Term Step) {
 }
 
 const Path *commonPrefix(const Path *Left, const Path *Right) {
+  Left = prefixOf(Left, depthOf(Right));
+  Right = prefixOf(Right, depthOf(Left));
   while (Left != Right) {
-    if (!Left || !Right)
-      return nullptr;
-    if (Left->Depth > Right->Depth)
-      Left = Left->Before;
-    else
-      Right = Right->Before;
+    const auto Back = Left->Leap == Right->Leap ? &Path::Before : &Path::Leap;
+    Left = Left->*Back;
+    Right = Right->*Back;
   }
   return Left;
 }
@@ -209,9 +250,7 @@ static bool isTestedAgain(Term Fact) {
 bool areExclusive(const Path *Left, const Path *Right) {
   const Path *Prefix = commonPrefix(Left, Right);
   const auto LeavesLoop = [&](const Path *Side) {
-    while (Side != Prefix && Side->Before != Prefix)
-      Side = Side->Before;
-    return Side != Prefix && Side->EndsLoop;
+    return Side != Prefix && prefixOf(Side, depthOf(Prefix) + 1)->EndsLoop;
   };
   // One comes after the other.
   if (LeavesLoop(Left) != LeavesLoop(Right))

@@ -20,6 +20,11 @@ struct Path {
   uint32_t Time;
   /// It holds in the turn that leaves a loop, and need not in those before.
   mutable bool EndsLoop = false;
+  /// An earlier step, chosen so that any is reached in logarithmic time.
+  const Path *Leap = nullptr;
+  /// The steps, of any path, that were made last before it about its test and
+  /// about the number that it tests.
+  const Path *EarlierOnTest = nullptr, *EarlierOnAtom = nullptr;
 };
 
 struct Bounds {
@@ -49,8 +54,22 @@ bool recursesFurther(unsigned Depth, unsigned Turns, const Path *Assumed,
 /// Whether no run can take both paths.
 bool areExclusive(const Path *Left, const Path *Right);
 
+/// The same, for those who ask again and again.
+class ExclusivePaths {
+public:
+  bool operator()(const Path *Left, const Path *Right) {
+    const auto [Entry, IsNew] = Known.try_emplace({Left, Right});
+    if (IsNew)
+      Entry->second = areExclusive(Left, Right);
+    return Entry->second;
+  }
+
+private:
+  llvm::DenseMap<std::pair<const Path *, const Path *>, bool> Known;
+};
+
 /// Must be told of each step that is added to a path.
-void noteAssumed(const Path &Added);
+void noteAssumed(Path &Added);
 
 /// \p Value with every condition that \p Assumed settles filled in.
 Term simplify(Terms &Make, Term Value, const Path *Assumed);

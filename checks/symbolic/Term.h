@@ -18,6 +18,7 @@
 namespace pooltidy {
 struct Cell;
 struct Context;
+struct Path;
 } // namespace pooltidy
 
 // Terms refer to cells and contexts, which in turn hold terms.
@@ -127,7 +128,7 @@ struct Node {
   bool IsSetting = false;
   /// For a Carried or an Inherited symbol: it is no less than its operand.
   mutable bool OnlyRises = false;
-  /// How many paths have a step about it, up to a few.
+  /// How many paths have a step about it, up to 255.
   mutable uint8_t TimesAssumed = 0;
   uint16_t Size = 1;   ///< As a tree.
   uint16_t Weight = 1; ///< The same, with what its symbols stand for.
@@ -135,6 +136,7 @@ struct Node {
 
   /// No path assumes anything about it at a lesser depth.
   mutable uint32_t FirstAssumed = UINT32_MAX;
+  mutable const Path *LastAssumed = nullptr;
   int64_t Number = 0;
   Topic Subject = nullptr;
   llvm::ArrayRef<Term> Operands;

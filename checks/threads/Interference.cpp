@@ -70,7 +70,7 @@ bool Interference::mayObserve(const Write &Other, const Cell &Place) const {
     if (Child->Parent == &Writer)
       return Child->Submitted.Time < Other.Time &&
              Other.Time < Child->JoinTime &&
-             !areExclusive(Child->Submitted.Assumed, Other.Assumed);
+             !Exclusive(Child->Submitted.Assumed, Other.Assumed);
   for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
     if (Child->Parent == &Self)
       return Child->Pass == W.Pass ||
@@ -88,7 +88,7 @@ bool Interference::isOnOtherPath(const Activation &Writer,
   for (const Activation *Child = &Writer; Child->Parent; Child = Child->Parent)
     if (Child->Parent == &Self || Self.descendsFrom(Child->Parent))
       return Child->Pass == W.Pass && !isRepeatedFor(*Child, *Place.Root) &&
-             areExclusive(Child->Submitted.Assumed, Now.Assumed);
+             Exclusive(Child->Submitted.Assumed, Now.Assumed);
   return false;
 }
 

@@ -30,6 +30,9 @@ private:
   bool isOnOtherPath(const Activation &Writer, const Cell &Place) const;
   Term ownPoolIn(Cell &Place, Term Own);
   Value remainingOwners(Cell &Count, Value Own);
+
+  /// Each read asks about the same few branches again.
+  mutable ExclusivePaths Exclusive;
 };
 
 } // namespace pooltidy

@@ -16,9 +16,14 @@ namespace pooltidy {
 
 void Queues::enqueue(Cell &Place, Value Item) {
   Queue &Work = *roleOf(Place).Work;
+  // A mailbox may be given its usual function again, for other data.
+  const bool IsRearmed =
+      Place.isNamedField() && Self.What != Activation::Thread &&
+      canBe(Make.pointees(Item.Known),
+            [](Term Case) { return Case->is(Node::Function); });
   if (Work.IsModelled || Work.Cursor || isFetching(Now) ||
       !Item.Known->has(Node::HasAddress) ||
-      (Item.mark() && Item.mark()->What == Trail::Taken &&
+      (!IsRearmed && Item.mark() && Item.mark()->What == Trail::Taken &&
        (Item.mark()->Place == &Place ||
         Alternatives.lookup(lineOf(Item.mark()->Site)).contains(&Place))))
     return;
@@ -51,11 +56,17 @@ uint64_t Queues::jobIn(Term Item, unsigned Depth) {
   return Hash;
 }
 
+static const Type *itemTypeOf(const Queue &Work) {
+  const Cell *Typed = Work.Place->Holds ? Work.Place : Work.Place->Parent;
+  return Typed ? innermost(Typed->Holds) : nullptr;
+}
+
 Activation *Queues::startTask(Queue &Work) {
   const SaveAndRestore Often(F->Where);
   if (Work.IsTicketed)
     T.Starting.beginAnyNumber();
-  Activation &Started = T.Starting.start(Activation::Task, Work.Place);
+  Activation &Started =
+      T.Starting.start(Activation::Task, Work.Place, itemTypeOf(Work));
   if (Started.On)
     return nullptr;
   Started.On = &Work;

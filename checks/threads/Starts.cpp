@@ -135,7 +135,7 @@ const Trail *Starts::routeTo(const Event &Call) const {
   return nullptr;
 }
 
-Activation &Starts::start(Activation::Kind What, Key Which) {
+Activation &Starts::start(Activation::Kind What, Key Which, const Type *Item) {
   Context &Site = site(Which);
   Activation &Started =
       W.activation(W.context(Site, Context::Start, nullptr, nullptr));
@@ -185,11 +185,11 @@ Activation &Starts::start(Activation::Kind What, Key Which) {
     const Context *Owner = Started.OwnerCall.Site;
     if (!Outer->Code->IsModel &&
         !(Owner && Owner->Receiver && Owner->contains(Outer->Entry)) &&
-        !All.Map.takesWork(*Outer->Code))
+        !All.Map.takesWork(*Outer->Code, Item))
       break;
   }
-  // A chain of tasks is followed as recursion is.
 
+  // A chain of tasks is followed as recursion is.
   unsigned Repeats = 0;
   Activation *Earliest = nullptr;
   for (Activation *Ancestor = &Self; Ancestor; Ancestor = Ancestor->Parent)

@@ -25,7 +25,9 @@ public:
 
   /// Runs a thread, or a task on the thread of its worker if it has one.
   void runStarted();
-  Activation &start(Activation::Kind What, Key Which = {});
+  /// \p Item is the class of what a task's queue holds.
+  Activation &start(Activation::Kind What, Key Which = {},
+                    const Type *Item = nullptr);
   Value startBlock(Activation::Kind What, unsigned Options, Queue *On,
                    const Trail *Route);
   void startCallback(Invocation Made, Callbacks How = Callbacks::InTurn);

@@ -97,6 +97,36 @@ TEST_F(TermTest, APathListsWhatItAddsOldestFirst) {
   EXPECT_TRUE(factsSince(Short, Short).empty());
 }
 
+TEST_F(TermTest, LongPathsKeepOnlyTheirOwnFacts) {
+  struct Branch {
+    const Path *Last = nullptr;
+    std::vector<const Path *> Steps;
+    int64_t Least = -Bounds::Infinite;
+  };
+  std::mt19937 Random(7);
+  std::vector<Branch> All(1);
+  while (All.size() < 1500) {
+    // Mostly one of the latest, so that the paths grow long.
+    Branch Next =
+        All[All.size() - 1 - (Random() % std::min<size_t>(All.size(), 6))];
+    const auto Floor = int64_t(Random() % 1000);
+    const bool IsAboutN = Random() % 20 == 0;
+    Next.Least = IsAboutN ? std::max(Next.Least, Floor) : Next.Least;
+    Next.Last = assume(IsAboutN ? Make.negate(Make.less(N, number(Floor)))
+                                : Make.truth(Make.unknown()),
+                       Next.Last);
+    Next.Steps.push_back(Next.Last);
+    All.push_back(std::move(Next));
+  }
+  for (const Branch &Each : All) {
+    EXPECT_EQ(boundsOf(N, Each.Last).Low, Each.Least);
+    const Branch &Other = All[Random() % All.size()];
+    const auto Parting = std::ranges::mismatch(Each.Steps, Other.Steps).in1;
+    EXPECT_EQ(commonPrefix(Each.Last, Other.Last),
+              Parting == Each.Steps.begin() ? nullptr : *std::prev(Parting));
+  }
+}
+
 TEST_F(TermTest, APathUndoesAJoin) {
   Term Test = Make.less(N, M);
   Term Joined = Make.select(Test, number(5), number(9));

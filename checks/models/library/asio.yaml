@@ -1,6 +1,10 @@
 # Boost.Asio, standalone Asio and Beast. A context, its executors and a strand all hold
 # the address of the executor that they stand for.
-sealed: ["boost::{asio,beast}", asio, "{boost_,}asio_*_fn"]
+sealed: ["boost::{asio,beast}", asio, clmdep_asio, "{boost_,}asio_*_fn"]
+# Before 1.11 the context was a class named io_service. rpclib bundles such a release under another name.
+aliases:
+  "{boost::,clmdep_,}asio::io_service": asio::io_context
+  clmdep_asio: asio
 models:
   - calls: ["{boost::,}asio::thread_pool::(construct)"]
     do: 'this = &this; executor(this, argc() > 0 ? arg0 : 2 * cores())'
