@@ -219,7 +219,7 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
 void SiteLedger::addGap(const Evidence &Known, const Activation &By,
                         const Gap &Missed) {
   // That is charged to the waits whose verdict rests on a count.
-  if (Missed.Hit == &bounds::Repeats || Missed.Why == Gap::Repeated)
+  if (Missed.Hit == &bounds::Repeats || Missed.Why == Gap::MayReset)
     return;
   const Survey &Map = All.Map;
   const auto *Waits = find_if(

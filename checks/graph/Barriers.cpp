@@ -80,9 +80,9 @@ static std::optional<Meeting> meetingOnSign(const TaskGraph &Graph,
   };
   for (const Write *Sign : Awaited.Releases)
     if (Sign->By == Waited.By && !IsTakenBack(*Sign))
-      // The nearest test is the one that chose to give it.
-      for (const auto Facts =
-               factsSince(Sign->Assumed, Waited.By->Submitted.Assumed);
+      // The nearest test is the one that chose to give it, and the wait does
+      // not lie behind that.
+      for (const auto Facts = factsSince(Sign->Assumed, Waited.Assumed);
            Term Fact : reverse(Facts)) {
         forEachSymbol(Fact, [&](Term Read) { Consider(Fact, Read); });
         if (Found)

@@ -235,6 +235,12 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
     return nullptr;
 
+  // The task was evaluated before any was seen to leave a value, so its tests
+  // of the old one were taken as settled.
+  if (const ThreadLocalEvent *Tested =
+          firstEvent(Task, ThreadLocalEvent::Used, &Place);
+      Tested && Tested->Time < Set->Time && Tested->Stored->is(Node::Untouched))
+    return nullptr;
   // A block that the thread has allocated for several users holds their scratch
   // space, and a pointer to its own storage is the same for every task.
   if (isInNestedBlock(Place) ||

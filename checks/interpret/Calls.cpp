@@ -113,7 +113,7 @@ Value Calls::call(Function &Named, Value Result, Value This, Arguments Given,
     const size_t Count = E.Memory.targets(This).size();
     const bool Matters = E.Ask.matters(Named);
     if (Count == 0 && (IsVirtual || (Matters && !Named.Model)) &&
-        here(Make.settle(This.Known)) != Make.Zero)
+        (here(Make.settle(This.Known)) != Make.Zero || !E.Ask.believesNull()))
       return call(Named, Result,
                   address(W.standIn(&site(), nullptr, Object::Opaque)), Given,
                   IsVirtual);

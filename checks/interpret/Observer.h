@@ -60,6 +60,9 @@ public:
   virtual bool matters(const Type *Of) const = 0;
   /// Whether all the code that sets \p Variable is in view.
   virtual bool isInView(const Global &Variable) const = 0;
+  /// Whether a call on a null pointer shows that its path is never taken. If
+  /// not, it shows that the pointer was set out of view.
+  virtual bool believesNull() const = 0;
 
   /// Enters the call, or gives it the effects that it may have.
   virtual Value follow(Function &Target, Value Result, Value This,

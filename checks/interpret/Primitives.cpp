@@ -350,6 +350,8 @@ Value Primitives::runObjectPrimitive(Primitive Used, const Instruction &Step,
     return OnEach(
         [&](Cell &Container) { E.Containers.fill(Container, Second); });
   case Primitive::Element:
+    if (Second)
+      E.use(Second);
     return E.Containers.element(First, Second);
   case Primitive::Front:
   case Primitive::Back:

@@ -160,8 +160,9 @@ struct Gap : Event {
     Elsewhere, ///< Only part of the program is in view.
     Ambiguous,
     CutShort,
-    /// It has been followed enough, though with other thread-local state.
-    Repeated,
+    /// It can hide only the resetting of a thread-local, as a repeat that is
+    /// stepped over can.
+    MayReset,
   };
 
   Cause Why = UnknownObject;
@@ -290,7 +291,7 @@ struct Activation {
   }
   bool isBlindBetween(uint32_t First, uint32_t Last) const {
     return llvm::any_of(Gaps, [&](const Gap &Each) {
-      return Each.Why != Gap::Repeated && First <= Each.Time &&
+      return Each.Why != Gap::MayReset && First <= Each.Time &&
              Each.Time <= Last;
     });
   }

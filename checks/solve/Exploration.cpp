@@ -29,6 +29,14 @@ bool Exploration::isInView(const Global &Variable) const {
           !W.All.Map.Mains.empty());
 }
 
+/// A further root borrows objects that were set up for another caller.
+bool Exploration::believesNull() const {
+  const Activation *Root = &Self;
+  while (Root->Parent)
+    Root = Root->Parent;
+  return !Self.On || !Root->isFurtherRoot();
+}
+
 void Exploration::cut(const Bound &Hit, Function *Target) {
   Unknowns.cut(Hit, Target);
   if (Target)

@@ -57,6 +57,9 @@ private:
   void noteUnseenThreadState(Function &Target, const Visit &Earlier);
   bool waitsAnew(const Visit &Earlier) const;
   bool repeats(const Visit &Earlier);
+  bool mayNestAnew(const Function &Target);
+  void noteLeases(const Function &Target, const Store &HeldBefore,
+                  uint32_t Start, uint64_t Steps);
 
   llvm::DenseSet<const Function *> Entered;
   /// The flags that the calls under way have tested, and the tracked cells that
@@ -66,6 +69,8 @@ private:
   uint32_t WiredAt = 0;
   /// When it last gave such a function to an object that was there before.
   uint32_t RegisteredAt = 0;
+  /// The call that last left it with a lease, when it had none.
+  const Instruction *LeasedAt = nullptr;
 };
 
 /// Makes unknown what a call that is not entered may write.
@@ -198,6 +203,7 @@ private:
   }
   bool matters(const Type *Of) const override { return W.Asked.isCarrier(Of); }
   bool isInView(const Global &Variable) const override;
+  bool believesNull() const override;
   Value follow(Function &Target, Value Result, Value This,
                Arguments Given) override {
     return Choices.followOrSkip(Target, Result, This, Given);

@@ -302,12 +302,33 @@ bool Following::isWorthRepeating(const Function &Target, Value This,
                                   !W.Calls->holdsSame({}, Now.PerThread));
 }
 
+/// Whether \p Target may take a second lease under one that it has not met yet.
+/// That would be a fault of its own, however often the call has been made.
+bool Following::mayNestAnew(const Function &Target) {
+  return W.Acquirers.contains(&Target) &&
+         !W.Calls->holdsSame({}, Now.PerThread) &&
+         W.EnteredUnderLease.insert({LeasedAt, &Target}).second;
+}
+
+/// Learns from a call that began at \p Start and took \p Steps.
+void Following::noteLeases(const Function &Target, const Store &HeldBefore,
+                           uint32_t Start, uint64_t Steps) {
+  if (T.AcquiredAt > Start)
+    W.Acquirers.insert(&Target);
+  if (!Now.IsLive || W.Calls->holdsSame(HeldBefore, Now.PerThread))
+    return;
+  if (Steps < StepsForObjects)
+    W.Leasers.insert(&Target);
+  if (W.Calls->holdsSame({}, HeldBefore))
+    LeasedAt = F->At;
+}
+
 /// A repeat that is stepped over may be the call that resets a thread-local.
 void Following::noteUnseenThreadState(Function &Target, const Visit &Earlier) {
   if (Self.On && !isFetching(Now) && All.Map.mayUseThreadLocal(Target) &&
       (!Earlier.By ||
        !W.Calls->isSameThreadState(Earlier.PerThread, Now.PerThread)))
-    R.Unknowns.addGap(Gap::Repeated, &Target, &Target);
+    R.Unknowns.addGap(Gap::MayReset, &Target, &Target);
 }
 
 Value Following::followOrSkip(Function &Target, Value Result, Value This,
@@ -357,6 +378,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
                          Self.mayBeAwaitedByTask();
   const bool MayRepeat =
       IsBody || MaySignal || IsOnWayToItem || IsPursued ||
+      mayNestAnew(Target) ||
       (W.Leasers.contains(&Target) && Earlier.Steps < StepsForSites);
   // A loop around a call that is stepped over still waits in that call.
   const auto StepOver = [&] {
@@ -399,10 +421,9 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   }
   const uint64_t FirstStep = W.Steps, NovelBefore = W.NovelSteps;
   const Store HeldBefore = Now.PerThread;
+  const uint32_t Start = W.Clock;
   const Value Returned = enterAndRemember(Target, Earlier, Result, This, Given);
-  if (Now.IsLive && W.Steps - FirstStep < StepsForObjects &&
-      !W.Calls->holdsSame(HeldBefore, Now.PerThread))
-    W.Leasers.insert(&Target);
+  noteLeases(Target, HeldBefore, Start, W.Steps - FirstStep);
   const uint64_t Stale = W.Steps - FirstStep - (W.NovelSteps - NovelBefore);
   Alike.Waits |= Earlier.WaitedWith.has_value();
   if (Alike.Calls++)

@@ -81,6 +81,7 @@ void Search::beginPass() {
     if (How.IsCertain)
       ReachedBefore.insert(Code);
   Entered.clear();
+  EnteredUnderLease.clear();
   Guessed.clear();
   CalledBack.clear();
   Dispatched.clear();

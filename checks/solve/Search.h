@@ -86,6 +86,11 @@ public:
   llvm::DenseMap<const Function *, Entries> Entered;
   /// The short functions that have taken a lease, or given one back.
   llvm::DenseSet<const Function *> Leasers;
+  /// The functions, of any length, that have waited for one.
+  llvm::DenseSet<const Function *> Acquirers;
+  /// Those that this pass has entered under the lease that each line took.
+  llvm::DenseSet<std::pair<const facts::Instruction *, const Function *>>
+      EnteredUnderLease;
   /// The lines that submit tasks, and the last pass that got to each.
   llvm::DenseMap<const facts::Instruction *, unsigned> SubmitsReached;
   /// The virtual and indirect calls that this pass has made, and where.

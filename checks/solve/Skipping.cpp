@@ -256,6 +256,23 @@ static bool isUnderTest(const Frame &In) {
   });
 }
 
+/// Whether an argument is the outcome on which a library has just set some
+/// thread state, as an error code is. Who is told of that may clear it.
+static bool isToldOfFailure(const Activation &Task, ArrayRef<Argument> Given) {
+  const ThreadLocalEvent *Last =
+      Task.ThreadLocals.empty() ? nullptr : &Task.ThreadLocals.back();
+  if (!Last || Last->What != ThreadLocalEvent::Written || !Last->Assumed ||
+      !Last->Site->In->IsModel)
+    return false;
+  bool IsGiven = false;
+  forEachSymbol(Last->Assumed->Fact, [&](Term Outcome) {
+    IsGiven |= any_of(Given, [&](const Argument &Each) {
+      return Each.Given.Known == Outcome;
+    });
+  });
+  return IsGiven;
+}
+
 Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   E.trace("skips " + Target.Name, This);
   throwIfExpected(Target);
@@ -264,6 +281,8 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
   const bool IsMissing = !Target.Body && !Target.is(Callee::Sealed);
   if (IsMissing)
     CalledOutAt = W.tick();
+  if (Target.isMissing() && isToldOfFailure(Self, Given))
+    R.Unknowns.addGap(Gap::MayReset, &Target, {});
   // The rest of the program may define it, and then it could do anything.
   const bool IsElsewhere =
       IsMissing && (Target.IsAmbiguous ||

@@ -91,6 +91,8 @@ struct Thread {
   bool IsGuessing;
   /// When it last waited, signalled or read what another task may have left.
   uint32_t ObservedAt = 0;
+  /// When it last waited for a lease.
+  uint32_t AcquiredAt = 0;
   /// When it last had the chance to see what other threads had done.
   uint32_t SynchronisedAt = 0;
 

@@ -86,6 +86,8 @@ void Waits::recordWait(Wait Made) {
         T.Held.acquire(*Count, Made.PerThread);
       }
     });
+  if (IsAcquire)
+    T.AcquiredAt = W.tick();
   if (Made.What == Wait::Polls ? T.IsInTask && !Made.Works
                                : T.IsInTask || IsAcquire)
     T.ObservedAt = W.tick();

@@ -57,6 +57,21 @@ private:
                             : Hash(Next.getKind());
   }
 
+  /// A name that __COUNTER__ has made unique serves alike with any number.
+  Hash hashWithoutCount(const Token &Next) const {
+    const IdentifierInfo *Name = Next.getIdentifierInfo();
+    if (!Name || Counts.empty() ||
+        !Sources.isWrittenInScratchSpace(
+            Sources.getSpellingLoc(Next.getLocation())))
+      return hashOf(Next);
+    for (const auto [Position, Count] : llvm::enumerate(Counts))
+      if (const auto [Stem, Rest] =
+              Name->getName().rsplit(std::to_string(Count));
+          Stem != Name->getName())
+        return mix(mix(store::hash(Stem), Position), store::hash(Rest));
+    return hashOf(Next);
+  }
+
   void watch(const Token &Next) {
     if (Frames.empty() || Frames.back().IsSystem || Next.isAnnotation())
       return;
@@ -67,7 +82,10 @@ private:
     const SourceLocation Loc = Next.getLocation();
     const Hash Offset =
         Loc.isFileID() ? Loc.getRawEncoding() - Top.Start.getRawEncoding() : 0;
-    Frames[Top.Owner].Text = mix(Frames[Top.Owner].Text, hashOf(Next) + Offset);
+    if (Loc.isFileID())
+      Counts.clear();
+    Frames[Top.Owner].Text =
+        mix(Frames[Top.Owner].Text, hashWithoutCount(Next) + Offset);
     const bool Opens =
         !Braces && Previous == tok::kw_using && Next.is(tok::kw_namespace);
     countBraces(Next.getKind());
@@ -135,6 +153,8 @@ private:
   }
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
+    if (isInProject() && Name.getIdentifierInfo()->isStr("__COUNTER__"))
+      Counts.insert(Counts.begin(), PP.getCounterValue());
     if (Frames.size() == 1)
       if (const auto Own = Macros.find(hashOf(Name)); Own != Macros.end())
         Expanded.insert(*Own);
@@ -377,6 +397,8 @@ private:
   llvm::DenseMap<unsigned, Hash> FirstPaths;
   llvm::DenseMap<Hash, std::string> Spellings;
   SmallVector<Frame> Frames;
+  /// What __COUNTER__ has given in the macro in hand, latest first.
+  SmallVector<unsigned, 2> Counts;
   uint64_t Clock = 0;
   /// How many are open, and how many of the outermost follow extern "C".
   int Braces = 0, LinkageBraces = 0;

@@ -254,7 +254,14 @@ static void queueIsClearedFirst() {
   });
 }
 
+bool checkOutcome(int code);
+
+static void unseenCodeHandlesTheError() {
+  serveEach([](int id) { return checkOutcome(SSL_get_error(nullptr, id)); });
+}
+
 int main() {
+  unseenCodeHandlesTheError();
   neverWiped();
   structureIsZeroed();
   bytesAreZeroed();

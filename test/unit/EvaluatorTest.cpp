@@ -27,6 +27,7 @@ public:
 
   bool matters(const Function &) const override { return true; }
   bool matters(const Type *) const override { return true; }
+  bool believesNull() const override { return true; }
   bool isInView(const Global &) const override { return true; }
   Value skip(Function &, Value, Value, Arguments) override { return unknown(); }
   Value callUnknownObject(Function &, Cell &, Value, Arguments) override {
