@@ -1,0 +1,32 @@
+// A long call that takes a connection is followed under each line that holds one, however often it
+// has been made already.
+// RUN: %finds_fault
+// RUN: %clears_twin
+#include "twin.h"
+#include <semaphore>
+
+static std::counting_semaphore<> connections(1);
+
+struct Lease {
+  Lease() { connections.acquire(); }
+  ~Lease() { connections.release(); }
+};
+
+static void query() {
+  FOUR(FOUR(FOUR(COSTLY)))
+  Lease lease;
+}
+
+static void store() {
+  EITHER(Lease lease;, { Lease lease; })
+  query();
+  // CHECK: warning: {{.*}}'connections'{{.*}} [pool-undersized-connections]
+}
+
+int main() {
+  acme::Pool pool(1);
+  pool.submit([] {
+    FOUR(query();)
+    store();
+  });
+}
