@@ -231,6 +231,17 @@ static const facts::Instruction *lineOf(const Locking &Held) {
   return Line->At;
 }
 
+/// Whether \p Thread is started by the last owner of a shared object. Which
+/// owner is the last is not certain, and the tasks may be among them.
+static bool followsLastOwner(const Activation &Thread) {
+  for (const Context *Call = Thread.Start; Call; Call = Call->Parent)
+    if (Call->What == Context::Call &&
+        Call->Callee->is(facts::Callee::Destructor) && Call->In &&
+        Call->In->IsModel && Call->In->Name.contains("shared_ptr"))
+      return true;
+  return false;
+}
+
 std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
                                       const Starvation &Starved) {
   std::vector<LockStall> Stalls;
@@ -249,6 +260,7 @@ std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
   for (const Activation *Holder : Graph.W.Activations) {
     // A task that stalls whatever it holds is a nested wait.
     if (Holder->Locks.empty() || Graph.callsUnseen(*Holder) ||
+        followsLastOwner(*Holder) ||
         any_of(Starved.Stalls,
                [&](const Stall &Each) { return &Each.task() == Holder; }))
       continue;
