@@ -57,6 +57,9 @@ private:
   void noteUnseenThreadState(Function &Target, const Visit &Earlier);
   bool waitsAnew(const Visit &Earlier) const;
   bool repeats(const Visit &Earlier);
+  bool isRoutine(const Function &Target, const Visit &Earlier,
+                 const Visits::Expense &Alike);
+  bool readsAsBefore(const Visit &Earlier);
   bool mayNestAnew(const Function &Target);
   void noteLeases(const Function &Target, const Store &HeldBefore,
                   uint32_t Start, uint64_t Steps);
@@ -69,6 +72,8 @@ private:
   uint32_t WiredAt = 0;
   /// When it last gave such a function to an object that was there before.
   uint32_t RegisteredAt = 0;
+  /// When it last moved a count that is tracked.
+  uint32_t CountedAt = 0;
   /// The call that last left it with a lease, when it had none.
   const Instruction *LeasedAt = nullptr;
 };

@@ -71,8 +71,11 @@ void Following::willWrite(Cell &Place, Value &Given, Term Step) {
 }
 
 void Following::wrote(Cell &Place, Value, Term Step, Term) {
-  if (!Step && (Place.isNamedField() ? W.Asked.isTracked(Place.Field)
-                                     : Place.Root->Variable != nullptr))
+  const bool IsTracked = Place.isNamedField() ? W.Asked.isTracked(Place.Field)
+                                              : Place.Root->Variable != nullptr;
+  if (Step && (IsTracked || !Place.isNamedField()))
+    CountedAt = W.tick();
+  else if (IsTracked)
     Consulted.push_back(&Place);
 }
 
@@ -87,18 +90,29 @@ constexpr uint64_t StepsForFlags = 3'000, StepsForObjects = 5'000,
 /// The steps of a pass past which ever fewer calls are repeated.
 constexpr uint64_t Large = 1'000'000, Huge = 5'000'000;
 
+/// Whether its caller gets more from \p Target than what it writes, and than
+/// the stream or the builder that it was given.
+static bool hasResult(const Function &Target) {
+  const auto [Of, How] = Target.result();
+  return Target.is(Callee::Constructor | Callee::Destructor) ||
+         (How != Passing::None &&
+          !(How == Passing::Reference && hasOwnFields(Of) &&
+            (Of == Target.owner() ||
+             any_of(Target.parameters(),
+                    [&](Parameter Each) { return Each.Of == Of; }))));
+}
+
 /// What a call only writes can be had later, by tracking it. A result cannot.
 bool Following::isCheap(const Function &Target) const {
-  constexpr unsigned ForResult = 256, ForEffect = 64;
-  const auto [Of, How] = Target.result();
-  const bool HasResult = Target.is(Callee::Constructor | Callee::Destructor) ||
-                         (How != Passing::None &&
-                          !(How == Passing::Reference && hasOwnFields(Of) &&
-                            (Of == Target.owner() ||
-                             any_of(Target.parameters(), [&](Parameter Each) {
-                               return Each.Of == Of;
-                             }))));
-  return All.Map.Calls.costOf(Target) < (HasResult ? ForResult : ForEffect);
+  constexpr unsigned ForResult = 256, ForEffect = 64, ForEach = 24, Often = 64;
+  const unsigned Cost = All.Map.Calls.costOf(Target);
+  if (Cost < ForEach || Cost >= ForResult)
+    return Cost < ForEach;
+  if (hasResult(Target))
+    return true;
+  const auto Before = W.Entered.find(&Target);
+  return Cost < ForEffect &&
+         (Before == W.Entered.end() || Before->second.Count < Often);
 }
 
 /// Whether the call is on the way from a queue to the call of its item.
@@ -211,6 +225,11 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
              Record.IsObserved || T.ObservedAt > Start,
              Now.Stamps[TookAt] > Start, &Self};
   Made.PerThread = Before.PerThread;
+  Made.IsInert = CountedAt < Start;
+  Before.PerThread.compare(Now.PerThread, UINT32_MAX,
+                           [&](uint32_t, Value Was, Value Is) {
+                             Made.IsInert &= Was.Known == Is.Known;
+                           });
   if (!Self.Waits.empty() && Self.Waits.back().Time > Start)
     Made.WaitedWith = Self.Children.size();
   SmallPtrSet<const Cell *, 16> Seen;
@@ -249,6 +268,15 @@ bool Following::waitsAnew(const Visit &Earlier) const {
           (!E.OpenLoops.empty() && E.OpenLoops.back()->In == F));
 }
 
+/// Whether the flags that steered \p Earlier are as they were.
+bool Following::readsAsBefore(const Visit &Earlier) {
+  W.Steps += Earlier.Depends.size() / 4;
+  return all_of(Earlier.Depends, [&](auto Each) {
+    return !Each.second->isConstant() ||
+           E.Memory.ownValue(*Each.first).Known == Each.second;
+  });
+}
+
 /// Whether a call would add nothing to \p Earlier, or has been made enough.
 bool Following::repeats(const Visit &Earlier) {
   if (!Earlier.By || Earlier.Steps < Brief)
@@ -271,11 +299,17 @@ bool Following::repeats(const Visit &Earlier) {
   if (Earlier.Adds == Visit::Objects || HoldsOther)
     return Earlier.IsObserved ? !IsOperation && Cost > StepsForSites
                               : Cost > StepsForObjects;
-  W.Steps += Earlier.Depends.size() / 4;
-  return Cost > StepsForFlags || all_of(Earlier.Depends, [&](auto Each) {
-           return !Each.second->isConstant() ||
-                  E.Memory.ownValue(*Each.first).Known == Each.second;
-         });
+  return Cost > StepsForFlags || readsAsBefore(Earlier);
+}
+
+/// Whether a brief call, as of a logger, has been made very often, and showed
+/// nothing when this thread last made it.
+bool Following::isRoutine(const Function &Target, const Visit &Earlier,
+                          const Visits::Expense &Alike) {
+  return Alike.StepsRepeated > StepsForObjects && Earlier.By == &Self &&
+         Earlier.IsInert && Earlier.Adds == Visit::Nothing &&
+         !Earlier.IsObserved && !Earlier.Takes && !Earlier.WaitedWith &&
+         !hasResult(Target) && !Target.isGeneric() && readsAsBefore(Earlier);
 }
 
 /// Whether a long function has been run enough on other objects, pools and
@@ -386,7 +420,7 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
       T.Waiting.noteUnseenWait();
     return R.Unseen.skip(Target, Result, This, Given);
   };
-  if (!MayRepeat && repeats(Earlier)) {
+  if (!MayRepeat && (repeats(Earlier) || isRoutine(Target, Earlier, Alike))) {
     if (Earlier.Adds == Visit::Waiters && !IsFetching)
       R.Unknowns.cut(bounds::Repeats, &Target);
     if (Earlier.IsObserved)

@@ -48,7 +48,11 @@ void Lazy::reads(Cell &Place, Value &Own) {
       Place.Field == W.Elements)
     return;
   const Object &Root = *Place.Root;
-  if (Root.Maker != &Self && Root.Kind != Object::Opaque && !E.Initialising &&
+  // The first use of a singleton may be in the initialiser of another static.
+  const bool IsBeingMade =
+      E.Initialising && (E.Initialising == &Place || Place.Parent ||
+                         !Root.Variable || Place.isThreadLocal());
+  if (Root.Maker != &Self && Root.Kind != Object::Opaque && !IsBeingMade &&
       (IsLazy || Root.Variable || Self.Parent || Self.Start->InnerLoop ||
        Self.From != Activation::Main))
     FoundEmpty = &Place;

@@ -37,6 +37,7 @@ void Search::noteEntered(const Function &Code, ArrayRef<Argument> Given,
                          const Context &Call, bool IsCertain, bool IsInTask) {
   const auto [Known, IsFirst] = Entered.try_emplace(&Code);
   Entries &How = Known->second;
+  ++How.Count;
   How.IsCertain |= IsCertain;
   How.IsInTask |= IsInTask;
   How.IsOnOwnObject |= !Call.Receiver || !Call.Receiver->Root->IsStandIn;

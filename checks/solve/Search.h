@@ -80,6 +80,7 @@ public:
     /// Not only on objects that stand in for unknown ones.
     bool IsOnOwnObject = false;
     bool IsInTask = false;
+    unsigned Count = 0;
     /// The number that each argument always was, if it was one.
     llvm::SmallVector<Term, 2> Numbers = {};
   };

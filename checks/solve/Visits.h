@@ -33,6 +33,8 @@ struct Visit {
   /// It took an item from a queue, for its caller to run.
   bool Takes = false;
   const Activation *By = nullptr;
+  /// It moved no tracked count, and left its thread just as it was.
+  bool IsInert = false;
   /// If it waited: how many threads and tasks its own thread had started.
   std::optional<size_t> WaitedWith = std::nullopt;
   Store PerThread = {};
