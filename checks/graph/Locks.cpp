@@ -8,6 +8,18 @@ using namespace llvm;
 
 namespace pooltidy {
 
+/// Whether the mutex is locked in a destructor that ends it too. Nobody else
+/// can hold it then.
+static bool isLastUse(const Locking &Wanted) {
+  for (const Context *Call = Wanted.Site; Call && Call->What != Context::Start;
+       Call = Call->Parent)
+    if (Call->What == Context::Call && Call->Receiver &&
+        Call->Callee->is(facts::Callee::Destructor) &&
+        Call->Receiver->contains(Wanted.Mutex))
+      return true;
+  return false;
+}
+
 /// Whether it is one known mutex, the same for both.
 static bool isCommon(const TaskGraph &Graph, const Locking &Held,
                      const Locking &Wanted) {
@@ -47,7 +59,8 @@ const Locking *contender(const TaskGraph &Graph, const Activation &Task,
            Each.Time < Point.Time &&
            !Graph.areExclusive(Each.Assumed, Point.Assumed) &&
            !Graph.areExclusive(Each.Assumed, pathInto(Waited)) &&
-           isCommon(Graph, Held, Each) && !isSeenPast(Holder, Held, Task, Each);
+           isCommon(Graph, Held, Each) && !isLastUse(Each) &&
+           !isSeenPast(Holder, Held, Task, Each);
   });
   return Found == Task.Locks.end() ? nullptr : &*Found;
 }

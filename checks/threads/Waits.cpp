@@ -264,8 +264,8 @@ void Waits::block(bool HasTimedForm) {
       any_of(Facts, [&](Term Fact) { return isFullByCallersLimit(W, Fact); }) ||
       any_of(factsSince(Now.Assumed, nullptr),
              [&](Term Fact) { return turnsOnLimit(Make, Fact, Made.Guards); });
-  Made.MayEndUnseen =
-      T.IsInTask && mayEndUnseen(*Tester, IsRetried ? Turn : nullptr);
+  Made.MayEndUnseen = !W.SetByCallbacks.empty() &&
+                      mayEndUnseen(*Tester, IsRetried ? Turn : nullptr);
   if (IsRetried && any_of(Made.Guards, [&](Term Guard) {
         return isRuledOut(Guard, *Turn);
       })) {
