@@ -41,4 +41,14 @@ int main() {
   pool.post([&] { link.receive(); });
   // CHECK: remark: undecided wait: a callback may end it
   pool.post([&] { link.fail(); });
+
+  // The same holds for a thread outside the pool, which waits under a lock.
+  std::mutex state;
+  Pool other(1);
+  std::lock_guard lock(state);
+  other.post([&] {
+    std::lock_guard inner(state);
+    spare.fail();
+  });
+  spare.receive();
 }
