@@ -32,6 +32,13 @@ public:
         Waited.MayEndUnseen || (IsAroundWait && !Open.empty()) ||
         W.isLeftToTasks(*Waited.By, Waited.Site) || Ending.contains(&Waited))
       return CanEnd;
+    // A chain through one line of one pool is followed as recursion is.
+    if (count_if(Open, [&](const Wait *Other) {
+          return Other->Site->At == Waited.Site->At &&
+                 Other->By->On == Waited.By->On &&
+                 Other->By->Signature == Waited.By->Signature;
+        }) > 1)
+      return CanEnd;
 
     if (Open.size() > bounds::Chain.Most)
       return giveUp(bounds::Chain);

@@ -44,10 +44,19 @@ public:
                      Arguments Given);
 
 private:
+  static bool hasResult(const Function &Target);
+  static bool isItem(Value This, Arguments Given);
+  static bool isMeetingPlace(Value Passed);
+
+  bool hasTime() const { return W.Steps < E.LastStep; }
   void trackAwaited();
   void noteDispatch(const Instruction &Step);
   bool isCheap(const Function &Target) const;
   bool isWanted(const Function &Target, Value This, Arguments Given) const;
+
+  // Repeats.cpp
+  Value enterUnlessRepeat(Function &Target, Value Result, Value This,
+                          Arguments Given);
   Visit::Effect effectOf(const Function &Target, const State &Before,
                          uint32_t Start, Value Returned) const;
   Value enterAndRemember(Function &Target, Visit &Record, Value Result,
