@@ -255,6 +255,15 @@ static bool followsLastOwner(const Activation &Thread) {
   return false;
 }
 
+/// Whether one line submits what both wait for, on one pool. Giving that work
+/// another pool then mends both.
+static bool hasSameCure(const LockStall &Crowding, const Stall &Nested) {
+  const Activation *Awaited = Nested.awaited();
+  return Crowding.Why == LockStall::Crowded && Awaited && Crowding.Awaited &&
+         Awaited->On == Crowding.Awaited->On &&
+         Awaited->Signature == Crowding.Awaited->Signature;
+}
+
 std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
                                       const Starvation &Starved) {
   std::vector<LockStall> Stalls;
@@ -263,6 +272,8 @@ std::vector<LockStall> findLockStalls(const TaskGraph &Graph,
   const auto Add = [&](const std::optional<LockStall> &Found) {
     // A flag that is spun on may be given up by any thread.
     if (Found && !roleOf(*Found->Held->Mutex).Free &&
+        none_of(Starved.Stalls,
+                [&](const Stall &Each) { return hasSameCure(*Found, Each); }) &&
         Blamed.insert({Found->Held->Mutex, lineOf(*Found->Held)}).second)
       Stalls.push_back(*Found);
   };

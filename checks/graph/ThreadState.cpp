@@ -219,6 +219,20 @@ static bool isInNestedBlock(const Cell &Place) {
   return false;
 }
 
+/// Whether one function alone writes \p Place, and the task has run it without
+/// a reset. No call that was stepped over can then hide one.
+static bool isNeverReset(const TaskGraph &Graph, const Activation &Task,
+                         const Cell &Place) {
+  const Global *Variable = Place.Root->Variable;
+  return Variable && !Graph.isPartial() && !Place.IsPointedTo &&
+         !Place.Parent && !hasOwnFields(Place.Holds) &&
+         Graph.W.All.Map.Writes.writersOf(Variable).size() == 1 &&
+         none_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
+                 [&](const ThreadLocalEvent &Each) {
+                   return restores(Place, Each.Stored);
+                 });
+}
+
 const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                                      const Activation &Task,
                                      const Cell &Place) {
@@ -232,7 +246,8 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   if (!Left || isFreedWhenEmpty(Graph, Task, Place) || isBatch(Task, Place))
     return nullptr;
   const auto [Set, IsRestored] = ownWrite(Task, Place);
-  if (!Set || Graph.mayHide(Task, Place, Set->Time, Activation::Never))
+  if (!Set || (Graph.mayHide(Task, Place, Set->Time, Activation::Never) &&
+               !isNeverReset(Graph, Task, Place)))
     return nullptr;
 
   // The task was evaluated before any was seen to leave a value, so its tests

@@ -195,6 +195,12 @@ Value Callables::invoke(Value Place, Arguments Given) {
       return ThroughPointer(Pointer);
     if (Function *Model = W.Whole.findModel(Of->Name, "operator()"))
       return E.Calls.runModel(*Model, Pointer, Given);
+    // A visitor has an operator for each class that its argument may be of.
+    if (Given.size() == 1 && Given[0].How != Passing::Value &&
+        Of->callOperators().size() != 1 && E.Memory.isMixed(Given[0].Given))
+      return E.Memory.fork(Given[0].Given, [&](Cell &Visited, Value One) {
+        return invoke(Pointer, Argument{One, Visited.Holds, Given[0].How});
+      });
     Function *Operator = chooseOperator(*Of, Given).first;
     return Operator ? adaptAndCall(*Operator, Pointer, Given)
                     : Value{unknown()};

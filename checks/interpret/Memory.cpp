@@ -279,10 +279,14 @@ void Memory::write(Referent To, Value Given, Term Step) {
   Term Gate = To.Gate;
   if (IsWeak && (!Gate || (Gate == Make.One && !Step))) {
     // One of many is written. A pointer replaces the others', which suits a
-    // slot; moving one out leaves the others.
+    // slot; moving one out leaves the others. A field that is cleared is tested
+    // for that.
     const bool WasPointer = Old.Known->has(Node::HasAddress);
+    const bool IsMark = Place.isNamedField() && Place.Holds &&
+                        Place.Holds->is(facts::TypeKind::Pointer) &&
+                        !isCallable(Place.Holds);
     if (WasPointer && Given.Known == Make.Zero)
-      Gate = Make.Zero;
+      Gate = IsMark ? Make.truth(Make.unknown()) : Make.Zero;
     else if (!Gate || (!Given.Known->has(Node::HasAddress) && !WasPointer &&
                        Place.IsSummary && Now.Memory.get(Place.Id)))
       Gate = Make.truth(Make.unknown());
@@ -307,8 +311,12 @@ Type *Memory::typeAt(Value Place) {
   return nullptr;
 }
 
-void Memory::writeThreadLocal(Cell &Place, Value Given) {
+bool Memory::isMixed(Value Place) {
+  return !all_equal(map_range(targets(Place),
+                              [](Referent Each) { return Each.Place->Holds; }));
+}
 
+void Memory::writeThreadLocal(Cell &Place, Value Given) {
   E.Tell.writesThreadLocal(Place, Given);
   setOwnValue(Place, Given, Now);
 }

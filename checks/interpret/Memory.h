@@ -17,6 +17,8 @@ public:
   Targets targets(Value Pointer, bool *IsPartial = nullptr);
   Cell *onlyTarget(Value Pointer);
   Type *typeAt(Value Place);
+  /// Whether \p Place may be objects of several classes.
+  bool isMixed(Value Place);
   Value gather(const Targets &Places, llvm::function_ref<Value(Cell &)> Get);
   /// Runs \p Each for every target, each on a path of its own.
   Value fork(Value Pointer, llvm::function_ref<Value(Cell &, Value)> Each);
@@ -67,6 +69,8 @@ public:
   void copyObject(Value To, Value From, Type *Of, bool Moves, bool Assigns);
   void construct(Value To, Value From, bool Moves);
   /// Value-initialises an object, as a container does its elements.
+  /// Points to a copy on the heap, which \p Which tells from the others here.
+  Value clone(Value From, Key Which, bool Moves);
   void constructDefault(Value Place, Type *Of);
   void swapCells(Cell &Left, Cell &Right);
   void zero(Value Place, Type *Of);

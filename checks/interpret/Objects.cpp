@@ -128,6 +128,22 @@ void Objects::construct(Value To, Value From, bool Moves) {
   copyObject(To, From, Source, Moves, false);
 }
 
+Value Objects::clone(Value From, Key Which, bool Moves) {
+  if (const Cell *Source = E.Memory.onlyTarget(From);
+      Source && !Source->Parent && Source->Root->Arity)
+    return From;
+  // One object cannot stand for those of several classes, as the handlers in a
+  // table are.
+  if (E.Memory.isMixed(From))
+    return E.Memory.fork(From, [&](Cell &Source, Value One) {
+      return clone(One, &Source, Moves);
+    });
+  Cell &Made = E.Variables.allocate(Which, nullptr, Object::Heap);
+  W.setType(Made, nullptr);
+  construct(address(Made), From, Moves);
+  return address(Made, From.mark());
+}
+
 void Objects::constructDefault(Value Place, Type *Of) {
   if (!Of || Of->isScalar() || !hasTimeForPart())
     return;

@@ -266,15 +266,8 @@ Value Primitives::runObjectPrimitive(Primitive Used, const Instruction &Step,
       return hasSingleElement(Parts) ? address(**Parts.begin(), First.From)
                                      : Value{unknown()};
     });
-  case Primitive::Clone: {
-    Cell &Made = E.Variables.allocate(&Step, nullptr, Object::Heap);
-    if (const Cell *Source = E.Memory.onlyTarget(First);
-        Source && !Source->Parent && Source->Root->Arity)
-      return First;
-    W.setType(Made, nullptr);
-    E.Objects.construct(address(Made), First, isMovable(First));
-    return address(Made, First.mark());
-  }
+  case Primitive::Clone:
+    return E.Objects.clone(First, &Step, isMovable(First));
   case Primitive::Construct:
   case Primitive::Move:
     E.Objects.construct(First, Second,

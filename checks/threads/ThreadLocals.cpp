@@ -296,10 +296,22 @@ static bool isInResult(const Cell &Place) {
          !Place.Holds->is(facts::TypeKind::Pointer);
 }
 
+/// Whether \p Place is in a table of a record, as a response's headers are, and
+/// the record is no guard that would put it back.
+static bool isInTable(const Cell &Place) {
+  const Cell *Table = Place.Root->Container;
+  if (!Table || !Table->isNamedField() || !Table->Parent->Holds ||
+      none_of(Table->Children, std::mem_fn(&Cell::IsKeyed)))
+    return false;
+  const Function *Destructor =
+      Table->Parent->Holds->member(&facts::Type::Destructor);
+  return !Destructor || Destructor->is(facts::Callee::Synthetic);
+}
+
 /// What is put where other threads can see it leaves the task.
 void ThreadLocals::willWrite(Cell &Place, Value &Given, Term) {
   if (Place.isThreadLocal() ||
-      (Place.Root->Maker == &Self && !isInResult(Place)) ||
+      (Place.Root->Maker == &Self && !isInResult(Place) && !isInTable(Place)) ||
       T.Sharing.isWorkersOwn(Place))
     return;
   E.use(Given);

@@ -27,6 +27,21 @@ static void usedMeanwhile() {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [pool-lock-across-wait]
 }
 
+static void load(Pool &pool) {
+  pool.submit([] { return 1; }).get();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [pool-nested-wait]
+}
+
+// Nor is a lock blamed for a wait that is a fault without it.
+static void oneCureForBoth() {
+  Pool pool(1);
+  Slot slot;
+  pool.post([&] { slot.touch(); });
+  pool.post([&] { load(pool); });
+  std::lock_guard lock(slot.mutex);
+  load(pool);
+}
+
 struct Library {
   struct Token {
     Library &library;
@@ -45,6 +60,7 @@ struct Library {
 int main() {
   destroyedByItsLastUser();
   usedMeanwhile();
+  oneCureForBoth();
   Library library;
   std::shared_ptr<Library::Token> token(new Library::Token{library});
   token.reset();

@@ -1,7 +1,8 @@
 # The thread_pool library that Debian ships as libthread-pool-dev. It deals tasks
 # to the workers' queues in turn and wakes only the owner, so a child can land
 # behind its waiting parent while others sleep.
-sealed: [thread_pool::ThreadPool]
+# Its older releases, and others' pools of this name, have source files to read.
+unless_built: ["thread_pool::ThreadPool::*"]
 models:
   - calls: ["thread_pool::ThreadPool::(construct)"]
     do: 'executor(this, certainly(arg0 == 0) ? 1 : arg0, "strands")'
