@@ -9,6 +9,18 @@ using namespace llvm;
 namespace pooltidy {
 namespace {
 
+/// Whether the function that waits only takes things in, as a push does.
+bool handsOutNothing(const Wait &Waited) {
+  const Context *Line = Waited.Site;
+  while (Line->In && Line->In->IsModel && Line->caller())
+    Line = Line->caller();
+  return Line->In && Line->In->result().How == facts::Passing::None &&
+         !Line->In->parameters().empty() &&
+         none_of(Line->In->parameters(), [](Parameter Each) {
+           return Each.How == facts::Passing::Reference;
+         });
+}
+
 class PoolFinder {
 public:
   explicit PoolFinder(const TaskGraph &Graph)
@@ -53,7 +65,10 @@ private:
       const Write *Taken =
           Each.cell().IsCounter ? stepAfter(W, Waited, Each) : nullptr;
       // In a bounded channel, waiting for room is part of giving back.
-      const bool Fills = Each.Direction < 0 && TakenFrom.contains(&Each.cell());
+      const bool Fills =
+          Each.Direction < 0 &&
+          (TakenFrom.contains(&Each.cell()) ||
+           (Each.cell().Field == W.Size && handsOutNothing(Waited)));
       if (!Taken || Fills || !Graph.headroomOf(Each, 1))
         continue;
       Counts.push_back({&Each.cell(), -signOf(Taken->Step)});

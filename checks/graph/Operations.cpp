@@ -21,6 +21,19 @@ bool isInDestructor(const Context *Site) {
   return false;
 }
 
+bool isLockAround(const Solution &Solved, Cell &Count, const Activation &Task) {
+  const auto StepsOnTheWay = [&](int Direction, bool IsAfter) {
+    return any_of(Solved.writesTo(Count), [&](const Write &Each) {
+      return Each.By == Task.Parent && isStep(Each, Direction) &&
+             (Each.Time > Task.Submitted.Time) == IsAfter &&
+             Task.OwnerCall.Site && Task.OwnerCall.Site->contains(Each.Site) &&
+             commonPrefix(Each.Assumed, Task.Submitted.Assumed) == Each.Assumed;
+    });
+  };
+  return StepsOnTheWay(-1, /*IsAfter=*/false) &&
+         StepsOnTheWay(1, /*IsAfter=*/true);
+}
+
 /// The outermost call around \p Site into the object that holds \p Count.
 static const Context *operationOn(const Cell &Count, const Context *Site) {
   const Context *Innermost = nullptr, *Found = nullptr;

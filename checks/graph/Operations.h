@@ -26,6 +26,10 @@ const Path *pathInto(const Wait &Waited);
 /// Whether \p Site is inside a destructor.
 bool isInDestructor(const Context *Site);
 
+/// Whether the call that submits \p Task takes from \p Count and gives it back,
+/// so that it is a lock and says nothing of room or of idle workers.
+bool isLockAround(const Solution &Solved, Cell &Count, const Activation &Task);
+
 /// Whether \p Waited is a loop whose own body can make \p Awaited false.
 bool endsItself(const Wait &Waited, const Condition &Awaited);
 

@@ -145,7 +145,7 @@ private:
         }))
       return CanEnd;
     for (const Condition &Each : Waited.Conditions) {
-      if (!stepAfter(W, Waited, Each))
+      if (!stepAfter(W, Waited, Each) || isLockAround(W, Each.cell(), Next))
         continue;
       if (Term Room =
               Graph.headroomOf(Each, Each.Direction ? Each.Direction : -1))

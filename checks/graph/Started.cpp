@@ -1,6 +1,7 @@
 //===- Started.cpp - Whether a task is sure of a thread -------------------===//
 
 #include "graph/Started.h"
+#include "graph/Operations.h"
 #include "models/Primitives.h"
 
 using namespace llvm;
@@ -38,7 +39,8 @@ static bool showsFreeWorker(const TaskGraph &Graph, Term Fact,
   return Gap && any_of(Linear(Gap).Parts, [&](auto Part) {
            auto [Read, Times] = Part;
            if (!Read->is(Node::Shared) ||
-               !followsWorkers(Graph, *Read->cell(), Pool))
+               !followsWorkers(Graph, *Read->cell(), Pool) ||
+               isLockAround(Graph.W, *Read->cell(), Task))
              return false;
            // Fewer are busy than there are threads, or some are idle.
            if (Times > 0)

@@ -8,7 +8,7 @@ namespace thread_pool {
 class ThreadPool {
 public:
   explicit ThreadPool(int threads);
-  std::future<int> submit(std::function<int()> work) { return workers_.submit(std::move(work)); }
+  std::future<void> submit(std::function<void()> work) { return workers_.submit(std::move(work)); }
 
 private:
   Pool workers_;
@@ -19,7 +19,7 @@ ThreadPool::ThreadPool(int threads) : workers_(threads) {}
 
 int main() {
   thread_pool::ThreadPool narrow(1), wide(2);
-  wide.submit([&] { return wide.submit([] { return 1; }).get(); }).get();
-  narrow.submit([&] { return narrow.submit([] { return 1; }).get(); }).get();
+  wide.submit([&] { wide.submit([] {}).get(); }).get();
+  narrow.submit([&] { narrow.submit([] {}).get(); }).get();
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [pool-nested-wait]
 }
