@@ -2,6 +2,7 @@
 
 #include "graph/Admission.h"
 #include "graph/Account.h"
+#include "graph/Operations.h"
 
 using namespace llvm;
 
@@ -147,7 +148,8 @@ Term gateBefore(const TaskGraph &Graph, const Activation &Child,
       return Window;
     for (const Condition &Each : Before.Conditions)
       if (Each.cell().IsCounter && Each.cell().Field != Graph.W.Size &&
-          Each.Direction && any_of(Each.Releases, IsByChild))
+          Each.Direction && any_of(Each.Releases, IsByChild) &&
+          !isLockAround(Graph.W, Each.cell(), Child))
         return Graph.headroomOf(Each, Each.Direction);
   }
   return nullptr;
