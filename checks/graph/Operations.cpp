@@ -27,7 +27,8 @@ bool isLockAround(const Solution &Solved, Cell &Count, const Activation &Task) {
       return Each.By == Task.Parent && isStep(Each, Direction) &&
              (Each.Time > Task.Submitted.Time) == IsAfter &&
              Task.OwnerCall.Site && Task.OwnerCall.Site->contains(Each.Site) &&
-             commonPrefix(Each.Assumed, Task.Submitted.Assumed) == Each.Assumed;
+             (!IsAfter || commonPrefix(Each.Assumed, Task.Submitted.Assumed) ==
+                              Each.Assumed);
     });
   };
   return StepsOnTheWay(-1, /*IsAfter=*/false) &&
