@@ -1,6 +1,6 @@
 // Each submit goes through the same two helpers, so only the line that calls them tells a chain of
 // three different tasks from one task that repeats itself.
-// RUN: %check_pooltidy %s
+// RUN: %check_pooltidy --whole-program %s
 
 #include <deque>
 #include <functional>

@@ -1,5 +1,5 @@
 // A copy of what may be any of several objects is each of them, whichever comes first or last.
-// RUN: %check_pooltidy %s
+// RUN: %exits 1 %pooltidy check %s -- -std=c++20 | FileCheck %s --implicit-check-not=warning:
 
 #include "../checks/Inputs/pool.h"
 #include <map>
@@ -36,11 +36,11 @@ struct Quit {
 static void visited() {
   Pool pool(2);
   while (const int code = request()) {
-    std::variant<Ping, Query, Quit> message;
-    if (code == 2)
-      message = Query{};
-    else if (code == 3)
+    std::variant<Ping, Query, Quit> message = Ping{};
+    if (code == 3)
       message = Quit{};
+    else if (code == 2)
+      message = Query{};
     pool.post([message, &pool] { std::visit([&](const auto &each) { each.run(pool); }, message); });
   }
 }
