@@ -71,7 +71,12 @@ class Benchmark:
         self.whole = statistics.mean(self.baseline.values()) * self.count
 
     def pooltidy(self, *arguments):
-        return measure(self.options.pooltidy, *arguments, "-p", self.work, f"-j{self.options.jobs}")
+        command = (self.options.pooltidy, *arguments, "-p", self.work, f"-j{self.options.jobs}")
+        cost = measure(*command, statuses=[0, 1, 2])
+        # A site that is cut short gives status 2, but that run has done its work.
+        errors = re.findall(rb"^pooltidy: error: (?!the analyser's own bounds).*", cost.errors, re.M)
+        assert not errors, errors
+        return cost
 
     def tidy(self, file, *arguments, checks=BASELINE_CHECKS):
         quiet = ["--config={}", "--extra-arg=-w", f"--checks={checks}"]
