@@ -68,9 +68,9 @@ public:
 
   void copyObject(Value To, Value From, Type *Of, bool Moves, bool Assigns);
   void construct(Value To, Value From, bool Moves);
-  /// Value-initialises an object, as a container does its elements.
   /// Points to a copy on the heap, which \p Which tells from the others here.
   Value clone(Value From, Key Which, bool Moves);
+  /// Value-initialises an object, as a container does its elements.
   void constructDefault(Value Place, Type *Of);
   void swapCells(Cell &Left, Cell &Right);
   void zero(Value Place, Type *Of);
