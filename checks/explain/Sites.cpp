@@ -127,13 +127,6 @@ static std::string whySafe(const Evidence &Known, const Wait &Waited,
   return "what it waits for has begun by then, or can come from elsewhere";
 }
 
-/// The root above \p Task, if only code that was not followed calls it.
-static const Activation *unseenCaller(const Activation &Task) {
-  if (Task.Parent)
-    return unseenCaller(*Task.Parent);
-  return Task.From == Activation::Unseen ? &Task : nullptr;
-}
-
 void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
   const TaskGraph &Graph = Known.Graph;
   const Activation &Task = *Waited.By;
@@ -162,12 +155,11 @@ void SiteLedger::addWait(const Evidence &Known, const Wait &Waited) {
                 : Pool->Threads.Count && !Pool->Rejects &&
                       findStall(Graph, {Pool}, Waited).Found))
     Judged = cutShort(Where, Site::Wait, bounds::Repeats);
-  else if (const Activation *Called = IsAcquire ? nullptr : unseenCaller(Task);
-           Called && Pool->canStarve() &&
-           findStall(Graph, {Pool}, Waited).Found)
+  else if (!IsAcquire && Task.root().From == Activation::Unseen &&
+           Pool->canStarve() && findStall(Graph, {Pool}, Waited).Found)
     Judged = undecided(Where, Site::Wait,
                        "it is safe only if few threads call '" +
-                           Narrator::shortName(*Called->Entry) +
+                           Narrator::shortName(*Task.root().Entry) +
                            "' at once, and its callers are not in view",
                        "give the library that calls it a model");
   else if (Waited.MayEndUnseen)

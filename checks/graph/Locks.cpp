@@ -65,15 +65,11 @@ const Locking *contender(const TaskGraph &Graph, const Activation &Task,
   return Found == Task.Locks.end() ? nullptr : &*Found;
 }
 
-static const Activation *rootOf(const Activation *Task) {
-  return Task->Parent ? rootOf(Task->Parent) : Task;
-}
-
 /// Whether \p Task can have a thread, and not be over, while \p Awaited is
 /// queued.
 static bool canBeAhead(const TaskGraph &Graph, const Activation &Task,
                        const Activation &Awaited, const Cell &Mutex) {
-  const Activation &Own = *rootOf(&Task), &Theirs = *rootOf(&Awaited);
+  const Activation &Own = Task.root(), &Theirs = Awaited.root();
   // Nothing shows that further roots overlap with the rest.
   if (&Own != &Theirs && (Own.isFurtherRoot() || Theirs.isFurtherRoot()))
     return false;

@@ -406,13 +406,26 @@ private:
                   CountsTurns);
   }
 
+  /// Whether \p Task goes where some object was dealt before, which may be the
+  /// waiter's own thread, and the waiter never does the work itself instead.
+  static bool keepsDeal(const Activation &Task, const Wait &Waited) {
+    const Trail *Step = Task.Route;
+    while (Step && Step->What != Trail::Dealt)
+      Step = Step->Before;
+    return Step && none_of(Waited.Conditions, [&](const Condition &Each) {
+             return is_contained(
+                 map_range(Each.Releases, std::mem_fn(&Write::By)), Waited.By);
+           });
+  }
+
   /// Whether \p Task is the waiter's own child, and is stuck behind it.
   bool isStranded(const Activation &Task, const Executor &Pool) const {
     if (Task.Parent != Open.back()->By || !Graph.runsOn(*Task.Parent, Pool) ||
         !Pool.IsEstablished)
       return false;
     if (Pool.IsOneOfMany)
-      return Task.IsDealt && Pool.Threads.Count == Make.One;
+      return Pool.Threads.Count == Make.One &&
+             (Task.IsDealt || keepsDeal(Task, *Open.back()));
     return Pool.Strands || Task.Options & models::Strands;
   }
 

@@ -120,8 +120,15 @@ static Size countBorrowed(const TaskGraph &Graph, const Executor &Pool) {
 static Term copiesFor(const TaskGraph &Graph, const Activation &Worker,
                       const Cell &Pool) {
   const Context *Call = Worker.OwnerCall.Site;
-  if (!Pool.IsSummary || !Call || Call->Receiver != &Pool)
-    return Graph.instances(Worker.Submitted, Pool);
+  if (!Pool.IsSummary || !Call || Call->Receiver != &Pool) {
+    Term Copies = Graph.instances(Worker.Submitted, Pool);
+    const Context *Making = Pool.Root->Made->InnerLoop;
+    // As many threads as a loop has made executors are one for each.
+    return Making && Copies == Making->Facts->Trips &&
+                   Graph.isOneOfMany(Pool, Worker.Start)
+               ? Graph.Make.One
+               : Copies;
+  }
   Term Count = Graph.Make.One;
   for (const Context *Loop = Worker.Start->InnerLoop; Call->contains(Loop);
        Loop = Loop->Parent->InnerLoop)
@@ -172,6 +179,7 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
     return countBorrowed(Graph, Pool);
 
   bool Grows = growsWithTasks(Graph, Pool);
+  SmallVector<std::pair<const Activation *, Term>, 2> Counted;
   for (const auto [Index, Worker] : enumerate(Pool.Workers)) {
     if (isStartedAlready(Graph, *Worker,
                          ArrayRef(Pool.Workers).take_front(Index)))
@@ -192,10 +200,21 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
                          : Make.One;
     Grows |= IsOnDemand && !Graph.sizeOf({Count}).Count->isConstant() && Loop &&
              !Worker->OwnerCall.Site->contains(Loop);
-    Total.Known = Make.add(Total.Known, Count);
+    // Each mode of a program may start the same pool in a branch of its own.
+    auto *Rival = find_if(Counted, [&](const auto &Each) {
+      return Each.first->Parent == Starter &&
+             Graph.areExclusive(Each.first->Submitted.Assumed,
+                                Worker->Submitted.Assumed);
+    });
+    if (Rival == Counted.end())
+      Counted.emplace_back(Worker, Count);
+    else
+      Rival->second = Make.max(Rival->second, Count);
     if (Loop && !Total.From)
       Total.From = Loop->Facts->TripsOrigin;
   }
+  for (Term Count : make_second_range(Counted))
+    Total.Known = Make.add(Total.Known, Count);
   return Grows ? Size{} : Graph.sizeOf(Total);
 }
 

@@ -197,7 +197,8 @@ Value Callables::invoke(Value Place, Arguments Given) {
       return E.Calls.runModel(*Model, Pointer, Given);
     // A visitor has an operator for each class that its argument may be of.
     if (Given.size() == 1 && Given[0].How != Passing::Value &&
-        Of->callOperators().size() != 1 && E.Memory.isMixed(Given[0].Given))
+        Of->callOperators().size() != 1 &&
+        isMixed(E.Memory.targets(Given[0].Given)))
       return E.Memory.fork(Given[0].Given, [&](Cell &Visited, Value One) {
         return invoke(Pointer, Argument{One, Visited.Holds, Given[0].How});
       });

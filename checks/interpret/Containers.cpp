@@ -81,6 +81,10 @@ static Term entryAt(Terms &Make, ArrayRef<Term> Items, Term Index) {
 Value Containers::element(Value Container, Value Position, bool FromBack) {
   return E.Memory.gather(
       E.Memory.targets(Container), [&](Cell &Whole) -> Value {
+        // An item may be filled in after it is added, before others can see it.
+        if (FromBack && Appended && Appended->Root->Container == &Whole &&
+            AppendedIn == userFrame().Began)
+          return address(*Appended, Container.From);
         const Value Found = items(Whole, Container.From);
         SmallVector<Term, 4> Items = itemsOf(Found.Known);
         if (FromBack)
@@ -200,6 +204,8 @@ void Containers::insert(Cell &Container, Value Element, Cell::End At) {
   if (!Container.leadsTo(Added->Root, &Object::Container))
     Added->Root->Container = &Container;
   Elements.Ends |= At;
+  Appended = At == Cell::PushedBack ? Added : nullptr;
+  AppendedIn = userFrame().Began;
   E.Tell.willInsert(Elements, *Added);
   const Value Old = E.Memory.ownValue(Elements);
   Term Item = Make.address(Added);
@@ -271,6 +277,7 @@ void Containers::remove(Cell &Container, Cell::End At) {
   Cell &Elements = W.child(Container, W.Elements);
   Cell &Size = W.child(Container, W.Size);
   const Value Found = E.Memory.read(Elements);
+  Appended = nullptr;
   E.Tell.removes(Elements, Found, At);
   const Value Own = E.Memory.ownValue(Elements);
   SmallVector<Term, 4> Items = itemsOf(here(Own.Known));

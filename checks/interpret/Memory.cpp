@@ -311,11 +311,6 @@ Type *Memory::typeAt(Value Place) {
   return nullptr;
 }
 
-bool Memory::isMixed(Value Place) {
-  return !all_equal(map_range(targets(Place),
-                              [](Referent Each) { return Each.Place->Holds; }));
-}
-
 void Memory::writeThreadLocal(Cell &Place, Value Given) {
   E.Tell.writesThreadLocal(Place, Given);
   setOwnValue(Place, Given, Now);

@@ -9,6 +9,12 @@ namespace pooltidy::interpret {
 
 using Targets = llvm::SmallVector<Referent, 2>;
 
+/// Whether \p Places are objects of several classes.
+inline bool isMixed(const Targets &Places) {
+  return !llvm::all_equal(
+      llvm::map_range(Places, [](Referent Each) { return Each.Place->Holds; }));
+}
+
 class Memory : Component<Heap> {
 public:
   using Component::Component;
@@ -17,8 +23,6 @@ public:
   Targets targets(Value Pointer, bool *IsPartial = nullptr);
   Cell *onlyTarget(Value Pointer);
   Type *typeAt(Value Place);
-  /// Whether \p Place may be objects of several classes.
-  bool isMixed(Value Place);
   Value gather(const Targets &Places, llvm::function_ref<Value(Cell &)> Get);
   /// Runs \p Each for every target, each on a path of its own.
   Value fork(Value Pointer, llvm::function_ref<Value(Cell &, Value)> Each);
@@ -110,6 +114,10 @@ private:
   void destroyOneOf(Value Elements, uint32_t Since);
   Value items(Cell &Container, const Trail *From);
   Cell &presenceOf(Cell &Entry);
+
+  /// The element that was last added at a back, and when its call began.
+  Cell *Appended = nullptr;
+  uint32_t AppendedIn = 0;
 };
 
 } // namespace pooltidy::interpret

@@ -129,12 +129,13 @@ void Objects::construct(Value To, Value From, bool Moves) {
 }
 
 Value Objects::clone(Value From, Key Which, bool Moves) {
-  if (const Cell *Source = E.Memory.onlyTarget(From);
-      Source && !Source->Parent && Source->Root->Arity)
+  const Targets Sources = E.Memory.targets(From);
+  if (Sources.size() == 1 && !Sources[0].Place->Parent &&
+      Sources[0].Place->Root->Arity)
     return From;
   // One object cannot stand for those of several classes, as the handlers in a
   // table are.
-  if (E.Memory.isMixed(From))
+  if (isMixed(Sources))
     return E.Memory.fork(From, [&](Cell &Source, Value One) {
       return clone(One, &Source, Moves);
     });

@@ -262,6 +262,7 @@ struct Activation {
     return On || Options & models::AsTask ||
            (What == Thread && Parent->isInTask());
   }
+  const Activation &root() const { return Parent ? Parent->root() : *this; }
   /// Whether it is a root that the program itself calls, out of view.
   bool isFurtherRoot() const { return From == Unseen || From == Again; }
   /// Whether what it does to \p Place, another activation is already seen to

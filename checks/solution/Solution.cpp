@@ -74,14 +74,18 @@ Key kindOf(const Queue *Work) {
   return Work->Place->Holds;
 }
 
-std::optional<Channel> channelOf(const Queue &Found) {
+std::optional<Channel> channelAt(Cell &Place) {
   std::optional<Channel> Innermost;
-  if (!Found.IsModelled && !Found.Consumers.empty())
-    forEachRegion(*Found.Place, [&](Region Within, Cell &Part) {
-      if (!Innermost)
-        Innermost = {Within, innermost(Part.Holds), /*IsQueue=*/true};
-    });
+  forEachRegion(Place, [&](Region Within, Cell &Part) {
+    if (!Innermost)
+      Innermost = {Within, innermost(Part.Holds), /*IsQueue=*/true};
+  });
   return Innermost;
+}
+
+std::optional<Channel> channelOf(const Queue &Found) {
+  return Found.IsModelled || Found.Consumers.empty() ? std::nullopt
+                                                     : channelAt(*Found.Place);
 }
 
 bool isRepeatedFor(const Activation &Of, const Object &Shared) {

@@ -66,7 +66,9 @@ void forEachRegion(Cell &Place, llvm::function_ref<void(Region, Cell &)> Visit);
 /// The same for the queues of all pools of one class.
 Key kindOf(const Queue *Work);
 
-/// The survey's name for a home-made queue that has workers.
+/// The survey's name for a queue at \p Place.
+std::optional<Channel> channelAt(Cell &Place);
+/// The same, only for a home-made one that has workers.
 std::optional<Channel> channelOf(const Queue &Found);
 
 /// Whether instances of \p Of can share the one object \p Shared.

@@ -31,10 +31,7 @@ bool Exploration::isInView(const Global &Variable) const {
 
 /// A further root borrows objects that were set up for another caller.
 bool Exploration::believesNull() const {
-  const Activation *Root = &Self;
-  while (Root->Parent)
-    Root = Root->Parent;
-  return !Self.On || !Root->isFurtherRoot();
+  return !Self.On || !Self.root().isFurtherRoot();
 }
 
 void Exploration::cut(const Bound &Hit, Function *Target) {

@@ -110,6 +110,7 @@ private:
   Value defaultOf(const Function &Target, Arguments Given);
   void throwIfExpected(const Function &Target);
   bool isSetOutOfView(const Cell &Place) const;
+  bool mayBeFilledUnseen(Cell &Place);
   void noteKept(Cell &Given);
   void forgetCaptured(Cell &Closure, const Function &By);
   void forgetViewed(Cell &Given, const Function &By);

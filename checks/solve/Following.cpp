@@ -131,6 +131,10 @@ static bool isThreadState(Value Passed) {
          roleOf(Place->variable()).passesData();
 }
 
+static bool isClosure(const Type *Of) {
+  return Of && Of->is(facts::TypeKind::Closure);
+}
+
 bool Following::needs(const Function &Target) const {
   return W.Asked.needs(Target) || (T.IsInTask && W.Asked.matters(Target));
 }
@@ -159,7 +163,11 @@ bool Following::isWanted(const Function &Target, Value This,
   // What a thread is started for, or a library is given to call.
   const Type *Class = Target.owner();
   if ((E.UserDepth == 0 && Self.Parent && !Target.takesCallable()) ||
-      (Class && Class->is(facts::TypeKind::Closure)))
+      isClosure(Class))
+    return true;
+  // A scope guard is its closure.
+  if (Class && Target.is(Callee::Destructor) &&
+      any_of(Class->arguments(), isClosure))
     return true;
   // Stepping over a move would leave two owners of one lease.
   if (Class && Class->member(&facts::Type::MoveConstructor) == &Target &&

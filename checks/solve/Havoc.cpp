@@ -140,14 +140,59 @@ bool Havoc::isSetOutOfView(const Cell &Place) const {
           (Place.isSettable() && Writes.initialisersOf(Member.Field).empty()));
 }
 
+static bool isPointer(const Type *Of) {
+  return Of && (Of->is(facts::TypeKind::Pointer) ||
+                (Of->has(facts::Type::Sealed) && Of->Name.ends_with("_ptr")));
+}
+
+/// Whether a pointer of the type \p Pointer may lead to one of the pools. If it
+/// is null, that may be just what keeps work off the pool.
+static bool mayPointToPool(const World &W, const Type &Pointer) {
+  const Type *Pointee = Pointer.element();
+  return !Pointee || any_of(W.Queues, [&](const Queue &Each) {
+    for (const Cell *Part = Each.Place; Part; Part = Part->holder())
+      if (Part->Holds && Part->Holds->derivesFrom(Pointee->Name))
+        return true;
+    return false;
+  });
+}
+
+/// Whether a task finds the container or the pointer at \p Place empty only
+/// because the code that fills it was not run on this object.
+bool Havoc::mayBeFilledUnseen(Cell &Place) {
+  const bool IsContents = Place.Field == W.Size || Place.Field == W.Elements;
+  const Cell &Member = IsContents ? *Place.Parent : Place;
+  if (!T.IsInTask || !Member.isNamedField() || Place.WrittenAt > E.Began ||
+      Place.Root->Maker == &Self || roleOf(Member).IsMeetingPlace ||
+      isPartOfExecutor(Place) || isFetching(Now))
+    return false;
+  const Effects::Vertices Writers = All.Map.Writes.writersOf(Member.Field);
+  if (Writers.empty() ||
+      !(IsContents || (isPointer(Member.Holds) && !isCallable(Member.Holds) &&
+                       !mayPointToPool(W, *Member.Holds))))
+    return false;
+  if (roleOf(Place).Log &&
+      any_of(concat<const Write>(W.trafficOf(Place).Now,
+                                 W.trafficOf(Place).Before),
+             [&](const Write &Each) { return Each.Stored != Make.Zero; }))
+    return false;
+  return W.IsLibrary || W.Unseen.mayChange(Member.Field, Self) ||
+         any_of(Writers, [&](CallGraph::Vertex Writer) {
+           const Function &Code = *All.Map.Calls.functionAt(Writer);
+           return All.Map.isLive(Code) && !Code.is(facts::Callee::Destructor) &&
+                  !W.wasReached(Code);
+         });
+}
+
 void Havoc::reads(Cell &Place, Value &Own) {
   const Object &Root = *Place.Root;
   if (Root.Kind == Object::Opaque || roleOf(Place).Work ||
       roleOf(Place).IsWatched || Place.Field == W.Owners ||
       roleOf(Place).MadeLazilyBy == F->Code || isKeptByModel(Place, Own.Known))
     return;
-  if (Own.Known->is(Node::Integer) && CalledOutAt > Place.WrittenAt &&
-      isSetOutOfView(Place))
+  if ((Own.Known->is(Node::Integer) && CalledOutAt > Place.WrittenAt &&
+       isSetOutOfView(Place)) ||
+      (Own.Known == Make.Zero && mayBeFilledUnseen(Place)))
     return overwrite(Make, Place, Place.Field == W.Elements, Place.WrittenAt,
                      Own);
   const bool IsOwnWrite =

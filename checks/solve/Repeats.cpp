@@ -71,10 +71,11 @@ Value Following::enterAndRemember(Function &Target, Visit &Record, Value Result,
              Now.Stamps[TookAt] > Start, &Self};
   Made.PerThread = Before.PerThread;
   Made.IsInert = CountedAt < Start;
-  Before.PerThread.compare(Now.PerThread, UINT32_MAX,
-                           [&](uint32_t, Value Was, Value Is) {
-                             Made.IsInert &= Was.Known == Is.Known;
-                           });
+  if (Made.IsInert)
+    Before.PerThread.compare(Now.PerThread, UINT32_MAX,
+                             [&](uint32_t, Value Was, Value Is) {
+                               Made.IsInert &= Was.Known == Is.Known;
+                             });
   if (!Self.Waits.empty() && Self.Waits.back().Time > Start)
     Made.WaitedWith = Self.Children.size();
   SmallPtrSet<const Cell *, 16> Seen;

@@ -55,6 +55,10 @@ public:
     return wasMade(&Code) ||
            (Code.is(facts::Callee::Virtual) && wasMade(Code.owner()));
   }
+  /// Whether the last pass was seen to get to \p Code with no guess on the way.
+  bool wasReached(const Function &Code) const {
+    return ReachedBefore.contains(&Code);
+  }
   void noteMade(Makeable What) { MadeInPass[What] = Pass; }
   /// The last pass that ran all its roots.
   unsigned WholePass = 0;

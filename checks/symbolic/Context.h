@@ -87,6 +87,7 @@ struct Trail {
     Pinned,  ///< It is the one item from there that this run stands for.
     Read,    ///< From a thread-local.
     Written, ///< To a thread-local.
+    Dealt,   ///< It leads to whichever of several executors had its turn.
   };
 
   Kind What;

@@ -227,6 +227,8 @@ Term Terms::sum(const Linear &Form) {
 }
 
 Term Terms::add(Term Left, Term Right, int64_t Times) {
+  if (Right == Zero && !Left->is(Node::Scaled))
+    return Left;
   Linear Form(Left);
   Form.add(Right, Times);
   return sum(Form);
@@ -354,9 +356,12 @@ Term Terms::rewrite(Term Whole, uint8_t Traits,
     return Total;
   };
   switch (Whole->What) {
-  case Node::Sum:
-    return Fold(integer(Whole->Number),
-                [&](Term Total, Term Part) { return add(Total, Part); });
+  case Node::Sum: {
+    Linear Form(integer(Whole->Number));
+    for (Term Part : Parts)
+      Form.add(Part, 1);
+    return sum(Form);
+  }
   case Node::Scaled:
     return add(Zero, Parts[0], Whole->Number);
   case Node::Product:

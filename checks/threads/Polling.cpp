@@ -153,6 +153,14 @@ void Waits::recordLongWait(const Loop &Turn) {
   // It may give up a lock while it sleeps.
   if (Did.Pauses && !Made.Works)
     Made.PerThread = Did.PausedWith;
+  else if (Did.Pauses)
+    Made.PerThread.merge(
+        Did.PausedWith, UINT32_MAX, [&](uint32_t Id, Value Held, Value Paused) {
+          const Cell &Place = W.cell(Id);
+          return Place.IsTally && roleOf(*Place.Parent).IsMutex && !Paused
+                     ? Paused
+                     : Held;
+        });
   // A loop that only moves a pointer along is a walk, not a wait.
   const bool FollowsLinks =
       any_of(factsSince(Turn.Back.Assumed, Turn.Head.Assumed), [&](Term Fact) {

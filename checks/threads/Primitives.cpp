@@ -87,8 +87,10 @@ Value ThreadPrimitives::perform(Primitive Used, const Instruction &Step) {
     T.Starting.startCallback({.Callable = First}, Starts::Callbacks::AtOnce);
     return {};
   case Primitive::CurrentExecutor:
-    return Self.On && Self.On->IsModelled ? address(*Self.On->Place)
-                                          : Value{Make.Zero};
+    if (!Self.On || !Self.On->IsModelled)
+      return {Make.Zero};
+    return address(*Self.On->Place,
+                   W.trail(Trail::Dealt, nullptr, Self.On->Place, &site()));
   case Primitive::Steal:
     for (const Referent Each : E.Memory.targets(First))
       for (Activation *Task : W.Activations)

@@ -16,16 +16,17 @@ namespace pooltidy {
 
 void Queues::enqueue(Cell &Place, Value Item) {
   Queue &Work = *roleOf(Place).Work;
-  // A mailbox may be given its usual function again, for other data.
-  const bool IsRearmed =
-      Place.isNamedField() && Self.What != Activation::Thread &&
-      canBe(Make.pointees(Item.Known),
-            [](Term Case) { return Case->is(Node::Function); });
   if (Work.IsModelled || Work.Cursor || isFetching(Now) ||
-      !Item.Known->has(Node::HasAddress) ||
-      (!IsRearmed && Item.mark() && Item.mark()->What == Trail::Taken &&
-       (Item.mark()->Place == &Place ||
-        Alternatives.lookup(lineOf(Item.mark()->Site)).contains(&Place))))
+      !Item.Known->has(Node::HasAddress))
+    return;
+  const bool IsPutBack =
+      Item.mark() && Item.mark()->What == Trail::Taken &&
+      (Item.mark()->Place == &Place ||
+       Alternatives.lookup(lineOf(Item.mark()->Site)).contains(&Place));
+  // A mailbox may be given its usual function again, for other data.
+  if (IsPutBack && !(Place.isNamedField() && Self.What != Activation::Thread &&
+                     canBe(Make.pointees(Item.Known),
+                           [](Term Case) { return Case->is(Node::Function); })))
     return;
   if (Activation *Started = startTask(Work)) {
     Started->Pins.emplace_back(
@@ -56,17 +57,13 @@ uint64_t Queues::jobIn(Term Item, unsigned Depth) {
   return Hash;
 }
 
-static const Type *itemTypeOf(const Queue &Work) {
-  const Cell *Typed = Work.Place->Holds ? Work.Place : Work.Place->Parent;
-  return Typed ? innermost(Typed->Holds) : nullptr;
-}
-
 Activation *Queues::startTask(Queue &Work) {
   const SaveAndRestore Often(F->Where);
   if (Work.IsTicketed)
     T.Starting.beginAnyNumber();
-  Activation &Started =
-      T.Starting.start(Activation::Task, Work.Place, itemTypeOf(Work));
+  const std::optional<Channel> Holds = channelAt(*Work.Place);
+  Activation &Started = T.Starting.start(Activation::Task, Work.Place,
+                                         Holds ? Holds->Item : nullptr);
   if (Started.On)
     return nullptr;
   Started.On = &Work;
@@ -211,6 +208,15 @@ Value Queues::pinnedAt(Cell &Place) {
         return Item;
       }
   return {};
+}
+
+/// A connection keeps the loop that it was dealt, for all its later submits.
+void Queues::willWrite(Cell &Place, Value &Stored, Term) {
+  if (DealtAt && Place.Root->Birth > DealtAt &&
+      canBe(Make.pointees(Stored.Known), [](Term Case) {
+        return Case->is(Node::Address) && roleOf(*Case->cell()).HoldsPool;
+      }))
+    Stored.From = W.trail(Trail::Dealt, Stored.From, &Place, &site());
 }
 
 void Queues::wrote(Cell &Place, Value Given, Term, Term) {

@@ -13,6 +13,7 @@ public:
 
   void reads(Cell &Place, Value &Found) override;
   void loadsThrough(Value Pointer, Value &Found, uint32_t Began) override;
+  void willWrite(Cell &Place, Value &Stored, Term Step) override;
   void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
   void willInsert(Cell &Elements, Cell &Added) override;
   void inserted(Cell &Elements, Cell &Added) override;

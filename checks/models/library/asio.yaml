@@ -159,10 +159,8 @@ models:
     do: this.body = &arg0
   - define: asio_resume(&coroutine)
     do: >
-      if (certainly(coroutine.body)) {
-        let &inner = invoke(*coroutine.body);
-        if (certainly(inner.body)) invoke(*inner.body);
-      } else {
+      if (certainly(coroutine.body)) run_lazy(coroutine.body);
+      else {
         asio_suspend();
         if (certainly(coroutine.resumes_on)) resume_on(*coroutine.resumes_on);
       }

@@ -30,6 +30,10 @@ models:
       let task = submit(executor) { run_into(state, *work); }
       state->task = task; return state
 
+  # Runs a lazy coroutine, and the one that it may only return.
+  - define: run_lazy(body)
+    do: if (certainly(body)) { let &inner = invoke(*body); if (certainly(inner.body)) invoke(*inner.body); }
+
   # A thread is a pointer to a state with the fields finished and stop.
   - define: start_thread(first)
     do: >

@@ -128,20 +128,18 @@ models:
     do: result.body = arg1.body; result.on = arg0
   - calls: [folly::coro::Task::scheduleOn]
     do: result.body = this.body; result.on = arg0
-  - define: folly_resume(body)
-    do: if (certainly(body)) { let &inner = invoke(*body); if (certainly(inner.body)) invoke(*inner.body); }
   - define: folly_start(&task)
     do: >
       let state = new(); let body = task.body; let context = *folly_context();
       if (!certainly(task.on) || certainly(task.on->runs_inline) || certainly(task.on->starts_threads)) {
-        catching() { folly_resume(body); } state->ready = 1;
+        catching() { run_lazy(body); } state->ready = 1;
       } else submit(*task.on) {
-        let own = folly_swap_context(context); catching() { folly_resume(body); } folly_swap_context(own);
+        let own = folly_swap_context(context); catching() { run_lazy(body); } folly_swap_context(own);
         state->ready = 1; signal();
       }
       state->value = box(unknown()); return state
   - calls: ["folly::coro::Task::(await)"]
-    do: folly_resume(this.body)
+    do: run_lazy(this.body)
   - calls: ["folly::coro::TaskWithExecutor::(await)"]
     do: folly_start(this); pause()
   - calls: [folly::coro::TaskWithExecutor::start]

@@ -14,6 +14,11 @@ models:
     do: return this_thread()
   - calls: [sleep, usleep, nanosleep, clock_nanosleep, sched_yield, "thrd_{sleep,yield}"]
     do: pause("sleep")
+  # A loop that only reads the clock between its sleeps does no work.
+  - calls: [gettimeofday]
+    do: arg0->tv_sec = unknown(); arg0->tv_usec = unknown(); return 0
+  - calls: [clock_gettime]
+    do: arg1->tv_sec = unknown(); arg1->tv_nsec = unknown(); return 0
   - calls: [pthread_once, call_once, uv_once]
     do: lock(*arg0); if (!*arg0) { *arg0 = 1; invoke(arg1); } unlock(*arg0); return 0
   - calls: ["pthread_{mutex,mutexattr,cond,attr,rwlock,spin,barrier}_destroy", "pthread_{cond,attr,rwlock,spin}_init", "{pthread,thrd}_detach",
