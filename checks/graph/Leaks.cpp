@@ -22,27 +22,27 @@ public:
       : Graph(Graph), Make(Graph.Make), Acquires(Acquires), Pool(Pool),
         Task(Task), Own(Graph, Acquires, Pool, Task) {}
 
-  std::optional<Leak> run() const {
+  /// At most one for each connection that the task takes.
+  SmallVector<Leak, 1> run() const {
     if (Own.acquires().empty() ||
         Task.isBlindBetween(Own.acquires().front()->Time, Activation::Never))
-      return std::nullopt;
+      return {};
     const Round Whole{nullptr, Own.acquires().front(), Own.heldOnExit()};
     // With no user that returns it, it may be a count of something else.
-    if (Task.Parent && Own.fewest(Whole.Gain) > 0 && !Pool.Demands.empty())
-      return isLoss(Whole, nullptr)
-                 ? std::optional(Leak{Own.acquires().back(), nullptr})
-                 : std::nullopt;
-    for (const Choice &Each : Task.Choices) {
-      const Wait *Taken = acquireBefore(Each);
-      if (!Taken || !isUsers(Each, *Taken) || isReturnedBy(Each, *Taken))
-        continue;
-      for (const Round &Span : roundsAround(Each, *Taken))
-        for (Term Fact : {Each.Test, Make.negate(Each.Test)})
-          if (keepsOne(Span, Each, Fact) &&
-              givesBack(Span, Each, Make.negate(Fact)) && isLoss(Span, Fact))
-            return Leak{Taken, &Each};
+    if (Task.Parent && Own.fewest(Whole.Gain) > 0 && !Pool.Demands.empty()) {
+      if (!isLoss(Whole, nullptr))
+        return {};
+      return {{Own.acquires().back(), nullptr}};
     }
-    return std::nullopt;
+    SmallVector<Leak, 1> Found;
+    for (const bool MustDecide : {true, false})
+      for (const Choice &Each : Task.Choices)
+        if (const Wait *Taken = acquireBefore(Each);
+            Taken &&
+            !is_contained(map_range(Found, std::mem_fn(&Leak::Taken)), Taken) &&
+            loses(Each, *Taken, MustDecide, /*IsFirst=*/Found.empty()))
+          Found.push_back({Taken, &Each});
+    return Found;
   }
 
 private:
@@ -53,6 +53,33 @@ private:
     /// How many more it holds at its end.
     Term Gain;
   };
+
+  /// Whether one way from \p Made keeps what was \p Taken. Unless the choice
+  /// \p MustDecide that, both may, in a call that returns it on some other
+  /// path.
+  bool loses(const Choice &Made, const Wait &Taken, bool MustDecide,
+             bool IsFirst) const {
+    if (!isUsers(Made, Taken) || isReturnedBy(Made, Taken))
+      return false;
+    for (const Round &Span : roundsAround(Made, Taken)) {
+      // One leak shows in all the rounds around it, whatever else they take.
+      if ((!IsFirst && Span.First != &Taken) ||
+          (!MustDecide && (Span.First != &Taken || !isConfined(Span))))
+        continue;
+      for (Term Fact : {Made.Test, Make.negate(Made.Test)})
+        if (keepsOne(Span, Made, Fact) &&
+            (!MustDecide || givesBack(Span, Made, Make.negate(Fact))) &&
+            isLoss(Span, Fact))
+          return true;
+    }
+    return false;
+  }
+
+  /// What a call does not return, its caller cannot pass on.
+  static bool isConfined(const Round &Span) {
+    const Function *Called = Span.Scope ? Span.Scope->Callee : nullptr;
+    return Called && (!Called->result().Of || isFlag(Called->result().Of));
+  }
 
   SmallVector<Round, 2> roundsAround(const Choice &Made,
                                      const Wait &Taken) const {
@@ -146,6 +173,12 @@ private:
          Loop = Loop->Parent->InnerLoop)
       if (!Loop->At && !Loop->contains(Pool.Place->Root->Made))
         return true;
+    // An accept that starts the next one is a loop too.
+    if (any_of(Graph.activations(), [&](const Activation *Cut) {
+          return Cut->Repeats && Cut->Repeats->Start->contains(Task.Start) &&
+                 !Cut->Repeats->Start->contains(Pool.Place->Root->Made);
+        }))
+      return true;
     return Runs != Make.One && !exceeds(Make, Pool.Capacity.Count, Runs);
   }
 
@@ -192,6 +225,17 @@ private:
     });
   }
 
+  /// Whether \p Site is in the code that makes the connections.
+  bool isInFilling(const Context *Site) const {
+    return (Pool.Place->Built && Pool.Place->Built->contains(Site)) ||
+           anyRelease([&](const Write &Each) {
+             const Context *Loop = Each.Site->InnerLoop;
+             return Loop && Loop->At &&
+                    Loop->In->owner() == Pool.Place->Holds &&
+                    Loop->contains(Site);
+           });
+  }
+
   /// Whether the test is the user's, and not of what the pool has handed out.
   bool isUsers(const Choice &Made, const Wait &Taken) const {
     const Context *Taking = Taken.Site;
@@ -201,11 +245,11 @@ private:
     forEachSymbol(Made.Test, [&](Term Symbol) {
       const Cell *Read = dyn_cast_if_present<Cell *>(Symbol->Subject);
       IsPools |= Read ? Pool.Place->contains(Read) ||
-                            (Read->Root->Kind == Object::Automatic &&
-                             Taking->contains(Read->Root->Made))
+                            (Read->Root->Kind == Object::Automatic
+                                 ? Taking->contains(Read->Root->Made)
+                                 : isInFilling(Read->Root->Made))
                       : Taking->contains(Symbol->context()) ||
-                            (Pool.Place->Built &&
-                             Pool.Place->Built->contains(Symbol->context()));
+                            isInFilling(Symbol->context());
     });
     return !IsPools && !isInDestructor(Made.Site) &&
            !isInPool(Made.Site, /*OrTaking=*/false);
@@ -244,15 +288,9 @@ private:
 
   /// Whether the task may store it, or pass it on, where \p Fact holds.
   bool isHandedOn(const Round &Span, Term Fact) const {
-    // What a call does not return, its caller cannot pass on.
-    const Type *Result = Span.Scope && Span.Scope->Callee
-                             ? Span.Scope->Callee->result().Of
-                             : nullptr;
-    const bool IsConfined =
-        Span.Scope && Span.Scope->Callee && (!Result || isFlag(Result));
     const auto IsOnPath = [&](const Event &Each) {
       return Each.Time > Own.acquires().front()->Time &&
-             (!IsConfined || Span.Scope->contains(Each.Site)) &&
+             (!isConfined(Span) || Span.Scope->contains(Each.Site)) &&
              (!Fact || simplify(Make, Fact, Each.Assumed) != Make.Zero);
     };
     return any_of(Task.HandOvers,
@@ -285,8 +323,7 @@ void findLeaks(const TaskGraph &Graph, const AcquireTable &Acquires,
   if (!Pool.IsEstablished)
     return;
   for (const Activation *Task : Graph.W.Activations)
-    if (const auto Found = LeakFinder(Graph, Acquires, Pool, *Task).run())
-      Pool.Leaks.push_back(*Found);
+    append_range(Pool.Leaks, LeakFinder(Graph, Acquires, Pool, *Task).run());
 }
 
 } // namespace pooltidy

@@ -231,6 +231,12 @@ void Loops::countTrips(Loop &Turn) {
   }
 }
 
+static bool isZeroOrOne(Terms &Make, Term Step) {
+  constexpr unsigned Largest = 32;
+  return Step->Size < Largest && isAtLeast(Make, Step, Make.Zero) &&
+         isAtLeast(Make, Make.One, Step);
+}
+
 /// Gives \p Exit the effects of the iterations before the one that it left.
 void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
   if (!Exit.IsLive)
@@ -276,6 +282,13 @@ void Loops::leave(Loop &Turn, State &Exit, bool IsAtTest) {
                                      : Each.Place->IsCounter)) {
       Last.Known = Make.add(Make.onEntry(Last.Known, Turn.Where),
                             Make.multiply(Step, Trips));
+      Last.From = Last.From ? Last.From : Turn.Where->Facts->TripsOrigin;
+    } else if (Each.Place && Each.Place->Field == W.Size && IsAtTest &&
+               Turn.IsCounted && Step && isZeroOrOne(Make, Step)) {
+      // Each turn adds one unless it fails, so the most stands as the default.
+      Last.Known =
+          Make.fresh(Node::Unknown, nullptr,
+                     {Make.add(Make.onEntry(Last.Known, Turn.Where), Trips)});
       Last.From = Last.From ? Last.From : Turn.Where->Facts->TripsOrigin;
     } else if (Each.Place && Each.Place->IsTally) {
       // A try that fails keeps nothing.

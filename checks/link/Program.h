@@ -106,6 +106,12 @@ struct Type {
 
 inline bool isCallable(const Type *Of) { return Of && Of->IsCallable; }
 
+/// Whether it is a pointer, built in or a library's.
+inline bool isPointer(const Type *Of) {
+  return Of && (Of->is(facts::TypeKind::Pointer) ||
+                (Of->has(facts::Type::Sealed) && Of->Name.ends_with("_ptr")));
+}
+
 struct Global {
   Module *Home = nullptr;
   const facts::Global *Facts = nullptr;

@@ -101,13 +101,13 @@ public:
 
   // Skipping.cpp
   Value skip(Function &Target, Value Result, Value This, Arguments Given);
+  Value defaultOf(const Function &Target, Arguments Given);
 
 private:
   void forget(Referent To, const Function &By, bool IsExternal,
               bool IsWhole = false);
   bool mayReplace(const Function &Target, const Argument &Given,
                   const Cell &Record) const;
-  Value defaultOf(const Function &Target, Arguments Given);
   void throwIfExpected(const Function &Target);
   bool isSetOutOfView(const Cell &Place) const;
   bool mayBeFilledUnseen(Cell &Place);

@@ -198,10 +198,18 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsCheap = hasTime() && isCheap(Target);
   if (!Target.Body || !(IsCheap || isWanted(Target, This, Given)))
     return R.Unseen.skip(Target, Result, This, Given);
-  if (IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target))
-    return E.Calls.enter(Target, &Target, Result, This, Given);
-
-  return enterUnlessRepeat(Target, Result, This, Given);
+  const Value Returned =
+      IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target)
+          ? E.Calls.enter(Target, &Target, Result, This, Given)
+          : enterUnlessRepeat(Target, Result, This, Given);
+  // A look-up that may give its default is a setting, however it reads one.
+  if (const Value Default = Returned.Known->is(Node::Select) && Now.IsLive
+                                ? R.Unseen.defaultOf(Target, Given)
+                                : Value{};
+      Default &&
+      canBe(Returned.Known, [&](Term Case) { return Case == Default.Known; }))
+    return {Make.setting(&site(), Default.Known), Default.From};
+  return Returned;
 }
 
 } // namespace pooltidy

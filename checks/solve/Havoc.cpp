@@ -140,11 +140,6 @@ bool Havoc::isSetOutOfView(const Cell &Place) const {
           (Place.isSettable() && Writes.initialisersOf(Member.Field).empty()));
 }
 
-static bool isPointer(const Type *Of) {
-  return Of && (Of->is(facts::TypeKind::Pointer) ||
-                (Of->has(facts::Type::Sealed) && Of->Name.ends_with("_ptr")));
-}
-
 /// Whether a pointer of the type \p Pointer may lead to one of the pools. If it
 /// is null, that may be just what keeps work off the pool.
 static bool mayPointToPool(const World &W, const Type &Pointer) {

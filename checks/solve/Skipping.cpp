@@ -222,9 +222,11 @@ void Havoc::throwIfExpected(const Function &Target) {
   // A pool's own handler says nothing about any one task.
   if (Catches && Catches->Caller && !Catches->Layout->IsGeneric &&
       !Catches->Code->is(Callee::System) &&
-      (Catches == F || !HasThrown(Catches)))
-    E.Branches.branch(
-        Make.truth(unknown()), [&] { E.Branches.jump(Jump::Throw); }, [] {});
+      (Catches == F || !HasThrown(Catches))) {
+    Term Fails = Make.truth(unknown());
+    T.Held.mayThrowTo(*Catches, Fails);
+    E.Branches.branch(Fails, [&] { E.Branches.jump(Jump::Throw); }, [] {});
+  }
 }
 
 /// C code only keeps the object that it is given as an untyped pointer.

@@ -35,11 +35,14 @@ Term Terms::compare(Node::Kind What, Term Value) {
       ((*Atom)[1]->isConstant() || (*Atom)[2]->isConstant()))
     return select((*Atom)[0], With((*Atom)[1]), With((*Atom)[2]));
   // Each test has one spelling: its first atom counts upwards.
-  if (Times > 0)
-    return make(What, {Value});
-  if (What == Node::IsZero)
-    return make(What, {subtract(Zero, Value)});
-  return negate(make(What, {subtract(integer(-1), Value)}));
+  Term Spelled =
+      Times > 0 ? Value
+                : subtract(What == Node::IsZero ? Zero : integer(-1), Value);
+  if (Spelled->is(Node::Sum) && Spelled->Operands.size() > 1 &&
+      !Spelled->Counterpart)
+    Spelled->Counterpart = make(Node::Sum, Spelled->Operands);
+  Term Test = make(What, {Spelled});
+  return Times > 0 || What == Node::IsZero ? Test : negate(Test);
 }
 
 /// Whether a pointer or a text is \p Constant.
@@ -93,9 +96,9 @@ Term Terms::negate(Term Value) {
   if (Value->is(Node::Not))
     return (*Value)[0];
   if (Value->isCondition())
-    return Value->Negation
-               ? Value->Negation
-               : Value->Negation =
+    return Value->Counterpart
+               ? Value->Counterpart
+               : Value->Counterpart =
                      allocate({.What = Node::Not, .Operands = Value});
   return equal(Value, Zero);
 }

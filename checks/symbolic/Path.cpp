@@ -19,16 +19,15 @@ static int64_t times(int64_t Left, int64_t Right) {
   return std::clamp(Product, -Bounds::Infinite, Bounds::Infinite);
 }
 
-/// For a test of the form x + k == 0 or x + k < 0: x and k.
+/// For a test of the form x + k == 0 or x + k < 0: x and k. x may be a sum.
 static std::pair<Term, int64_t> testedAtom(Term Test) {
   if (!Test->is(Node::IsZero) && !Test->is(Node::IsNegative))
     return {};
   Term Value = (*Test)[0];
   if (!Value->is(Node::Sum))
     return {Value, 0};
-  if (Value->Operands.size() == 1)
-    return {(*Value)[0], Value->Number};
-  return {};
+  return {Value->Operands.size() == 1 ? (*Value)[0] : Value->Counterpart,
+          Value->Number};
 }
 
 constexpr unsigned BothArms = 2;
@@ -229,7 +228,9 @@ static std::optional<bool> decide(Term Test, const Path *Assumed) {
   Term Atom = testedAtom(Test).first;
   if (!Atom || Atom->FirstAssumed == UINT32_MAX)
     return std::nullopt;
-  const Bounds Range = boundsOf((*Test)[0], Assumed);
+  Bounds Range = boundsOf(Atom, Assumed);
+  Range.Low += testedAtom(Test).second;
+  Range.High += testedAtom(Test).second;
   if (Range.Low > 0)
     return false;
   if (Range.High < 0)

@@ -140,7 +140,9 @@ struct Node {
   int64_t Number = 0;
   Topic Subject = nullptr;
   llvm::ArrayRef<Term> Operands;
-  mutable Term Negation = nullptr;
+  /// For a condition, its negation. For a sum of several atoms that is tested,
+  /// the same without its constant.
+  mutable Term Counterpart = nullptr;
   mutable Term Pointees = nullptr; ///< What Terms::pointees found.
   /// For the Interner: the terms that this is the newest part of.
   mutable Term Users = nullptr, NextNearby = nullptr;

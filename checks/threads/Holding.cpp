@@ -93,6 +93,25 @@ void Holding::wrote(Cell &Place, Value Given, Term Step, Term) {
     noteIfHandedOver(Given);
 }
 
+/// A connection in a pool is not null, whoever made it, and though another
+/// thread has moved it out of the same place.
+void Holding::reads(Cell &Place, Value &Found) {
+  Cell *Pool = Place.Parent ? nullptr : Place.Root->Container;
+  if (!Pool || Pool->Extent || Found.Known->is(Node::Address) ||
+      !isPointer(Place.Holds) || isCallable(Place.Holds) ||
+      !roleOf(W.child(*Pool, W.Elements)).HoldsNoWork ||
+      !roleOf(W.child(*Pool, W.Size)).IsWatched)
+    return;
+  SmallVector<Term, 4> Objects;
+  forEachAlternative(Make.pointees(Found.Known), [&](Term Case) {
+    if (Case->is(Node::Address))
+      Objects.push_back(Case);
+  });
+  Found.Known = Objects.empty()
+                    ? Make.address(&W.standIn(Pool, nullptr, Object::Opaque))
+                    : Make.choice(Objects);
+}
+
 void Holding::inserted(Cell &Elements, Cell &Added) {
   if (Elements.Root->Maker != &Self)
     noteIfHandedOver(address(Added));
@@ -108,6 +127,20 @@ void Holding::tests(Value Tested) {
     Self.Choices.push_back({event(), Test, Now.PerThread});
     Choosers.insert(F->Entry);
   }
+}
+
+/// A function that both takes a lease and expects a failure has to return it
+/// either way.
+void Holding::mayThrowTo(const Frame &Catches, Term Fails) {
+  const auto IsLaterCall = [&](const Frame *Each) {
+    while (Each != &Catches && Each->Caller != &Catches)
+      Each = Each->Caller;
+    return Each == &Catches || Each->Began > AcquiredAt;
+  };
+  if (!holdsLease() || AcquiredAt < Catches.Began || !IsLaterCall(F))
+    return;
+  Self.Choices.push_back({event(), Fails, Now.PerThread});
+  Choosers.insert(Catches.Entry);
 }
 
 /// What a whole task holds can be too intricate to tell, and one call's is not.

@@ -11,6 +11,7 @@ class Holding final : public Watcher<> {
 public:
   using Watcher::Watcher;
 
+  void reads(Cell &Place, Value &Found) override;
   void wrote(Cell &Place, Value Given, Term Step, Term Gate) override;
   void writesThreadLocal(Cell &, Value &Given) override {
     noteIfHandedOver(Given);
@@ -28,6 +29,8 @@ public:
   void takeSpinLock(Cell &Flag, State &Exit);
   /// The thread has waited to take from \p Count, while it had \p Held.
   void acquire(const Cell &Count, const Store &Held);
+  /// The call in hand throws if \p Fails holds, to a handler in \p Catches.
+  void mayThrowTo(const Frame &Catches, Term Fails);
   void suspend();
 
 private:
