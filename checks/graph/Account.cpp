@@ -112,18 +112,23 @@ Term Account::mostHeld(const Wait &Waited) const {
   return Graph.sizeOf({extreme(Make, Most, isExact())}).Count;
 }
 
+bool Account::anyRelease(function_ref<bool(const Write &)> Matches) const {
+  return any_of(Pool.Counts, [&](const ResourcePool::Count &Count) {
+    return any_of(Graph.W.writesTo(*Count.Place), [&](const Write &Each) {
+      return isStep(Each, Count.Direction) && Matches(Each);
+    });
+  });
+}
+
 bool Account::givesAllBack() const {
   if (Own.empty() || Graph.callsUnseen(By))
     return false;
-  const bool Releases =
-      any_of(Pool.Counts, [&](const ResourcePool::Count &Each) {
-        return any_of(Graph.W.writesTo(*Each.Place), [&](const Write &Step) {
-          // The rest of a coroutine is another task.
-          return (Step.By == &By ||
-                  (!By.Suspensions.empty() && Step.By->descendsFrom(&By))) &&
-                 isStep(Step, Each.Direction) && Step.Time > Own.front()->Time;
-        });
-      });
+  const bool Releases = anyRelease([&](const Write &Step) {
+    // The rest of a coroutine is another task.
+    return (Step.By == &By ||
+            (!By.Suspensions.empty() && Step.By->descendsFrom(&By))) &&
+           Step.Time > Own.front()->Time;
+  });
   // Many leases in a row can make the tally too intricate to keep.
   Term Kept = Make.rewrite(
       extreme(Make, heldOnExit(), /*IsHighest=*/false), Node::HasUnknown,

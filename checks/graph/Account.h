@@ -42,6 +42,8 @@ public:
   bool isExact() const { return boundsOf(heldOnExit()).High <= 0; }
   /// A thread whose releases were not all seen may hold less than it seems to.
   bool givesAllBack() const;
+  /// Whether a write of any thread that gives back to the pool \p Matches.
+  bool anyRelease(llvm::function_ref<bool(const Write &)> Matches) const;
 
   /// The fewest that \p Held can come to.
   int64_t fewest(Term Held) const;

@@ -20,7 +20,10 @@ static Demand demandOf(const TaskGraph &Graph, const ResourcePool &Pool,
         (!Own.isExact() || !By.PerThreadOnExit))
       return;
     Term Held = Own.mostHeld(Waited);
-    if (boundsOf(Held).High <= 0) {
+    // What it never gives back is a leak, and no nesting.
+    if (boundsOf(Held).High <= 0 ||
+        (By.PerThreadOnExit && Own.heldOnExit() != Make.Zero &&
+         isAtLeast(Make, Own.heldOnExit(), Own.heldAt(Waited)))) {
       Outer = Delegated ? Outer : &Waited;
       return;
     }

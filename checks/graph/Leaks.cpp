@@ -55,8 +55,7 @@ private:
   };
 
   /// Whether one way from \p Made keeps what was \p Taken. Unless the choice
-  /// \p MustDecide that, both may, in a call that returns it on some other
-  /// path.
+  /// \p MustDecide that, both may, in a call that should return it.
   bool loses(const Choice &Made, const Wait &Taken, bool MustDecide,
              bool IsFirst) const {
     if (!isUsers(Made, Taken) || isReturnedBy(Made, Taken))
@@ -64,7 +63,7 @@ private:
     for (const Round &Span : roundsAround(Made, Taken)) {
       // One leak shows in all the rounds around it, whatever else they take.
       if ((!IsFirst && Span.First != &Taken) ||
-          (!MustDecide && (Span.First != &Taken || !isConfined(Span))))
+          (!MustDecide && (Span.First != &Taken || !isConfined(Span.Scope))))
         continue;
       for (Term Fact : {Made.Test, Make.negate(Made.Test)})
         if (keepsOne(Span, Made, Fact) &&
@@ -76,9 +75,10 @@ private:
   }
 
   /// What a call does not return, its caller cannot pass on.
-  static bool isConfined(const Round &Span) {
-    const Function *Called = Span.Scope ? Span.Scope->Callee : nullptr;
-    return Called && (!Called->result().Of || isFlag(Called->result().Of));
+  static bool isConfined(const Context *Scope) {
+    const Function *Called = Scope ? Scope->Callee : nullptr;
+    return Called && !Called->is(facts::Callee::Constructor) &&
+           (!Called->result().Of || isFlag(Called->result().Of));
   }
 
   SmallVector<Round, 2> roundsAround(const Choice &Made,
@@ -111,16 +111,19 @@ private:
     });
   }
 
-  /// Whether \p Call gives back on some path, and its caller does not after it.
+  /// Whether \p Call should give back, as it does on some path or as other
+  /// users do, and its caller does not after it.
   bool isOnlyReturnedIn(const LeaseScope &Call) const {
     const auto IsLater = [&](const Write &Each) {
       const Wait *Last = acquireBefore({.Time = Each.Time});
       return Each.By == &Task && Each.Time > Call.Time && Last &&
              Last->Time < Call.Time;
     };
-    return !anyRelease(IsLater) && anyRelease([&](const Write &Each) {
-      return Call.Site->contains(Each.Site);
-    });
+    return !Own.anyRelease(IsLater) &&
+           ((isConfined(Call.Site) && !Pool.Demands.empty()) ||
+            Own.anyRelease([&](const Write &Each) {
+              return Call.Site->contains(Each.Site);
+            }));
   }
 
   /// Whether the taking or the choice depends on what an earlier turn of \p
@@ -144,7 +147,8 @@ private:
   /// one turn keeps.
   bool mayKeepForLater(const Context &Loop, const Choice &Made,
                        const Wait &Taken) const {
-    return remembers(Loop, Made, Taken) || anyRelease([&](const Write &Each) {
+    return remembers(Loop, Made, Taken) ||
+           Own.anyRelease([&](const Write &Each) {
              return Each.By == &Task && Each.Time > Made.Time &&
                     !Loop.contains(Each.Site);
            });
@@ -154,14 +158,6 @@ private:
   bool isLoss(const Round &Span, Term Fact) const {
     return boundsOf(Span.Gain).isFinite() && canDrain(Span) &&
            !isHandedOn(Span, Fact) && !isReturnedByOthers();
-  }
-
-  bool anyRelease(function_ref<bool(const Write &)> Matches) const {
-    return any_of(Pool.Counts, [&](const ResourcePool::Count &Count) {
-      return any_of(Graph.W.writesTo(*Count.Place), [&](const Write &Each) {
-        return isStep(Each, Count.Direction) && Matches(Each);
-      });
-    });
   }
 
   /// Whether it can be run as often as the pool has connections.
@@ -184,7 +180,7 @@ private:
 
   /// Whether some thread, once the pool is filled, returns what it never took.
   bool isReturnedByOthers() const {
-    return anyRelease([&](const Write &Release) {
+    return Own.anyRelease([&](const Write &Release) {
       for (const Activation *Child = &Task; Child->Parent;
            Child = Child->Parent)
         if (Child->Parent == Release.By && Release.Time < Child->Submitted.Time)
@@ -211,14 +207,15 @@ private:
     const bool Takes = any_of(Own.acquires(), [&](const Wait *Each) {
       return Site->contains(Each->Site);
     });
-    return (OrTaking || !Takes) && Takes != anyRelease([&](const Write &Each) {
-                                     return Site->contains(Each.Site);
-                                   });
+    return (OrTaking || !Takes) &&
+           Takes != Own.anyRelease([&](const Write &Each) {
+             return Site->contains(Each.Site);
+           });
   }
 
   /// Whether a guard may have returned what was \p Taken on the way to \p Made.
   bool isReturnedBy(const Choice &Made, const Wait &Taken) const {
-    return anyRelease([&](const Write &Each) {
+    return Own.anyRelease([&](const Write &Each) {
       return Each.By == &Task && Taken.Time < Each.Time &&
              Each.Time < Made.Time && isInDestructor(Each.Site) &&
              !areExclusive(Each.Assumed, Made.Assumed);
@@ -228,7 +225,7 @@ private:
   /// Whether \p Site is in the code that makes the connections.
   bool isInFilling(const Context *Site) const {
     return (Pool.Place->Built && Pool.Place->Built->contains(Site)) ||
-           anyRelease([&](const Write &Each) {
+           Own.anyRelease([&](const Write &Each) {
              const Context *Loop = Each.Site->InnerLoop;
              return Loop && Loop->At &&
                     Loop->In->owner() == Pool.Place->Holds &&
@@ -280,7 +277,8 @@ private:
     const bool EndsLoop =
         Task.Start->contains(Loop) &&
         simplify(Make, Fact, Loop->Facts->Continues) == Make.Zero;
-    return EndsLoop && Loop == Span.Scope && anyRelease([&](const Write &Each) {
+    return EndsLoop && Loop == Span.Scope &&
+           Own.anyRelease([&](const Write &Each) {
              return Loop->contains(Each.Site) &&
                     simplify(Make, Fact, Each.Assumed) == Make.One;
            });
@@ -290,7 +288,7 @@ private:
   bool isHandedOn(const Round &Span, Term Fact) const {
     const auto IsOnPath = [&](const Event &Each) {
       return Each.Time > Own.acquires().front()->Time &&
-             (!isConfined(Span) || Span.Scope->contains(Each.Site)) &&
+             (!isConfined(Span.Scope) || Span.Scope->contains(Each.Site)) &&
              (!Fact || simplify(Make, Fact, Each.Assumed) != Make.Zero);
     };
     return any_of(Task.HandOvers,

@@ -294,11 +294,31 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
   return HasNoKey && differsByTask(Graph, Task, *Set) ? Set : nullptr;
 }
 
+/// Whether \p Used asks for the reason of a failure, as of errno: the task may
+/// have stored any of several literals, and has tested some outcome since.
+static bool asksWhyItFailed(const Activation &Task,
+                            const ThreadLocalEvent &Used) {
+  constexpr size_t Several = 3;
+  SmallPtrSet<Term, 8> Reasons;
+  uint32_t Last = 0;
+  for (const ThreadLocalEvent &Each :
+       eventsOf(Task, ThreadLocalEvent::Written, Used.Place))
+    if (Each.Time < Used.Time && isFixed(Each.Stored)) {
+      Reasons.insert(Each.Stored);
+      Last = Each.Time;
+    }
+  const Path *Step = Used.Assumed;
+  return Reasons.size() > Several && Step && Step->Time > Last;
+}
+
 const ThreadLocalEvent *staleUse(const TaskGraph &Graph, const Activation &Task,
                                  const Cell &Place) {
   const ThreadLocalEvent *Used =
       firstEvent(Task, ThreadLocalEvent::Used, &Place);
-  return Used && !Graph.mayHide(Task, Place, 0, Used->Time) ? Used : nullptr;
+  return Used && !Graph.mayHide(Task, Place, 0, Used->Time) &&
+                 !asksWhyItFailed(Task, *Used)
+             ? Used
+             : nullptr;
 }
 
 } // namespace pooltidy

@@ -157,9 +157,10 @@ static bool mayPointToPool(const World &W, const Type &Pointer) {
 bool Havoc::mayBeFilledUnseen(Cell &Place) {
   const bool IsContents = Place.Field == W.Size || Place.Field == W.Elements;
   const Cell &Member = IsContents ? *Place.Parent : Place;
-  if (!T.IsInTask || !Member.isNamedField() || Place.WrittenAt > E.Began ||
-      Place.Root->Maker == &Self || roleOf(Member).IsMeetingPlace ||
-      isPartOfExecutor(Place) || isFetching(Now))
+  if (!T.IsInTask || All.Options.Partial || !Member.isNamedField() ||
+      Place.WrittenAt > E.Began || Place.Root->Maker == &Self ||
+      roleOf(Member).IsMeetingPlace || isPartOfExecutor(Place) ||
+      isFetching(Now))
     return false;
   const Effects::Vertices Writers = All.Map.Writes.writersOf(Member.Field);
   if (Writers.empty() ||

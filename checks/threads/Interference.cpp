@@ -211,6 +211,30 @@ Term Interference::ownPoolIn(Cell &Place, Term Own) {
   return IsPossible ? Wanted : nullptr;
 }
 
+/// The list \p Own, and any number of each item that others have \p Added. Of
+/// plain data, a few stand for the rest.
+Term Interference::withOthersItems(Cell &Elements, Term Own, Term Added) {
+  constexpr size_t MostOfData = 12;
+  SmallVector<Term, 4> Items = itemsOf(Own);
+  if (!Added)
+    return Make.list(Items);
+  const size_t Most =
+      E.Ask.matters(Elements.Parent->Holds) || !Elements.Parent->Holds
+          ? SIZE_MAX
+          : Items.size() + MostOfData;
+  Term Often = Make.unknownOf(&Elements, Node::Repeats);
+  SmallPtrSet<Term, 16> Listed(from_range, map_range(Items, elementOf));
+  forEachAlternative(Added, [&](Term List) {
+    for (Term Item : itemsOf(List))
+      if (Items.size() < Most && Listed.insert(elementOf(Item)).second)
+        Items.push_back(Make.repeat(Often, elementOf(Item)));
+  });
+  if (Items.size() == Most)
+    Items.push_back(
+        Make.repeat(Often, Make.unknownOf(&Elements, Node::Contents)));
+  return Make.list(Items);
+}
+
 void Interference::reads(Cell &Place, Value &Own) {
   if (Term Pool = ownPoolIn(Place, Own.Known)) {
     Own.Known = Pool;
@@ -230,16 +254,7 @@ void Interference::reads(Cell &Place, Value &Own) {
       Others.Values == Make.Zero)
     return;
   if (Place.Field == W.Elements) {
-    SmallVector<Term, 4> Items = itemsOf(Own.Known);
-    if (Others.Values)
-      forEachAlternative(Others.Values, [&](Term Added) {
-        for (Term Item : itemsOf(Added))
-          if (Term Element = elementOf(Item);
-              !is_contained(map_range(Items, elementOf), Element))
-            Items.push_back(
-                Make.repeat(Make.unknownOf(&Place, Node::Repeats), Element));
-      });
-    Own.Known = Make.list(Items);
+    Own.Known = withOthersItems(Place, Own.Known, Others.Values);
     return;
   }
   // A child that has yet to run in any pass would otherwise cost one more.

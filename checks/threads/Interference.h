@@ -28,6 +28,7 @@ private:
   void publish(Cell &Place, Value Stored, Term Step);
   bool mayObserve(const Write &Other, const Cell &Place) const;
   bool isOnOtherPath(const Activation &Writer, const Cell &Place) const;
+  Term withOthersItems(Cell &Elements, Term Own, Term Added);
   Term ownPoolIn(Cell &Place, Term Own);
   Value remainingOwners(Cell &Count, Value Own);
 

@@ -155,8 +155,31 @@ static bool asksWhichThread(Term Test) {
          });
 }
 
+/// Whether the instruction in hand is a test that passes for \p Tested, and
+/// that throws or aborts otherwise. It wants the thread-local as a new thread
+/// has it.
+bool ThreadLocals::assertsInitial(Term Tested) {
+  if (!F->At || F->At->Code != facts::Op::If ||
+      !Tested->has(Node::HasInherited))
+    return false;
+  Term Holds = here(Make.truth(Make.settle(Tested)));
+  const Instruction *Then = F->At + 1;
+  const Instruction *Other = Holds == Make.Zero ? Then : Then + Then->Size;
+  return Holds->is(Node::Integer) &&
+         any_of(ArrayRef(Other, Other->Size),
+                [&](const Instruction &Step) {
+                  return Step.Code == facts::Op::Throw ||
+                         (Step.Code == facts::Op::Call && Step.Subject &&
+                          F->Code->Home->function(Step.Subject)
+                              ->is(facts::Callee::NoReturn));
+                }) &&
+         none_of(ArrayRef(Other, Other->Size), [](const Instruction &Step) {
+           return Step.Code == facts::Op::If;
+         });
+}
+
 void ThreadLocals::uses(Value Used) {
-  if (Self.What == Activation::Root)
+  if (Self.What == Activation::Root || assertsInitial(Used.Known))
     return;
   const Trail *Read = Used.From;
   while (Read && Read->What != Trail::Read)

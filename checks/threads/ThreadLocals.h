@@ -29,6 +29,7 @@ public:
 
 private:
   void useObject(Cell &Place, unsigned Depth);
+  bool assertsInitial(Term Tested);
   bool canBothHold(const Path *Here, const Path *Extended);
   void noteUse(Term Inherited, Context *Read);
   void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
