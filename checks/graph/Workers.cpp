@@ -158,6 +158,31 @@ static Term shareOf(const TaskGraph &Graph, const Activation &Worker,
              : Copies;
 }
 
+namespace {
+/// Workers of which only one is started in any run, as by the modes of a
+/// program, and the most copies that one has.
+struct Shift {
+  SmallVector<const Activation *, 2> Rivals;
+  Term Most;
+};
+} // namespace
+
+static void addShift(const TaskGraph &Graph, SmallVectorImpl<Shift> &Shifts,
+                     const Activation &Worker, Term Copies) {
+  const auto Excludes = [&](const Activation *Rival) {
+    return Rival->Parent == Worker.Parent &&
+           Graph.areExclusive(Rival->Submitted.Assumed,
+                              Worker.Submitted.Assumed);
+  };
+  for (Shift &Each : Shifts)
+    if (all_of(Each.Rivals, Excludes)) {
+      Each.Rivals.push_back(&Worker);
+      Each.Most = Graph.Make.max(Each.Most, Copies);
+      return;
+    }
+  Shifts.push_back({{&Worker}, Copies});
+}
+
 bool isToppedUp(const Executor &Pool) {
   return count_if(Pool.Workers, [](const Activation *Worker) {
            const Context *Loop = Worker->Start->InnerLoop;
@@ -179,7 +204,7 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
     return countBorrowed(Graph, Pool);
 
   bool Grows = growsWithTasks(Graph, Pool);
-  SmallVector<std::pair<const Activation *, Term>, 2> Counted;
+  SmallVector<Shift, 2> Counted;
   for (const auto [Index, Worker] : enumerate(Pool.Workers)) {
     if (isStartedAlready(Graph, *Worker,
                          ArrayRef(Pool.Workers).take_front(Index)))
@@ -200,21 +225,12 @@ Size countWorkers(const TaskGraph &Graph, const Executor &Pool) {
                          : Make.One;
     Grows |= IsOnDemand && !Graph.sizeOf({Count}).Count->isConstant() && Loop &&
              !Worker->OwnerCall.Site->contains(Loop);
-    // Each mode of a program may start the same pool in a branch of its own.
-    auto *Rival = find_if(Counted, [&](const auto &Each) {
-      return Each.first->Parent == Starter &&
-             Graph.areExclusive(Each.first->Submitted.Assumed,
-                                Worker->Submitted.Assumed);
-    });
-    if (Rival == Counted.end())
-      Counted.emplace_back(Worker, Count);
-    else
-      Rival->second = Make.max(Rival->second, Count);
+    addShift(Graph, Counted, *Worker, Count);
     if (Loop && !Total.From)
       Total.From = Loop->Facts->TripsOrigin;
   }
-  for (Term Count : make_second_range(Counted))
-    Total.Known = Make.add(Total.Known, Count);
+  for (const Shift &Each : Counted)
+    Total.Known = Make.add(Total.Known, Each.Most);
   return Grows ? Size{} : Graph.sizeOf(Total);
 }
 

@@ -238,8 +238,12 @@ Value Calls::enter(Function &Code, Function *Called, Value Result, Value This,
           : isCutRecursion(Call))
     return {unknown()};
   W.Steps += 2;
-  if (!Code.IsModel)
+  if (!Code.IsModel) {
     E.Tell.enters(Code, Given, Call);
+    // What is passed for an ellipsis is not followed, and is there to be used.
+    for (size_t At = Code.Declared->Parameters.Size; At < Given.size(); ++At)
+      E.use(Given[At].Given);
+  }
   E.trace(Called ? Called->Name : Code.Name, This);
   Frame Inner{.Caller = F,
               .Code = &Code,

@@ -213,8 +213,11 @@ Value Queues::pinnedAt(Cell &Place) {
 /// A connection keeps the loop that it was dealt, for all its later submits.
 void Queues::willWrite(Cell &Place, Value &Stored, Term) {
   if (DealtAt && Place.Root->Birth > DealtAt &&
-      canBe(Make.pointees(Stored.Known), [](Term Case) {
-        return Case->is(Node::Address) && roleOf(*Case->cell()).HoldsPool;
+      canBe(Make.pointees(Stored.Known), [&](Term Case) {
+        const Cell *Chosen = Case->is(Node::Address) ? Case->cell() : nullptr;
+        return Chosen && Chosen->Root->Made->InnerLoop &&
+               !Chosen->Root->Made->InnerLoop->contains(F->Where) &&
+               E.Ask.matters(Chosen->Holds);
       }))
     Stored.From = W.trail(Trail::Dealt, Stored.From, &Place, &site());
 }

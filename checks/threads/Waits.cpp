@@ -326,7 +326,10 @@ void Waits::wrote(Cell &Place, Value Given, Term Step, Term Gate) {
       Place.Root->Kind == Object::Opaque && Place.isNamedField() &&
       Given.Known == Make.One)
     W.Learned += W.SetByCallbacks.insert(Place.Field).second;
-  if (Step && roleOf(Place).IsWatched)
+  // Whoever happens to make a singleton does not own what it is filled with.
+  const bool IsFilling = E.Initialising && !Place.Root->Maker &&
+                         !Place.Root->Variable && Place.Root->Birth > E.Began;
+  if (Step && roleOf(Place).IsWatched && !IsFilling)
     count(Place, Make.multiply(Step, Gate), Now);
 }
 
