@@ -21,6 +21,20 @@ bool handsOutNothing(const Wait &Waited) {
          });
 }
 
+/// \p Count on the paths where opening the connections has not failed.
+Term ifFilled(Terms &Make, Term Count) {
+  if (!Count->is(Node::Select))
+    return Count;
+  Term Then = ifFilled(Make, (*Count)[1]),
+       Otherwise = ifFilled(Make, (*Count)[2]);
+  const auto IsCutShort = [&](Term Arm) {
+    return Arm == Make.Zero || Arm->is(Node::Carried);
+  };
+  return IsCutShort(Then)        ? Otherwise
+         : IsCutShort(Otherwise) ? Then
+                                 : Make.select((*Count)[0], Then, Otherwise);
+}
+
 class PoolFinder {
 public:
   explicit PoolFinder(const TaskGraph &Graph)
@@ -181,9 +195,9 @@ private:
       for (const Wait *Waited : Own.acquires()) {
         Measured = By;
         Term Whole = Make.add(Own.available(*Waited), Own.heldAt(*Waited));
-        const Size Seen =
-            Graph.sizeOf({simplify(Make, Whole, Waited->Assumed),
-                          Modelled ? Modelled.From : Waited->Origin});
+        const Size Seen = Graph.sizeOf(
+            {ifFilled(Make, simplify(Make, Whole, Waited->Assumed)),
+             Modelled ? Modelled.From : Waited->Origin});
         if (!Pool.Inferred.Count ||
             (Seen.Count != Pool.Inferred.Count &&
              isAtLeast(Make, Seen.Count, Pool.Inferred.Count)))

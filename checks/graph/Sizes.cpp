@@ -44,6 +44,13 @@ private:
            (Case->is(Node::Integer) && Case->Number > 0);
   }
 
+  /// Whether it is unknown, or parsed from a text that is.
+  static bool isReadIn(Term Case) {
+    return Case->is(Node::Unknown) ||
+           (Case->is(Node::Derived) && Case->Operands.size() == 1 &&
+            !Case->has(Node::HasCores));
+  }
+
   /// The number that was there before \p Symbol was read in.
   Term replacedBy(Term Symbol) {
     if (Symbol->is(Node::Derived) || Symbol->Operands.empty() ||
@@ -61,8 +68,8 @@ private:
     bool IsOpen = false, IsBound = false;
     for (Term Case : Choice->Operands.drop_front(Choice->is(Node::Select))) {
       Term Known = resolve(Case);
-      IsBound |= isNumber(Known) ? Default && Default != Known
-                                 : !Known->is(Node::Unknown);
+      IsBound |=
+          isNumber(Known) ? Default && Default != Known : !isReadIn(Known);
       if (Choice->is(Node::Select))
         forEachSymbol((*Choice)[0],
                       [&](Term Tested) { IsBound |= Tested == Known; });

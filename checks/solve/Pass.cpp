@@ -219,10 +219,12 @@ void Solver::runAllStarted() {
 /// or a callback what its method has. More are run of those that wait or are
 /// waited for, to count them.
 static bool isRedundant(const Activation &Task, const Solver::Twins &Earlier) {
-  constexpr unsigned Enough = 2;
+  constexpr unsigned Enough = 2, EnoughThreads = 8;
   constexpr uint64_t ForHarmless = 4'000, ForWaiters = 60'000,
                      ForAwaited = 240'000;
 
+  if (Task.What == Activation::Thread)
+    return Earlier.Count >= EnoughThreads && Earlier.Steps > ForAwaited;
   return (Task.On || Task.Runs.Target) && Earlier.Count >= Enough &&
          Earlier.Steps > (Task.mayBeAwaitedByTask() ? ForAwaited
                           : Earlier.AreHarmless     ? ForHarmless

@@ -1,6 +1,7 @@
 //===- Survey.cpp - What the whole program may do -------------------------===//
 
 #include "survey/Survey.h"
+#include "survey/Throwers.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
@@ -18,7 +19,7 @@ Survey::Survey(Program &Whole)
       TaskState(findTaskState(Calls, Writes)) {
   findRoots(Whole);
   Wrappers.resize(Calls.size());
-  Throwing.resize(Calls.size());
+  Throwing = findThrowers(Calls);
   for (CallGraph::Vertex Each = 1; Each < Calls.size(); ++Each)
     scanLibraryCalls(Each);
   Waiting.resize(Calls.size());
@@ -184,16 +185,12 @@ void Survey::scanLibraryCalls(CallGraph::Vertex Caller) {
   if (!Code)
     return;
   for (const Instruction &Step : Code->instructions()) {
-    if (Step.Code == Op::Throw && Step.Subject) {
+    if (Step.Code == Op::Throw && Step.Subject)
       Exceptions.insert(Code->Home->type(Step.Subject));
-      Calls.addReaching(Throwing, Caller, CallGraph::Calls);
-    }
     if (Step.Code != Op::Call || !Step.Subject)
       continue;
     const Function &Called = *Code->Home->function(Step.Subject);
     const ModelledCall Does = Models[Called];
-    if (Called.isMissing() && !(Step.Flags & Instruction::Virtual))
-      Calls.addReaching(Throwing, Caller, CallGraph::Calls);
     // A guard that is a local leaves nothing locked.
     if (Does.uses(Primitive::Block, Primitive::Pause, Primitive::ThisThread,
                   Primitive::AwaitEvents) ||

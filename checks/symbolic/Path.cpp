@@ -282,7 +282,7 @@ namespace {
 /// Proves that a sum is not negative, by cases over its conditions.
 class Prover {
 public:
-  explicit Prover(Terms &Make) : Make(Make) {}
+  explicit Prover(Terms &Make) : Make(Make), FirstOwn(Make.count()) {}
 
   bool isNotNegative(Term Goal) {
     if (Effort-- <= 0)
@@ -338,11 +338,12 @@ private:
     return all_of(Atom->Operands, [](Term Part) { return least(Part) > 0; });
   }
 
-  static bool isEvident(Term Goal) {
+  bool isEvident(Term Goal) const {
     const Linear Form(Goal);
     int64_t Least = Form.Constant;
     for (auto [Atom, Times] : Form.Parts) {
-      if (Times < 0)
+      // A difference that was too large to keep may have either sign.
+      if (Times < 0 || (Atom->is(Node::Unknown) && Atom->Id >= FirstOwn))
         return false;
       Least += Times * least(Atom);
     }
@@ -373,6 +374,7 @@ private:
   }
 
   Terms &Make;
+  const uint32_t FirstOwn;
   SmallVector<Term, 8> Given; ///< Each is not negative.
   int Effort = 512;
 };
@@ -380,7 +382,8 @@ private:
 } // namespace
 
 bool isAtLeast(Terms &Make, Term Left, Term Right) {
-  return Prover(Make).isNotNegative(Make.subtract(Left, Right));
+  Prover Proving(Make);
+  return Proving.isNotNegative(Make.subtract(Left, Right));
 }
 
 } // namespace pooltidy

@@ -212,7 +212,7 @@ Value Queues::pinnedAt(Cell &Place) {
 
 /// A connection keeps the loop that it was dealt, for all its later submits.
 void Queues::willWrite(Cell &Place, Value &Stored, Term) {
-  if (DealtAt && Place.Root->Birth > DealtAt &&
+  if (DealtAt && Place.Root->Birth > DealtAt && E.Ask.matters(DealtFrom) &&
       canBe(Make.pointees(Stored.Known), [&](Term Case) {
         const Cell *Chosen = Case->is(Node::Address) ? Case->cell() : nullptr;
         return Chosen && Chosen->Root->Made->InnerLoop &&
@@ -271,8 +271,10 @@ void Queues::picks(Cell &Container, Value Items, Term Position) {
                                                     : nullptr;
   if (Position->is(Node::Remainder) ||
       (T.IsInTask && Cursor && Cursor->IsCounter &&
-       Cursor->Parent == Container.Parent))
+       Cursor->Parent == Container.Parent)) {
     DealtAt = W.tick();
+    DealtFrom = Container.Holds ? Container.Holds : Container.ElementType;
+  }
   if (!E.OpenLoops.empty() && !E.OpenLoops.front()->isInvariant(Position))
     ChoseAt = W.tick();
   // A cursor that moves along a shared container consumes it as well.

@@ -80,6 +80,8 @@ private:
   /// call of the item was.
   llvm::SmallPtrSet<Term, 2> Narrowed;
   unsigned ItemDepth = 0;
+  /// The class of the container that was last dealt from.
+  const Type *DealtFrom = nullptr;
   /// When an element was last picked by an index that the turn decides.
   uint32_t ChoseAt = 0;
   /// The item that was queued last, while its fields may still be written.
