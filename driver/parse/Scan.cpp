@@ -25,6 +25,10 @@ public:
   explicit SystemHeader(StringRef Text) {
     forEachName(Text,
                 [&](StringRef Name) { Mentions.insert(store::hash(Name)); });
+    // Many sources still define these, which C and C++ both dropped in 2011.
+    for (const StringRef Name : {"__STDC_CONSTANT_MACROS",
+                                 "__STDC_FORMAT_MACROS", "__STDC_LIMIT_MACROS"})
+      Mentions.erase(store::hash(Name));
   }
 
   std::optional<ArrayRef<directives::Directive>> directivesOf(StringRef Text) {
@@ -53,6 +57,20 @@ directivesIfSystem(Preprocessor &PP, FileEntryRef File) {
   const StringRef Text = Buffer->getBuffer();
   return SystemHeader::of(Text).directivesOf(Text);
 }
+
+/// Passes on the tokens of an OpenMP directive, as the parser's handler does.
+class OpenMPReader : public PragmaHandler {
+public:
+  OpenMPReader() : PragmaHandler("omp") {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Next) override {
+    SmallVector<Token> Read;
+    while (PP.Lex(Next), !Next.isOneOf(tok::eod, tok::eof))
+      Read.push_back(Next);
+    PP.EnterTokenStream(ArrayRef(Read).copy(PP.getPreprocessorAllocator()),
+                        /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+  }
+};
 
 class ScanAction : public PreprocessOnlyAction {
 public:
@@ -85,6 +103,8 @@ private:
 
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
     readOnlyDirectives(Compiler.getPreprocessor());
+    if (Compiler.getLangOpts().OpenMP)
+      Compiler.getPreprocessor().AddPragmaHandler(new OpenMPReader);
     record(Compiler.getPreprocessor(), Result);
     return true;
   }
