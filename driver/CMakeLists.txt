@@ -33,6 +33,7 @@ add_library(pooltidyDriver STATIC
   output/Sarif.cpp
   output/Text.cpp
   parse/Cache.cpp
+  parse/Doubts.cpp
   parse/Drafts.cpp
   parse/Fit.cpp
   parse/Frontend.cpp

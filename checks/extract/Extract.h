@@ -13,6 +13,7 @@
 namespace clang {
 class ASTContext;
 class Decl;
+class FunctionDecl;
 class SourceLocation;
 } // namespace clang
 
@@ -24,6 +25,8 @@ struct Precompiled {
   llvm::function_ref<bool(clang::SourceLocation)> IsIncluded;
   /// At least those of its declarations that a compiler must emit.
   llvm::ArrayRef<const clang::Decl *> Emitted;
+  /// Is told of each function that the facts list.
+  llvm::function_ref<void(const clang::FunctionDecl *)> Listed;
 };
 
 /// Lowers what the main file defines, and all that this refers to in any

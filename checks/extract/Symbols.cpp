@@ -69,6 +69,8 @@ Index Symbols::callee(const FunctionDecl *Function) {
   const FunctionDecl *First = Function->getCanonicalDecl();
   if (const Index Known = Entries.lookup(First))
     return Known;
+  if (Shared.Listed)
+    Shared.Listed(First);
   // Each declaration has the attributes of those before it.
   for (const FunctionDecl *Later : First->getMostRecentDecl()->redecls())
     if (isIncluded(Later)) {

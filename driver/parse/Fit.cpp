@@ -11,8 +11,7 @@ std::string Misfit::describe() const {
   static constexpr std::pair<StringLiteral, StringLiteral> Around[] = {
       {"macros would change '", "'"},
       {"it has '", "' by another path, or a copy of it"},
-      {"'", "' would include another file"},
-      {"'", "' would miss a using-directive"}};
+      {"'", "' would include another file"}};
   return (Around[Why].first + File->Name + Around[Why].second).str();
 }
 
@@ -93,11 +92,6 @@ static bool expandsOthers(const TraceIndex &Plain, const TraceIndex &Shared,
 std::vector<Misfit> findMisfits(const TraceIndex &Plain,
                                 const TraceIndex &Shared) {
   const DenseSet<Hash> Again = readAgain(Plain, Shared);
-  uint64_t Opening = UINT64_MAX;
-  for (const TracedFile &File : Plain.Files)
-    if (File.When.Opening && Again.contains(File.Identity))
-      Opening = std::min(Opening, File.When.Opening);
-
   std::vector<Misfit> Found;
   for (const TracedFile &File : Plain.Files) {
     if (const TracedFile *Twin = findTwin(File, Plain, Shared)) {
@@ -120,8 +114,6 @@ std::vector<Misfit> findMisfits(const TraceIndex &Plain,
       Found.push_back({&File, Misfit::Macros});
     else if (findsOthers(File, *Before))
       Found.push_back({&File, Misfit::Search});
-    else if (File.Guard && !File.IsSystem && File.When.End > Opening)
-      Found.push_back({&File, Misfit::Directive});
   }
   if (expandsOthers(Plain, Shared, Again))
     Found.push_back({&Plain.Files.front(), Misfit::Macros});

@@ -12,7 +12,7 @@
 namespace pooltidy::parse {
 
 struct Misfit {
-  enum Cause { Macros, Path, Search, Directive };
+  enum Cause { Macros, Path, Search };
 
   const TracedFile *File;
   Cause Why;

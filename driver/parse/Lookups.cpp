@@ -26,6 +26,10 @@ Hash FileNamer::operator()(SourceLocation Loc) {
   return Entry->second;
 }
 
+Hash FileNamer::place(SourceLocation Loc) {
+  return (*this)(Loc) + Sources.getFileOffset(Sources.getExpansionLoc(Loc));
+}
+
 namespace {
 
 /// The namespace that a name declared in \p Scope is found in.
@@ -39,15 +43,19 @@ const DeclContext *visibleIn(const DeclContext *Scope) {
   return Scope->getPrimaryContext();
 }
 
-/// With no \p Scope, the name as arguments can find it from anywhere.
-Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
-  std::string Text = Name.getAsString();
+Hash scopeKey(const DeclContext *Scope) {
+  std::string Text;
   for (; Scope; Scope = Scope->getParent()) {
     Text += ':';
     if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
       Text += Space->getName();
   }
   return store::hash(Text);
+}
+
+/// With no \p Scope, the name as arguments can find it from anywhere.
+Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
+  return store::hash(Name.getAsString()) + scopeKey(Scope);
 }
 
 /// A class's definition counts as a name that a test of completeness seeks.
@@ -75,6 +83,15 @@ bool hasKeyword(const Type *T) {
          Named->getKeyword() != ElaboratedTypeKeyword::Typename;
 }
 
+bool hasQualifier(TypeLoc Written) {
+#if CLANG_VERSION_MAJOR >= 22
+  return Written.getPrefix().hasQualifier();
+#else
+  const auto Named = Written.getAs<ElaboratedTypeLoc>();
+  return Named && Named.getQualifierLoc().hasQualifier();
+#endif
+}
+
 class Finder : public RecursiveASTVisitor<Finder> {
 public:
   Finder(ASTContext &Context, HeaderSearch &Headers)
@@ -96,6 +113,8 @@ public:
       } else if (Sources.isInSystemHeader(D->getLocation())) {
         if (takesOnlyNumbers(D))
           declare(cast<NamedDecl>(D));
+        if (const auto *Named = dyn_cast<NamedDecl>(D))
+          SystemNames.push_back(Named);
       } else {
         if (const auto *Named = dyn_cast<NamedDecl>(D))
           declare(Named);
@@ -105,13 +124,30 @@ public:
     }
   }
 
+  /// Operators are left out, as their arguments find them anyway.
+  void offerSystemNames(bool OnlyUsed) {
+    for (const NamedDecl *D : SystemNames)
+      if (D->getIdentifier() && !D->isCXXClassMember() &&
+          !isa<BaseUsingDecl>(D) &&
+          (!OnlyUsed || Unqualified.contains(D->getDeclName())))
+        Result.Offered.push_back(
+            {nameKey(D->getDeclName(), visibleIn(D->getDeclContext())),
+             FileOf(D->getLocation()), entity(D)});
+  }
+
   bool VisitDecl(Decl *D) {
     if (D->hasAttr<AnnotateAttr>() && !isa<FunctionDecl, VarDecl, FieldDecl>(D))
       Result.Unshareable.push_back(FileOf(D->getLocation()));
     return true;
   }
 
-  bool VisitFunctionDecl(FunctionDecl *D) { return addIfSpecial(D); }
+  bool VisitFunctionDecl(FunctionDecl *D) {
+    // Any other matters only if it is called, which Watcher.cpp sees.
+    const bool ShapesCallers =
+        D->isConstexpr() || D->isDeleted() ||
+        D->getDeclaredReturnType()->getContainedDeducedType();
+    return !ShapesCallers || addIfSpecial(D);
+  }
   bool VisitVarDecl(VarDecl *D) { return addIfSpecial(D); }
   bool VisitCXXRecordDecl(CXXRecordDecl *D) {
     if (D->isThisDeclarationADefinition() && !D->isFirstDecl())
@@ -173,14 +209,16 @@ public:
     // "friend class X" and "struct X *" declare X if nothing has yet.
     if (hasKeyword(T))
       Elaborated = Loc;
+    if (hasQualifier(Written))
+      Qualified = Loc;
     if (const auto *Alias = dyn_cast<TypedefType>(T)) {
       // Several system headers offer each of C's typedefs, to whoever is first.
       if (!Sources.isInSystemHeader(Alias->getDecl()->getLocation()))
-        use(Loc, Alias->getDecl());
+        use(Loc, Alias->getDecl(), Loc == Qualified);
     } else if (isa<TagType>(T) && Loc != Elaborated) {
-      use(Loc, T->getAsTagDecl());
+      use(Loc, T->getAsTagDecl(), Loc == Qualified);
     } else if (const auto *Id = dyn_cast<TemplateSpecializationType>(T)) {
-      use(Loc, Id->getTemplateName().getAsTemplateDecl());
+      use(Loc, Id->getTemplateName().getAsTemplateDecl(), Loc == Qualified);
     }
     return true;
   }
@@ -241,7 +279,7 @@ private:
   template <class T> bool addProbes(const T *Template) {
     for (const auto *Instance : Template->specializations()) {
       const SourceLocation Asked = Instance->getPointOfInstantiation();
-      if (Asked.isValid() && canProbe(Instance))
+      if (Asked.isValid() && Probing.contains(Instance))
         involves(argumentsOf(Instance), [&](const Decl *Class) {
           if (!cast<TagDecl>(Class)->isCompleteDefinition() ||
               Sources.isBeforeInTranslationUnit(Asked, Class->getLocation()))
@@ -263,19 +301,40 @@ private:
     const Decl *First = D->getUnderlyingDecl();
     if (const auto *Template = dyn_cast<RedeclarableTemplateDecl>(First))
       First = Template->getTemplatedDecl();
-    const SourceLocation Loc = First->getCanonicalDecl()->getLocation();
-    return FileOf(Loc) + offsetOf(Loc);
+    return FileOf.place(First->getCanonicalDecl()->getLocation());
   }
 
   uint64_t offsetOf(SourceLocation Loc) const {
     return Sources.getFileOffset(Sources.getExpansionLoc(Loc));
   }
 
+  /// A name is listed only in its own namespace, so a chain loses track of it.
+  static Hash shiftOf(const UsingDirectiveDecl *Using) {
+    const NamespaceDecl *Space = Using->getNominatedNamespace();
+    if (llvm::any_of(Space->using_directives(),
+                     [](const Decl *Each) { return !Each->isImplicit(); }))
+      return 0;
+    return scopeKey(visibleIn(Using->getDeclContext())) -
+           scopeKey(visibleIn(Space));
+  }
+
+  /// Only a value of an enum converts to it.
+  Hash fileOfEnumTaken(const NamedDecl *D) {
+    if (const FunctionDecl *Function = D->getAsFunction())
+      for (const ParmVarDecl *Each : Function->parameters())
+        if (const auto *Enum = dyn_cast_or_null<EnumDecl>(
+                Each->getType().getNonReferenceType()->getAsTagDecl());
+            Enum && !Each->hasDefaultArg())
+          return FileOf(Enum->getFirstDecl()->getLocation());
+    return 0;
+  }
+
   void declare(const NamedDecl *D) {
     const Hash File = FileOf(D->getLocation());
     const uint64_t Offset = offsetOf(D->getLocation());
-    if (isa<UsingDirectiveDecl>(D) && !D->isImplicit())
-      Result.Declared.push_back({0, File, 0, Offset});
+    if (const auto *Using = dyn_cast<UsingDirectiveDecl>(D);
+        Using && !D->isImplicit())
+      Result.Directives.push_back({File, Offset, shiftOf(Using)});
     if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
       for (const EnumConstantDecl *Each : Enum->enumerators())
         declare(Each);
@@ -289,16 +348,30 @@ private:
         }))
       return;
     const DeclarationName Name = D->getDeclName();
-    Result.Declared.push_back({nameKey(Name, visibleIn(D->getDeclContext())),
-                               File, entity(D), Offset});
+    const DeclContext *Home = visibleIn(D->getDeclContext());
+    const Hash Needs = fileOfEnumTaken(D);
+    Result.Declared.push_back(
+        {nameKey(Name, Home), File, entity(D), Offset, Needs});
+    // Arguments find it only if their types lead to its namespace.
     if (!isa<UsingShadowDecl>(D) && D->getAsFunction() && !takesOnlyNumbers(D))
-      Result.Declared.push_back({nameKey(Name), File, entity(D), Offset});
+      Result.Declared.push_back(
+          {nameKey(Name), File, entity(D), Offset,
+           Needs ? Needs : FileOf(cast<Decl>(Home)->getLocation())});
   }
 
-  void useName(Hash File, DeclarationName Name, Hash Entity) {
-    Result.Used.push_back({nameKey(Name), File, Entity});
-    for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent())
-      Result.Used.push_back({nameKey(Name, Scope), File, Entity});
+  /// Notes where a rival to \p D would be found. Only a function can have one
+  /// that arguments find, or one from further out than itself.
+  void useName(Hash File, const NamedDecl *D) {
+    const DeclarationName Name = D->getDeclName();
+    Unqualified.insert(Name);
+    const bool IsFunction = D->getUnderlyingDecl()->getAsFunction();
+    if (IsFunction)
+      Result.Used.push_back({nameKey(Name), File, entity(D)});
+    for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent()) {
+      Result.Used.push_back({nameKey(Name, Scope), File, entity(D)});
+      if (!IsFunction && Scope->Equals(visibleIn(D->getDeclContext())))
+        break;
+    }
   }
 
   /// Whether this is a new use of something at namespace scope.
@@ -317,7 +390,7 @@ private:
     if (!Home->isFileContext() && !IsOperator)
       return false;
     if (!IsQualified)
-      useName(File, D->getDeclName(), entity(D));
+      useName(File, D);
     Result.Used.push_back(
         {nameKey(D->getDeclName(), visibleIn(Home)), File, entity(D)});
     return !IsOperator;
@@ -346,9 +419,12 @@ private:
   const SourceManager &Sources;
   HeaderSearch &Headers;
   FileNamer FileOf;
+  Probes Probing;
+  std::vector<const NamedDecl *> SystemNames;
+  llvm::DenseSet<DeclarationName> Unqualified;
   llvm::DenseMap<const SrcMgr::ContentCache *, unsigned> Readings;
   const DeclContext *Within = nullptr;
-  SourceLocation Elaborated;
+  SourceLocation Elaborated, Qualified;
   llvm::DenseSet<std::tuple<Hash, const DeclContext *, const Decl *>> Noted;
 };
 
@@ -362,71 +438,12 @@ void makeSet(auto &List) {
 Lookups findLookups(ASTContext &Context, HeaderSearch &Headers) {
   Finder Visitor(Context, Headers);
   Visitor.walk(Context.getTranslationUnitDecl());
+  // What follows a shared header may be a rival to any name used there.
+  Visitor.offerSystemNames(/*OnlyUsed=*/!Context.getExternalSource());
   makeSet(Visitor.Result.Choices);
   makeSet(Visitor.Result.Used);
   makeSet(Visitor.Result.Declared);
   return std::move(Visitor.Result);
-}
-
-static bool precedes(const TracedFile *Earlier, const TracedFile *Later) {
-  return Earlier && Later && Earlier->When.Begin <= Later->When.End;
-}
-
-/// No token at \p Offset in \p File comes before this.
-static uint64_t earliest(const TracedFile &File, uint64_t Offset) {
-  const Span &When = File.When;
-  return Offset > When.LastInclude ? std::max(When.Begin, When.Resumed)
-                                   : When.Begin;
-}
-
-Doubt doubtAbout(const Lookups &Part, const Lookups &Precompiled,
-                 const TraceIndex &Plain, const TraceIndex &Shared) {
-  for (const Hash File : Precompiled.Unshareable)
-    if (const TracedFile *Included = Plain.find(File))
-      return {"'" + Included->Name + "' has a misplaced annotation", File};
-
-  const auto IsIncluded = [&](Hash File) { return Plain.find(File); };
-  for (const auto &[File, Needs] : Precompiled.Specialisations)
-    if (const TracedFile *Provider = Shared.find(File);
-        Provider && !IsIncluded(File) &&
-        llvm::all_of(Needs, [&](const std::vector<Hash> &Declaring) {
-          return llvm::any_of(Declaring, IsIncluded);
-        }))
-      return {"it could use a specialisation from '" + Provider->Name + "'",
-              File};
-
-  for (const Choice &Made : Part.Choices) {
-    const TracedFile *User = Plain.find(Made.User);
-    if (!User || llvm::any_of(Made.Providers, [&](Hash Provider) {
-          return precedes(Plain.find(Provider), User);
-        }))
-      continue;
-    const TracedFile *Provider = Shared.find(Made.Providers.front());
-    return {"'" + User->Name + "' would use a declaration from " +
-                (Provider ? "'" + Provider->Name + "'" : "a later file"),
-            Made.User};
-  }
-
-  for (const NameInFile &Rival : Part.Declared) {
-    const TracedFile *Source = Plain.find(Rival.File);
-    if (!Source)
-      continue;
-    for (auto Use =
-             llvm::lower_bound(Precompiled.Used, NameInFile{Rival.Name, 0, 0});
-         Use != Precompiled.Used.end() &&
-         (!Rival.Name || Use->Name == Rival.Name);
-         ++Use)
-      if (const TracedFile *User = Plain.find(Use->File);
-          User && earliest(*Source, Rival.Offset) <= User->When.End &&
-          !precedes(Shared.find(Rival.File), Shared.find(Use->File)) &&
-          // What the user chose elsewhere, it could see.
-          !llvm::binary_search(Precompiled.Used,
-                               NameInFile{Rival.Name, Use->File, Rival.Entity}))
-        return {"'" + User->Name + "' would miss a declaration in '" +
-                    Source->Name + "'",
-                Use->File};
-  }
-  return {};
 }
 
 } // namespace pooltidy::parse

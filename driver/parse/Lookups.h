@@ -27,16 +27,26 @@ struct Choice {
 
 /// A file uses or declares a name in some namespace.
 struct NameInFile {
-  Hash Name = 0; ///< 0 for a using-directive, which may bring any name.
+  Hash Name = 0; ///< A hash of the name, plus one of the namespace.
   Hash File = 0;
   Hash Entity = 0;
   uint64_t Offset = 0; ///< Only of a declaration.
+  /// No code ahead of this file has the arguments to call it; 0 if any may.
+  Hash Needs = 0;
 
   auto operator<=>(const NameInFile &) const = default;
 };
 
-/// An explicit specialisation of a function or a member, which changes what
-/// code means for whoever can name it.
+/// A using-directive, which declares one namespace's names in another.
+struct Directive {
+  Hash File = 0;
+  uint64_t Offset = 0;
+  /// What that adds to the hash of each name; 0 if the names are not known.
+  Hash Shift = 0;
+};
+
+/// An explicit specialisation that types or constants may rest on, which
+/// changes what code means for whoever can name it.
 struct Specialisation {
   Hash File = 0;
   /// For the template and each class in its arguments, the files that declare
@@ -46,36 +56,27 @@ struct Specialisation {
   auto operator<=>(const Specialisation &) const = default;
 };
 
-/// About the code that one run of Clang parsed itself. Each list is sorted.
+/// About the code that one run of Clang parsed itself. Names are sorted.
 struct Lookups {
   std::vector<Choice> Choices;
   std::vector<NameInFile> Used, Declared;
+  /// Those of the system's names that a using-directive could make rivals.
+  std::vector<NameInFile> Offered;
+  std::vector<Directive> Directives;
   std::vector<Specialisation> Specialisations;
   /// Files with facts that cannot be found again in a precompiled header.
   std::vector<Hash> Unshareable;
 };
 
-/// Why a file cannot share a header. It has no Reason if it can.
-struct Doubt {
-  std::string Reason;
-  /// The file that the header should have left out, if that is known.
-  Hash Culprit = 0;
-
-  explicit operator bool() const { return !Reason.empty(); }
-};
-
 Lookups findLookups(clang::ASTContext &Context, clang::HeaderSearch &Headers);
-
-/// Why \p Part, which is the shared header's \p Precompiled or what was parsed
-/// after it, may mean something else in the \p Plain order.
-Doubt doubtAbout(const Lookups &Part, const Lookups &Precompiled,
-                 const TraceIndex &Plain, const TraceIndex &Shared);
 
 /// Names the file of a position, and remembers it.
 class FileNamer {
 public:
   explicit FileNamer(const clang::SourceManager &Sources) : Sources(Sources) {}
   Hash operator()(clang::SourceLocation Loc);
+  /// The sum of the file and the offset.
+  Hash place(clang::SourceLocation Loc);
 
 private:
   const clang::SourceManager &Sources;

@@ -112,7 +112,8 @@ private:
                                                  StringRef) override {
     Rest.Macros = Header.Read.Macros;
     record(Compiler.getPreprocessor(), Rest);
-    auto Owned = std::make_unique<Watcher>();
+    auto Owned = std::make_unique<Watcher>(Compiler.getSourceManager(),
+                                           unknownNames(Header.Names, Plain));
     Seen = Owned.get();
     return withPruner(std::move(Owned));
   }
@@ -131,9 +132,17 @@ private:
       const Hash File = FileOf(Loc);
       return !File || Plain.find(File) || After.find(File);
     };
-    if (const NamedDecl *Found = Seen->intruder(Included))
-      Reason = "it would use '" + Found->getQualifiedNameAsString() +
+    const auto Refuse = [&](const NamedDecl *Intruder) {
+      Reason = "it would use '" + Intruder->getQualifiedNameAsString() +
                "' from a header that it does not include";
+    };
+    // The shared header's own instantiations may have chosen it.
+    const auto Listed = [&](const FunctionDecl *Function) {
+      if (isSpecialisation(Function) && isForeign(Function, Included))
+        Refuse(Function);
+    };
+    if (const NamedDecl *Found = Seen->intruder(Included))
+      Refuse(Found);
     else
       Reason = doubtAbout(findLookups(Context, getCompilerInstance()
                                                    .getPreprocessor()
@@ -141,7 +150,8 @@ private:
                           Header.Names, Plain, Shared)
                    .Reason;
     if (Reason.empty())
-      Facts = extract(Context, {Included, std::exchange(Seen->Emitted, {})});
+      Facts = extract(Context,
+                      {Included, std::exchange(Seen->Emitted, {}), Listed});
   }
 
   const TraceIndex &Plain, &Shared;
@@ -251,7 +261,7 @@ llvm::Expected<facts::Unit> parseShared(Frontend &Clang,
   Clang.preload(Header.Text, Header.Precompiled,
                 leakedMacros(Plain, Shared, Clang));
   SharedAction Action(Plain, Shared, Header);
-  if (Clang.run(Action) && Action.Facts)
+  if (Clang.run(Action) && Action.Facts && Action.Reason.empty())
     return std::move(*Action.Facts);
   if (!Action.Reason.empty())
     return llvm::createStringError(Action.Reason);

@@ -8,7 +8,7 @@
 #ifndef POOLTIDY_DRIVER_PARSE_SHAREDHEADER_H
 #define POOLTIDY_DRIVER_PARSE_SHAREDHEADER_H
 
-#include "parse/Lookups.h"
+#include "parse/Doubts.h"
 #include "parse/Plan.h"
 
 namespace pooltidy::parse {

@@ -91,36 +91,73 @@ public:
 
 } // namespace
 
-bool canProbe(const Decl *D) {
-  TemplateDecl *Template = nullptr;
-  bool HasPartial = false;
-  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D)) {
-    SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
-    Class->getSpecializedTemplate()->getPartialSpecializations(Partial);
-    Template = Class->getSpecializedTemplate();
-    HasPartial = !Partial.empty();
-  } else if (const auto *Value = dyn_cast<VarTemplateSpecializationDecl>(D)) {
-    SmallVector<VarTemplatePartialSpecializationDecl *> Partial;
-    Value->getSpecializedTemplate()->getPartialSpecializations(Partial);
-    Template = Value->getSpecializedTemplate();
-    HasPartial = !Partial.empty();
-  } else if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-    Template = Function->getPrimaryTemplate();
-  }
-  if (!Template || D->getASTContext().getSourceManager().isInSystemHeader(
-                       Template->getLocation()))
-    return false;
-
-  ProbeFinder Finder;
-  if (HasPartial || !Finder.TraverseDecl(Template))
+/// Whether matching \p Written looks only at a type's form, as for `const T &`.
+static bool isForm(const TemplateArgument &Written) {
+  if (!Written.isInstantiationDependent())
     return true;
-  const auto *Function = dyn_cast<FunctionDecl>(Template->getTemplatedDecl());
+  if (Written.getKind() != TemplateArgument::Type)
+    return false;
+  const QualType T = Written.getAsType().getNonPackExpansionType();
+  if (const auto *Id = T->getAs<TemplateSpecializationType>())
+    return !Id->isTypeAlias() && llvm::all_of(Id->template_arguments(), isForm);
+  return isa<clang::PointerType, ReferenceType>(T)
+             ? isForm(T->getPointeeType())
+             : isa<TemplateTypeParmType>(T);
+}
+
+/// Whether the choice of a partial specialisation could be such a construct.
+template <class Partial> static bool choosesByProbe(auto *Template) {
+  SmallVector<Partial *> All;
+  Template->getPartialSpecializations(All);
+  const auto IsComputed = [](const NamedDecl *Parameter) {
+    if (const auto *Type = dyn_cast<TemplateTypeParmDecl>(Parameter))
+      return Type->hasDefaultArgument() &&
+             !isForm(Type->getDefaultArgument().getArgument());
+    const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(Parameter);
+    return Value && Value->hasDefaultArgument() &&
+           !isForm(Value->getDefaultArgument().getArgument());
+  };
+  return llvm::any_of(All, [&](Partial *Each) {
+    return llvm::any_of(*Template->getTemplateParameters(), IsComputed) ||
+           !ProbeFinder().TraverseDecl(Each) ||
+           !llvm::all_of(Each->getTemplateArgsAsWritten()->arguments(),
+                         [](const TemplateArgumentLoc &Written) {
+                           return isForm(Written.getArgument());
+                         });
+  });
+}
+
+static bool canProbe(TemplateDecl *Template) {
+  ProbeFinder Finder;
+  if (!Finder.TraverseDecl(Template))
+    return true;
+  if (auto *Class = dyn_cast<ClassTemplateDecl>(Template))
+    return choosesByProbe<ClassTemplatePartialSpecializationDecl>(Class);
+  if (auto *Value = dyn_cast<VarTemplateDecl>(Template))
+    return choosesByProbe<VarTemplatePartialSpecializationDecl>(Value);
   Finder.IsInSignature = true;
-  return Function && !(Finder.TraverseType(Function->getType()) &&
-                       llvm::all_of(*Template->getTemplateParameters(),
-                                    [&](NamedDecl *Each) {
-                                      return Finder.TraverseDecl(Each);
-                                    }));
+  return !Finder.TraverseType(Template->getAsFunction()->getType()) ||
+         !llvm::all_of(
+             *Template->getTemplateParameters(),
+             [&](NamedDecl *Each) { return Finder.TraverseDecl(Each); });
+}
+
+bool Probes::contains(const Decl *D) {
+  TemplateDecl *Template = nullptr;
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+    Template = Class->getSpecializedTemplate();
+  else if (const auto *Value = dyn_cast<VarTemplateSpecializationDecl>(D))
+    Template = Value->getSpecializedTemplate();
+  else if (const auto *Function = dyn_cast<FunctionDecl>(D))
+    Template = Function->getPrimaryTemplate();
+  if (!Template)
+    return false;
+  const auto [Entry, IsNew] = Known.try_emplace(Template);
+  if (IsNew)
+    Entry->second = !D->getASTContext().getSourceManager().isInSystemHeader(
+                        Template->getLocation()) &&
+                    canProbe(Template);
+  return Entry->second;
 }
 
 } // namespace pooltidy::parse

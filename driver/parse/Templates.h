@@ -4,6 +4,7 @@
 #define POOLTIDY_DRIVER_PARSE_TEMPLATES_H
 
 #include "clang/AST/TemplateBase.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace pooltidy::parse {
 
@@ -19,9 +20,16 @@ bool involves(const clang::Decl *D, DeclTest Test);
 /// The template arguments of \p D, or else of the class that it is a member of.
 llvm::ArrayRef<clang::TemplateArgument> argumentsOf(const clang::Decl *D);
 
-/// Whether \p D is an instance of one of the project's templates that could
-/// tell a complete class from another without an error.
-bool canProbe(const clang::Decl *D);
+/// Knows which of the project's templates could tell a complete class from
+/// another without an error.
+class Probes {
+public:
+  /// Whether \p D is an instance of one.
+  bool contains(const clang::Decl *D);
+
+private:
+  llvm::DenseMap<const clang::Decl *, bool> Known;
+};
 
 } // namespace pooltidy::parse
 

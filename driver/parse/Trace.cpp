@@ -86,8 +86,6 @@ private:
       Counts.clear();
     Frames[Top.Owner].Text =
         mix(Frames[Top.Owner].Text, hashWithoutCount(Next) + Offset);
-    const bool Opens =
-        !Braces && Previous == tok::kw_using && Next.is(tok::kw_namespace);
     countBraces(Next.getKind());
     ++Clock;
     if (!Top.IsFirstVisit)
@@ -97,8 +95,6 @@ private:
       When.Begin = Clock;
     if (!When.Resumed)
       When.Resumed = Clock;
-    if (Opens && !When.Opening)
-      When.Opening = Clock;
     When.End = Clock;
   }
 

@@ -36,8 +36,6 @@ struct Span {
   uint64_t Begin = 0, End = 0;
   /// The offset of its last #include, and the first of its tokens after that.
   uint64_t LastInclude = 0, Resumed = 0;
-  /// Its first using-directive at file scope; 0 for none.
-  uint64_t Opening = 0;
 };
 
 struct TracedFile {

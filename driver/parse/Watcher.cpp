@@ -10,6 +10,27 @@ using namespace clang;
 
 namespace pooltidy::parse {
 
+bool isForeign(const Decl *D, PlaceTest Included) {
+  return llvm::none_of(D->redecls(), [&](const Decl *Each) {
+    return Included(Each->getLocation());
+  });
+}
+
+bool isSpecialisation(const FunctionDecl *Function) {
+  return Function->getTemplateSpecializationKind() ==
+             TSK_ExplicitSpecialization &&
+         !Function->getASTContext().getSourceManager().isInSystemHeader(
+             Function->getLocation());
+}
+
+/// Trying an overload that loses can refer to a constructor of its parameter.
+/// To use a class that it lacks, a file must choose more than that.
+static bool buildsForeign(const FunctionDecl *Function, PlaceTest Included) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
+  return Constructor && argumentsOf(Constructor).empty() &&
+         isForeign(Constructor->getParent(), Included);
+}
+
 /// After an error the file is parsed in another way.
 bool Watcher::HandleTopLevelDecl(DeclGroupRef) {
   return !Context->getDiagnostics().hasErrorOccurred();
@@ -25,6 +46,12 @@ void Watcher::HandleInterestingDecl(DeclGroupRef Group) {
 }
 
 void Watcher::DeclRead(GlobalDeclID, const Decl *D) {
+  if (isa<TagDecl, TypedefNameDecl, VarDecl>(D) && !isa<ParmVarDecl>(D) &&
+      D->getDeclContext() &&
+      (D->getDeclContext()->isFileContext() ||
+       isa<LinkageSpecDecl>(D->getDeclContext())) &&
+      Unknown.contains(FileOf.place(D->getLocation())))
+    const_cast<Decl *>(D)->clearIdentifierNamespace();
   if (isa<FunctionDecl, ClassTemplateSpecializationDecl,
           VarTemplateSpecializationDecl>(D))
     Instances.push_back(cast<NamedDecl>(D));
@@ -68,19 +95,17 @@ bool Watcher::wasUsed(const NamedDecl *Special) const {
          Consulted.contains(Class);
 }
 
-const NamedDecl *
-Watcher::intruder(llvm::function_ref<bool(SourceLocation)> Included) {
-  const auto IsForeign = [&](const Decl *D) {
-    return llvm::none_of(D->redecls(), [&](const Decl *Each) {
-      return Included(Each->getLocation());
-    });
-  };
+const NamedDecl *Watcher::intruder(PlaceTest Included) {
+  const auto IsForeign = [&](const Decl *D) { return isForeign(D, Included); };
   // Looking at these can load more of them.
   for (const FunctionDecl *Function : std::exchange(Functions, {})) {
+    if (!Function->isThisDeclarationReferenced() || Function->isImplicit())
+      continue;
     const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern(
         /*ForDefinition=*/false);
-    if (Function->isThisDeclarationReferenced() && !Function->isImplicit() &&
-        IsForeign(Pattern ? Pattern : Function))
+    if (IsForeign(Pattern && !isSpecialisation(Function) ? Pattern
+                                                         : Function) &&
+        !buildsForeign(Function, Included))
       return Function;
   }
   const SourceManager &Sources = Context->getSourceManager();
@@ -90,6 +115,7 @@ Watcher::intruder(llvm::function_ref<bool(SourceLocation)> Included) {
       return Special;
 
   // A class that the file only declares must not seem complete to it.
+  Probes Probing;
   const Decl *Completed = nullptr;
   const auto IsCompleted = [&](const Decl *Class) {
     Completed = Class;
@@ -98,7 +124,8 @@ Watcher::intruder(llvm::function_ref<bool(SourceLocation)> Included) {
   };
   for (const NamedDecl *Instance : std::exchange(Instances, {}))
     if (!Sources.isInSystemHeader(Instance->getLocation()) &&
-        involves(argumentsOf(Instance), IsCompleted) && canProbe(Instance))
+        involves(argumentsOf(Instance), IsCompleted) &&
+        Probing.contains(Instance))
       return cast<NamedDecl>(Completed);
   return nullptr;
 }

@@ -8,6 +8,7 @@
 #ifndef POOLTIDY_DRIVER_PARSE_WATCHER_H
 #define POOLTIDY_DRIVER_PARSE_WATCHER_H
 
+#include "parse/Lookups.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclGroup.h"
@@ -16,16 +17,28 @@
 
 namespace pooltidy::parse {
 
+/// Whether a file includes the one that a position is in.
+using PlaceTest = llvm::function_ref<bool(clang::SourceLocation)>;
+
+/// Whether only headers that the file lacks declare \p D.
+bool isForeign(const clang::Decl *D, PlaceTest Included);
+/// Whether it is an explicit specialisation of the project's.
+bool isSpecialisation(const clang::FunctionDecl *Function);
+
 class Watcher : public clang::ASTConsumer,
                 public clang::ASTDeserializationListener,
                 public clang::ASTMutationListener {
 public:
+  /// The types and variables declared at the places in \p Unknown are hidden,
+  /// so that the file may use their names for something else.
+  Watcher(const clang::SourceManager &Sources, llvm::DenseSet<Hash> Unknown)
+      : FileOf(Sources), Unknown(std::move(Unknown)) {}
+
   /// The header's declarations that a compiler must emit.
   std::vector<const clang::Decl *> Emitted;
 
   /// Something from a header that the file lacks, which a template has chosen.
-  const clang::NamedDecl *
-  intruder(llvm::function_ref<bool(clang::SourceLocation)> Included);
+  const clang::NamedDecl *intruder(PlaceTest Included);
 
 private:
   ASTDeserializationListener *GetASTDeserializationListener() override {
@@ -51,6 +64,8 @@ private:
   /// Whether more than the name of a specialisation was of any account.
   bool wasUsed(const clang::NamedDecl *Special) const;
 
+  FileNamer FileOf;
+  llvm::DenseSet<Hash> Unknown;
   const clang::ASTContext *Context = nullptr;
   std::vector<const clang::FunctionDecl *> Functions;
   std::vector<const clang::NamedDecl *> Specialisations;
