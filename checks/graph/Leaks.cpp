@@ -18,9 +18,10 @@ namespace {
 class LeakFinder {
 public:
   LeakFinder(const TaskGraph &Graph, const AcquireTable &Acquires,
-             const ResourcePool &Pool, const Activation &Task)
+             const ResourcePool &Pool, ArrayRef<const Context *> Filling,
+             const Activation &Task)
       : Graph(Graph), Make(Graph.Make), Acquires(Acquires), Pool(Pool),
-        Task(Task), Own(Graph, Acquires, Pool, Task) {}
+        Filling(Filling), Task(Task), Own(Graph, Acquires, Pool, Task) {}
 
   /// At most one for each connection that the task takes.
   SmallVector<Leak, 1> run() const {
@@ -224,13 +225,8 @@ private:
 
   /// Whether \p Site is in the code that makes the connections.
   bool isInFilling(const Context *Site) const {
-    return (Pool.Place->Built && Pool.Place->Built->contains(Site)) ||
-           Own.anyRelease([&](const Write &Each) {
-             const Context *Loop = Each.Site->InnerLoop;
-             return Loop && Loop->At &&
-                    Loop->In->owner() == Pool.Place->Holds &&
-                    Loop->contains(Site);
-           });
+    return any_of(Filling,
+                  [&](const Context *Each) { return Each->contains(Site); });
   }
 
   /// Whether the test is the user's, and not of what the pool has handed out.
@@ -310,6 +306,7 @@ private:
   Terms &Make;
   const AcquireTable &Acquires;
   const ResourcePool &Pool;
+  const ArrayRef<const Context *> Filling;
   const Activation &Task;
   const Account Own;
 };
@@ -320,8 +317,20 @@ void findLeaks(const TaskGraph &Graph, const AcquireTable &Acquires,
                ResourcePool &Pool) {
   if (!Pool.IsEstablished)
     return;
+  // The connections are made in its constructor, or in a loop of its own.
+  SmallSetVector<const Context *, 2> Filling;
+  if (Pool.Place->Built)
+    Filling.insert(Pool.Place->Built);
+  for (const ResourcePool::Count Count : Pool.Counts)
+    for (const Write &Each : Graph.W.writesTo(*Count.Place))
+      if (const Context *Loop = Each.Site->InnerLoop;
+          isStep(Each, Count.Direction) && Loop && Loop->At &&
+          Loop->In->owner() == Pool.Place->Holds)
+        Filling.insert(Loop);
   for (const Activation *Task : Graph.W.Activations)
-    append_range(Pool.Leaks, LeakFinder(Graph, Acquires, Pool, *Task).run());
+    append_range(
+        Pool.Leaks,
+        LeakFinder(Graph, Acquires, Pool, Filling.getArrayRef(), *Task).run());
 }
 
 } // namespace pooltidy

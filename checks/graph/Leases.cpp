@@ -204,6 +204,18 @@ private:
           Pool.Inferred = Seen;
       }
     }
+    if (Pool.Inferred.Count == Make.Zero)
+      if (const Value Left = leftByMaker(Pool.Counts.front()))
+        Pool.Inferred = Graph.sizeOf({ifFilled(Make, Left.Known), Left.From});
+  }
+
+  /// What a list of spares held when its maker started its last thread or task.
+  /// A further root does not start from that.
+  static Value leftByMaker(ResourcePool::Count Spares) {
+    const Activation *Maker = Spares.Place->Root->Maker;
+    return Maker && Spares.Direction > 0 && !Maker->Children.empty()
+               ? Maker->Children.back()->Body.From.Memory.get(Spares.Place->Id)
+               : Value{};
   }
 
   const TaskGraph &Graph;

@@ -20,16 +20,18 @@ void Search::describe(Cell &Made) {
 
 ArrayRef<Cell *> Search::peersOf(const Cell &Lost) {
   Peers &Known = ByField[fieldOf(Lost)];
-  const std::pair Now(Pass, Known.All.size());
-  if (std::exchange(Known.AliveAsOf, Now) == Now)
-    return Known.Alive;
-  Known.Alive.clear();
-  copy_if(Known.All, std::back_inserter(Known.Alive), [&](const Cell *Each) {
-    const Object &Owner = *Each->Root;
-    return (Owner.Birth > LastPassBegan && Owner.Birth != UINT32_MAX) ||
-           Owner.Variable ||
-           (Owner.InitialisedInPass && Owner.InitialisedInPass + 1 >= Pass);
-  });
+  if (std::exchange(Known.Pass, Pass) != Pass) {
+    Known.Alive.clear();
+    Known.Sifted = 0;
+  }
+  copy_if(drop_begin(Known.All, std::exchange(Known.Sifted, Known.All.size())),
+          std::back_inserter(Known.Alive), [&](const Cell *Each) {
+            const Object &Owner = *Each->Root;
+            return (Owner.Birth > LastPassBegan && Owner.Birth != UINT32_MAX) ||
+                   Owner.Variable ||
+                   (Owner.InitialisedInPass &&
+                    Owner.InitialisedInPass + 1 >= Pass);
+          });
   return Known.Alive;
 }
 

@@ -122,7 +122,9 @@ private:
 
   struct Peers {
     std::vector<Cell *> All, Alive;
-    std::pair<unsigned, size_t> AliveAsOf;
+    /// The pass that Alive is of, and how many of All it has looked at.
+    unsigned Pass = 0;
+    size_t Sifted = 0;
   };
   llvm::DenseMap<std::pair<const FieldName *, const Type *>, Peers> ByField;
   llvm::DenseSet<const Function *> Guessed, ReachedBefore;

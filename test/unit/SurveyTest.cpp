@@ -112,6 +112,20 @@ TEST_F(SurveyOf, WhatIsHandedOverDoesNotMakeItsGiverWait) {
   EXPECT_FALSE(Map->mayWait(function("giver")));
 }
 
+TEST_F(SurveyOf, AHandlerStopsAnExceptionUnlessItThrowsAgain) {
+  survey(R"(
+    void fail() { throw 1; }
+    void pass() { fail(); }
+    void shield() { try { pass(); } catch (...) {} }
+    void behind() { shield(); }
+    void relay() { try { pass(); } catch (...) { throw; } }
+    void after() { try { pass(); } catch (...) {} fail(); })");
+  for (const char *Name : {"fail", "pass", "relay", "after"})
+    EXPECT_TRUE(Map->mayThrow(function(Name))) << Name;
+  for (const char *Name : {"shield", "behind"})
+    EXPECT_FALSE(Map->mayThrow(function(Name))) << Name;
+}
+
 TEST_F(SurveyOf, EntriesAreWhatIsVisibleAndNoMainReaches) {
   survey(R"(
     static void helper() {}

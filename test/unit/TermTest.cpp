@@ -27,6 +27,26 @@ protected:
   Term N = Make.unknown(), M = Make.unknown();
 };
 
+TEST_F(TermTest, ADifferenceTooLargeToKeepProvesNothing) {
+  const auto SumOfMany = [&] {
+    Term Sum = Make.Zero;
+    for (int Part = 0; Part < 70; ++Part)
+      Sum = Make.add(Sum, Make.unknown());
+    return Sum;
+  };
+  Term Left = SumOfMany(), Right = SumOfMany();
+  EXPECT_FALSE(proves(Left, Right));
+  EXPECT_TRUE(proves(plus(Left, 1), Left));
+}
+
+TEST_F(TermTest, ATestOfTwoUnknownsDecidesItsNeighbours) {
+  const Path *Same = assume(Make.equal(N, M));
+  EXPECT_EQ(simplify(Make, Make.equal(plus(N, -1), M), Same), Make.Zero);
+  EXPECT_EQ(simplify(Make, Make.less(N, plus(M, 1)), Same), Make.One);
+  Term Next = Make.equal(plus(N, 1), M);
+  EXPECT_EQ(simplify(Make, Next, assume(Make.less(N, M))), Next);
+}
+
 TEST_F(TermTest, EqualArithmeticIsOneTerm) {
   EXPECT_EQ(Make.subtract(plus(N, 1), N), Make.One);
   EXPECT_EQ(Make.add(N, M), Make.add(M, N));

@@ -1,5 +1,5 @@
 # CTPL. A task is given its worker's index before its own arguments.
-sealed: [ctpl]
+sealed: [ctpl::thread_pool]
 models:
   - calls: ["ctpl::thread_pool::{(construct),resize}"]
     do: 'executor(this, argc() > 0 ? arg0 : 0)'
