@@ -158,6 +158,9 @@ Term gateBefore(const TaskGraph &Graph, const Activation &Child,
 Term checkedCount(const TaskGraph &Graph, const Activation &Child, Term Trips) {
   Terms &Make = Graph.Make;
   Term Count = Graph.sizeOf({Trips}).Count;
+  // A loop that turns only for what other threads have added has turned.
+  if (Count == Make.Zero && Trips->has(Node::HasShared))
+    return Make.One;
   const Executor *Pool = Graph.executorOf(Child);
   if (Term Threads = Pool ? Pool->Threads.Count : nullptr)
     for (Term Most : {Make.subtract(Threads, Make.One), Threads})

@@ -279,14 +279,10 @@ void Memory::write(Referent To, Value Given, Term Step) {
   Term Gate = To.Gate;
   if (IsWeak && (!Gate || (Gate == Make.One && !Step))) {
     // One of many is written. A pointer replaces the others', which suits a
-    // slot; moving one out leaves the others. A field that is cleared is tested
-    // for that.
+    // slot; moving one out leaves the others.
     const bool WasPointer = Old.Known->has(Node::HasAddress);
-    const bool IsMark = Place.isNamedField() && Place.Holds &&
-                        Place.Holds->is(facts::TypeKind::Pointer) &&
-                        !isCallable(Place.Holds);
     if (WasPointer && Given.Known == Make.Zero)
-      Gate = IsMark ? Make.truth(Make.unknown()) : Make.Zero;
+      Gate = Make.Zero;
     else if (!Gate || (!Given.Known->has(Node::HasAddress) && !WasPointer &&
                        Place.IsSummary && Now.Memory.get(Place.Id)))
       Gate = Make.truth(Make.unknown());

@@ -197,12 +197,8 @@ void Havoc::reads(Cell &Place, Value &Own) {
   const uint32_t Since = IsOwnWrite   ? Place.WrittenAt
                          : Root.Maker ? Root.Birth
                                       : 0;
-  const bool IsPart = Place.isNamedField() && Root.Maker && Place.Holds &&
-                      hasOwnFields(innermost(Place.Holds)) &&
-                      !hasOwnFields(Place.Holds);
-  const bool LooksEmpty = (Place.Field == W.Size || IsPart) &&
-                          Own.Known == Make.Zero && !roleOf(Place).IsAwaited &&
-                          !isPartOfExecutor(Place);
+  const bool LooksEmpty = Place.Field == W.Size && Own.Known == Make.Zero &&
+                          !roleOf(Place).IsAwaited && !isPartOfExecutor(Place);
   uint32_t ChangedAt = Since;
   const Cell *Innermost = nullptr;
   forEachRegion(Place, [&](Region Within, Cell &Part) {

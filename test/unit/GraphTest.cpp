@@ -43,6 +43,13 @@ TEST_F(GraphOf, EachQueueIsAnExecutorWithItsSizeAndTasks) {
   EXPECT_EQ(Graph.executorOf(Main), nullptr);
 }
 
+TEST_F(GraphOf, ALoopOverWhatOnlyOthersAddStillSubmits) {
+  Queue &Own = pool("own", 1);
+  Term Added = Make.fresh(Node::Shared, Own.Place, {Make.Zero, Make.unknown()});
+  const Activation &Waiter = nest(Own, Own, Added);
+  EXPECT_EQ(stalled(), Tasks{&Waiter});
+}
+
 TEST_F(GraphOf, LoopsMultiplyTasksAndJoinsKeepThemApart) {
   Queue &Nested = pool("nested", 1), &InTurn = pool("in_turn", 1);
   Term N = Make.unknown();
