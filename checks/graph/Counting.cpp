@@ -105,6 +105,9 @@ public:
         for (const Activation *Above = Each;
              Above && Involved.insert(Above).second;)
           Above = Above->Parent;
+        for (const Activation *Above = Each;
+             Own.Amount && Above && Weighty.insert(Above).second;)
+          Above = Above->Parent;
       }
   }
 
@@ -151,6 +154,17 @@ private:
     });
   }
 
+  /// Whether the turn that starts \p Next also leaves something that counts
+  /// under way, as an accept leaves a session.
+  bool leavesOneBehind(const Activation &Next) const {
+    return any_of(Next.Parent->Children, [&](const Activation *Side) {
+      return Side != &Next && Side->Signature != Next.Signature &&
+             Weighty.contains(Side) && Side->JoinTime == Activation::Never &&
+             !Graph.areExclusive(Side->Submitted.Assumed,
+                                 Next.Submitted.Assumed);
+    });
+  }
+
   /// A chain of tasks that was cut at \p Cut has no bound if each turn adds to
   /// the peak: a task counts while the next is under way, or the chain
   /// branches.
@@ -159,8 +173,9 @@ private:
     for (const Activation *Next = &Cut; Next != Cut.Repeats;
          Next = Next->Parent) {
       const Weight Own = Weights.lookup(Next->Parent);
-      if (Own.Amount && Next->Submitted.Time < Own.At &&
-          Own.At <= Next->JoinTime)
+      if ((Own.Amount && Next->Submitted.Time < Own.At &&
+           Own.At <= Next->JoinTime) ||
+          leavesOneBehind(*Next))
         return true;
       HasWeight |= Own.Amount != nullptr;
       Branches |= Next != &Cut && Next->JoinTime == Activation::Never &&
@@ -290,7 +305,8 @@ private:
   Terms &Make;
   const Cell &Shared;
   DenseMap<const Activation *, Weight> Weights;
-  DenseSet<const Activation *> Involved;
+  /// Those with a weight or a cut chain below them; and with a weight.
+  DenseSet<const Activation *> Involved, Weighty;
 };
 
 Term TaskGraph::peak(const Cell &Shared, Weigh WeightOf) const {

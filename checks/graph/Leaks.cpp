@@ -64,7 +64,8 @@ private:
     for (const Round &Span : roundsAround(Made, Taken)) {
       // One leak shows in all the rounds around it, whatever else they take.
       if ((!IsFirst && Span.First != &Taken) ||
-          (!MustDecide && (Span.First != &Taken || !isConfined(Span.Scope))))
+          (!MustDecide && (Span.First != &Taken || !isConfined(Span.Scope) ||
+                           Span.Scope->Callee != Made.Site->In)))
         continue;
       for (Term Fact : {Made.Test, Make.negate(Made.Test)})
         if (keepsOne(Span, Made, Fact) &&

@@ -34,7 +34,12 @@ static void report(const Narrator &Tell, const Executor &Pool,
 void checkBarrierStarvation(const Evidence &Known, Verdicts &Out) {
   for (const Executor &Pool : Known.Graph.Executors)
     for (const CrowdedMeeting &Each : findCrowdedMeetings(Known.Graph, Pool))
-      report(Known.Tell, Pool, Each, Out);
+      // A wait for the pool to be idle is a nested wait, however many make it.
+      if (none_of(Known.Starved.Stalls, [&](const Stall &Stalled) {
+            return Stalled.Why == Stall::Itself &&
+                   &Stalled.wait() == Each.Waited;
+          }))
+        report(Known.Tell, Pool, Each, Out);
 }
 
 } // namespace pooltidy

@@ -144,12 +144,14 @@ bool Havoc::isSetOutOfView(const Cell &Place) const {
 /// is null, that may be just what keeps work off the pool.
 static bool mayPointToPool(const World &W, const Type &Pointer) {
   const Type *Pointee = Pointer.element();
-  return !Pointee || any_of(W.Queues, [&](const Queue &Each) {
-    for (const Cell *Part = Each.Place; Part; Part = Part->holder())
-      if (Part->Holds && Part->Holds->derivesFrom(Pointee->Name))
-        return true;
-    return false;
-  });
+  return !Pointee ||
+         Pointee->overrider(std::mem_fn(&Function::takesCallable)) ||
+         any_of(W.Queues, [&](const Queue &Each) {
+           for (const Cell *Part = Each.Place; Part; Part = Part->holder())
+             if (Part->Holds && Part->Holds->derivesFrom(Pointee->Name))
+               return true;
+           return false;
+         });
 }
 
 /// Whether a task finds the container or the pointer at \p Place empty only

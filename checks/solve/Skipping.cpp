@@ -205,9 +205,14 @@ Value Havoc::defaultOf(const Function &Target, Arguments Given) {
 
 /// A handler that the user wrote around a call is taken to be needed.
 void Havoc::throwIfExpected(const Function &Target) {
+  // A database's client library reports its errors that way.
+  const auto IsClients = [&] {
+    return !Target.Body && Target.is(Callee::Method) &&
+           !Target.is(Callee::Sealed | Callee::Const) && T.Held.holdsLease();
+  };
   if (!E.OpenTries || !T.IsInTask || isFetching(Now) ||
       Target.is(Callee::Destructor) ||
-      !(Target.isMissing() || All.Map.mayThrow(Target)))
+      !(Target.isMissing() || All.Map.mayThrow(Target) || IsClients()))
     return;
   // Further down than the handler's own function, one throw stands for all.
   const auto HasThrown = [](const Frame *Each) {

@@ -29,6 +29,7 @@ public:
   void takeSpinLock(Cell &Flag, State &Exit);
   /// The thread has waited to take from \p Count, while it had \p Held.
   void acquire(const Cell &Count, const Store &Held);
+  bool holdsLease() const;
   /// The call in hand throws if \p Fails holds, to a handler in \p Catches.
   void mayThrowTo(const Frame &Catches, Term Fails);
   void suspend();
@@ -36,7 +37,6 @@ public:
 private:
   Cell &countedFor(Cell &Mutex, unsigned Options);
   void addTallies(const Store &From, const Store &To);
-  bool holdsLease() const;
   void noteIfHandedOver(Value Given);
 
   /// The pointers that it has locked, and that lead to no one mutex.
