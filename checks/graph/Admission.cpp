@@ -54,7 +54,7 @@ static Term admittedBy(const TaskGraph &Graph, Term Fact, Term Read,
 std::optional<Admission> admissionTo(const TaskGraph &Graph, const Wait &Waited,
                                      const Cell &Shared) {
   const auto IsCommon = [&](const Cell &Tested) {
-    return !Tested.IsSummary &&
+    return !Tested.IsSummary && Tested.Root->Kind != Object::Opaque &&
            Graph.instances({Tested.Root->Made}, Shared) == Graph.Make.One;
   };
   const auto Held = mutexesHeldAt(Graph.W, Waited);

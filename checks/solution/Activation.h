@@ -323,6 +323,8 @@ struct Queue {
   bool IsStolenFrom = false;
   /// It is one of several, and a worker keeps to the one that it began with.
   bool IsLane = false;
+  /// Its workers try it and a queue of another kind in turn.
+  bool IsAmongFallbacks = false;
   /// The workers run an item once for each number that they draw from a count.
   bool IsTicketed = false;
   unsigned Options = 0;

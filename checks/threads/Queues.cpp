@@ -199,6 +199,11 @@ void Queues::loadsThrough(Value Pointer, Value &Found, uint32_t Since) {
 }
 
 Value Queues::pinnedAt(Cell &Place) {
+  // The turn that finds this task's item has found none in the other queues.
+  if (isFetching(Now) && Self.On->IsAmongFallbacks && Place.Field == W.Size)
+    if (const Queue *Other = roleOf(W.child(*Place.Parent, W.Elements)).Work;
+        Other && Other->IsAmongFallbacks && kindOf(Other) != kindOf(Self.On))
+      return {Make.Zero};
   if (isFetching(Now) || Self.HandlesEvents ||
       (Self.On && Self.On->HoldsData && !tookFrom() && !T.Ringing.isFilling()))
     for (const auto &[Pinned, Item] : Self.Pins)

@@ -52,6 +52,7 @@ private:
   void countRuns(Cell &Elements);
   void serveAlternatives(const Queue &Work, const Loop *Turn,
                          const Context &Taken);
+  void serveFallbacks(Queue &Work, const Loop *Turn, const Context &Taken);
   bool cameFrom(const Cell &Elements, const Cell &Item) const;
   bool isOwnList(Cell &Elements, const Loop &Turn) const;
   bool isHook(const Cell &Source, const Loop &Turn) const;

@@ -201,6 +201,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
   if (CanBeWorker) {
     addConsumer(Work, Turn, *Mark->Site);
     serveAlternatives(Work, Turn, *Mark->Site);
+    serveFallbacks(Work, Turn, *Mark->Site);
   }
   if (CanBeWorker && Self.On)
     Work.Host = Self.threads();
@@ -227,6 +228,22 @@ void Queues::serveAlternatives(const Queue &Work, const Loop *Turn,
         Each->Root == Work.Place->Root && kindOf(&Other) == kindOf(&Work);
     addConsumer(Other, Turn, Taken);
   }
+}
+
+/// A turn that tries one queue after another, as its own and then the common
+/// one, runs what it finds in any.
+void Queues::serveFallbacks(Queue &Work, const Loop *Turn,
+                            const Context &Taken) {
+  if (!Turn || Self.What != Activation::Thread)
+    return;
+  for (const auto &[Time, Each] : Removals)
+    if (Queue *Other = roleOf(*Each.From).Work;
+        Time > Turn->Began && Other && kindOf(Other) != kindOf(&Work) &&
+        !Other->HoldsData) {
+      addConsumer(*Other, Turn, Taken);
+      Other->IsStolenFrom |= DealtAt > Turn->Began;
+      Other->IsAmongFallbacks = Work.IsAmongFallbacks = true;
+    }
 }
 
 /// A thread's loop that waits for a container to fill, and takes from it, is a
