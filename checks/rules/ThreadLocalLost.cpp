@@ -151,7 +151,7 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
          eventsOf(*Reader, ThreadLocalEvent::Used)) {
       const Cell &Place = *Used.Place;
       const std::optional<Setting> Set = findSetting(Graph, *Reader, Used);
-      if (!Set || !staleUse(Graph, *Reader, Place) ||
+      if (!Set || Used.WantsInitial || !staleUse(Graph, *Reader, Place) ||
           isPerThread(Graph, Place) || Set->Stored == (*Used.Stored)[0] ||
           !isContext(Graph, *Set, *Reader, Place))
         continue;

@@ -149,6 +149,8 @@ struct ThreadLocalEvent : Event {
   Term Content = nullptr;
   /// It happens only because the place was found to hold nothing.
   bool IsOnDemand = false;
+  /// The use asserts that the place is as a new thread has it.
+  bool WantsInitial = false;
 };
 
 /// A call that matters, and that could not be followed.

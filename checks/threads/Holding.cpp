@@ -145,9 +145,14 @@ void Holding::mayThrowTo(const Frame &Catches, Term Fails) {
 
 /// What a whole task holds can be too intricate to tell, and one call's is not.
 void Holding::returns() {
-  if (AcquiredAt > F->Began && Now.IsLive && Choosers.erase(F->Entry))
+  if (!Now.IsLive || !Choosers.erase(F->Entry))
+    return;
+  if (AcquiredAt > F->Began)
     Self.LeaseScopes.push_back(
         {{F->Entry, W.tick(), Now.Assumed}, Now.PerThread});
+  // The caller may be the one that took the lease, or that drops it.
+  if (F->Caller)
+    Choosers.insert(F->Caller->Entry);
 }
 
 /// A loader that throws on sizes that do not fit has shown that they do.

@@ -116,7 +116,7 @@ static SmallVector<Term, 2> whenItMatters(Terms &Make, Term Whole,
 }
 
 /// A value that a task has handed on is used by that task, when it does so.
-void ThreadLocals::noteUse(Term Inherited, Context *Read) {
+void ThreadLocals::noteUse(Term Inherited, Context *Read, bool WantsInitial) {
   Activation *Reader = &Self;
   Event When = event();
   for (; Reader && Reader->Number != Inherited->Number; Reader = Reader->Parent)
@@ -131,6 +131,7 @@ void ThreadLocals::noteUse(Term Inherited, Context *Read) {
   }
   Reader->ThreadLocals.push_back(
       {When, ThreadLocalEvent::Used, &Place, Inherited, Read});
+  Reader->ThreadLocals.back().WantsInitial = WantsInitial;
 }
 
 /// Whether what \p Extended adds to \p Here leaves its facts possible. An error
@@ -179,8 +180,9 @@ bool ThreadLocals::assertsInitial(Term Tested) {
 }
 
 void ThreadLocals::uses(Value Used) {
-  if (Self.What == Activation::Root || assertsInitial(Used.Known))
+  if (Self.What == Activation::Root)
     return;
+  const bool WantsInitial = assertsInitial(Used.Known);
   const Trail *Read = Used.From;
   while (Read && Read->What != Trail::Read)
     Read = Read->Before;
@@ -201,8 +203,9 @@ void ThreadLocals::uses(Value Used) {
       }
     } else if (!isFetching(Now) && !UsedHere.contains(Part) &&
                canBothHold(Here, Now.Assumed)) {
-      UsedHere.insert(Part);
-      noteUse(Part, Read ? Read->Site : &site());
+      if (!WantsInitial)
+        UsedHere.insert(Part);
+      noteUse(Part, Read ? Read->Site : &site(), WantsInitial);
     }
   };
   Visit(Visit, here(Used.Known));

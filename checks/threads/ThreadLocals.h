@@ -31,7 +31,7 @@ private:
   void useObject(Cell &Place, unsigned Depth);
   bool assertsInitial(Term Tested);
   bool canBothHold(const Path *Here, const Path *Extended);
-  void noteUse(Term Inherited, Context *Read);
+  void noteUse(Term Inherited, Context *Read, bool WantsInitial);
   void note(ThreadLocalEvent::Kind What, Cell &Place, Term Stored,
             Context *Source = nullptr);
   const Cell *lacking() const;
