@@ -62,6 +62,17 @@ void forEachRegion(Cell &Place, function_ref<void(Region, Cell &)> Visit) {
   }
 }
 
+Base baseOf(const Cell &Part) {
+  const Cell *Owner = Part.isNamedField() ? Part.Parent : nullptr;
+  if (Owner && Owner->isNamedField())
+    return {.What = Base::Member, .Field = Owner->Field};
+  if (!Owner || Owner->Parent)
+    return {};
+  return {Owner->Root->Kind == Object::Automatic ? Base::Local
+          : Owner->Root->Kind == Object::Heap    ? Base::Heap
+                                                 : Base::Anywhere};
+}
+
 Key kindOf(const Queue *Work) {
   if (!Work)
     return {};

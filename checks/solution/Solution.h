@@ -63,6 +63,9 @@ public:
 /// with the cell that puts it there.
 void forEachRegion(Cell &Place, llvm::function_ref<void(Region, Cell &)> Visit);
 
+/// Where the object lies that \p Part is a field of.
+Base baseOf(const Cell &Part);
+
 /// The same for the queues of all pools of one class.
 Key kindOf(const Queue *Work);
 

@@ -117,7 +117,7 @@ private:
   void escape(Cell &Place, unsigned Depth);
   void callBack(Function &Library, Arguments Given);
   /// When unseen code last had the chance to change \p Within; 0 if never.
-  uint32_t lastChange(Region Within, const Cell &Place, bool MayBeFilled);
+  uint32_t lastChange(Region Within, const Cell &Place, bool IsTracked);
 
   struct Skip {
     CallGraph::Vertex Callee;

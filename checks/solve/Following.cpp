@@ -19,8 +19,8 @@ namespace pooltidy {
 void Following::trackAwaited() {
   if (const WaitSite *Surveyed =
           T.IsInTask ? All.WaitAt.lookup(F->At) : nullptr)
-    for (const Region Tested : Surveyed->Awaited)
-      W.Asked.track(Tested);
+    for (const auto &[Tested, Of] : Surveyed->Awaited)
+      W.Asked.track(Tested, Of);
 }
 
 void Following::calls(const Instruction &Step, const Function *Named) {
@@ -71,8 +71,9 @@ void Following::willWrite(Cell &Place, Value &Given, Term Step) {
 }
 
 void Following::wrote(Cell &Place, Value, Term Step, Term) {
-  const bool IsTracked = Place.isNamedField() ? W.Asked.isTracked(Place.Field)
-                                              : Place.Root->Variable != nullptr;
+  const bool IsTracked = Place.isNamedField()
+                             ? W.Asked.isTracked(Place.Field, baseOf(Place))
+                             : Place.Root->Variable != nullptr;
   if (Step && (IsTracked || !Place.isNamedField()))
     CountedAt = W.tick();
   else if (IsTracked)

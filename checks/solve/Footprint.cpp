@@ -121,6 +121,14 @@ private:
       if (addIdentity(Id))
         add(Owner, Name);
       add(Holds, Default);
+    } else if constexpr (std::is_same_v<T, Base>) {
+      const auto &[What, Register, Member] = Value;
+      add(What, Register);
+      if (Member)
+        add(Member->Owner, Member->Name);
+    } else if constexpr (std::is_same_v<T, Effects::Use>) {
+      const auto &[By, Of] = Value;
+      add(rankOf(By), Of);
     } else if constexpr (std::is_same_v<T, Parameter>) {
       const auto &[Of, How] = Value;
       add(Of, How);
@@ -228,26 +236,32 @@ private:
             Code->Declared->Flags, bit_width(Calls.costOf(*Code)));
       for (const auto [Callee, How] : Calls.callees(Each))
         add(rankOf(Callee), How);
+      for (Index Register = 0;
+           Code && Register < facts::Function::FirstArgument +
+                                  Code->Declared->Parameters.Size;
+           ++Register)
+        addEach(Map.Writes.givenTo(Each, Register));
     }
     Map.Writes.forEachRegion([&](Region Place) {
       add(StringRef(nameOf(Place)));
-      addVertices(Map.Writes.writersOf(Place));
+      addEach(Map.Writes.writesTo(Place));
       addVertices(Map.Writes.initialisersOf(Place));
       if (const auto *Variable = dyn_cast<const Global *>(Place))
         addVertices(Map.Writes.usersOf(*Variable));
     });
-    CallGraph::Set Leads = Calls.reaching(All.Declared, CallGraph::Makes);
+    Leads ToSites(Calls, CallGraph::Makes);
+    ToSites.add(All.Declared);
     for (const auto &[Members, Started, Awaited, Waiters] : Map.Groups) {
-      addVertices(Members);
+      addVertices(Members.Shared);
       addVertices(Waiters);
       addEach(Started);
-      for (const Region Each : Awaited)
-        add(StringRef(nameOf(Each)));
-      for (const CallGraph::Vertex Each : Members)
-        Calls.addReaching(Leads, Each, CallGraph::Makes);
+      for (const auto &[Tested, Of] : Awaited)
+        add(StringRef(nameOf(Tested)), Of);
+      ToSites.add(Members);
     }
     // Any of these may be entered, or hold a site.
-    for (const CallGraph::Vertex Each : Leads.set_bits())
+    for (const CallGraph::Set Leading = ToSites.all();
+         const CallGraph::Vertex Each : Leading.set_bits())
       add(Calls.functionAt(Each));
     addVertices(Map.ThreadStateUsers);
     addVertices(Map.SignalUsers);

@@ -56,12 +56,9 @@ void Havoc::wrote(Cell &Place, Value Given, Term Step, Term) {
     W.Unseen.addWrite(Place.Field);
 }
 
-uint32_t Havoc::lastChange(Region Within, const Cell &Place, bool MayBeFilled) {
+uint32_t Havoc::lastChange(Region Within, const Cell &Place, bool IsTracked) {
   const CallGraph::Set *Changers = W.All.Map.Writes.changersOf(Within);
-  // A repeat is stepped over though it is tracked. It may add another key, or
-  // the first element of another object.
-  const bool IsTracked = W.Asked.isTracked(Within);
-  if (!Changers || (IsTracked && !Place.IsKeyed && !MayBeFilled))
+  if (!Changers)
     return 0;
   Cursor &Own = Cursors[Within];
   for (const Skip Each : reverse(ArrayRef(Skips).drop_front(Own.Searched)))
@@ -212,7 +209,12 @@ void Havoc::reads(Cell &Place, Value &Own) {
         W.Asked.isCarrier(Part.Holds))
       return;
 
-    const uint32_t Time = lastChange(Within, Place, LooksEmpty);
+    // A repeat is stepped over though it is tracked. It may add another key, or
+    // the first element of another object.
+    const bool IsTracked = W.Asked.isTracked(Within, baseOf(Part));
+    if (IsTracked && !Place.IsKeyed && !LooksEmpty)
+      return;
+    const uint32_t Time = lastChange(Within, Place, IsTracked);
     if (Time <= Since)
       return;
     bool IsCarrier = W.Asked.isCarrier(Innermost->Holds);
@@ -220,10 +222,10 @@ void Havoc::reads(Cell &Place, Value &Own) {
       IsCarrier |= W.Asked.isCarrier(Own.Known->cell()->Holds);
     IsCarrier |=
         isHandle(*Innermost, Own.Known) || isThreadId(Place, Own.Known);
-    if (!IsCarrier || (LooksEmpty && W.Asked.isTracked(Within)))
+    if (!IsCarrier || (LooksEmpty && IsTracked))
       ChangedAt = std::max(ChangedAt, Time);
     else if (!isa<const Type *>(Within))
-      W.Asked.track(Within);
+      W.Asked.track(Within, baseOf(Part));
   });
   if (ChangedAt != Since)
     overwrite(Make, Place, Place.Field == W.Elements, ChangedAt, Own);

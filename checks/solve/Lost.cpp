@@ -69,7 +69,8 @@ Term Lost::findElsewhere(Cell &Part) {
   const bool IsCarrier = W.Asked.isCarrier(Part.Holds);
   if (IsNamed && IsCarrier)
     W.Asked.trackFromStart(Part.Field);
-  const bool IsTracked = IsNamed && W.Asked.isTracked(Part.Field);
+  const bool IsTracked =
+      IsNamed && W.Asked.isTracked(Part.Field, {Base::Local});
   const bool IsSwitch = Part.Holds && Part.Holds->isScalar() &&
                         (!IsNamed || !All.Map.Writes.changersOf(Part.Field));
   if (!IsCarrier && !IsTracked && !IsSwitch)

@@ -13,26 +13,23 @@ constexpr unsigned CostliestResult = 20'000;
 
 Query::Query(const Survey &Whole, const Group &Asked,
              ArrayRef<CallGraph::Vertex> Declared)
-    : Whole(Whole),
-      ToSites(Whole.Calls.reaching(Asked.Members, CallGraph::Makes)),
-      Changing(Whole.Calls.size()), Pursued(Whole.Calls.size()),
-      Tracked(Asked.Awaited.begin(), Asked.Awaited.end()) {
+    : Whole(Whole), ToSites(Asked.leads(Whole.Calls)), Core(ToSites),
+      Needed(ToSites), Pursued(Whole.Calls, CallGraph::Calls),
+      Changing(Whole.Calls.size()) {
   const CallGraph &Calls = Whole.Calls;
-  for (const CallGraph::Vertex Each : Declared)
-    Calls.addReaching(ToSites, Each, CallGraph::Makes);
+  for (const auto &[Tested, Of] : Asked.Awaited)
+    if (!isTracked(Tested, Of))
+      Tracked[Tested].push_back(Of);
+  ToSites.add(Declared);
   Core = ToSites;
-  const auto Add = [&](ArrayRef<CallGraph::Vertex> Functions) {
-    for (const CallGraph::Vertex Each : Functions)
-      Calls.addReaching(Core, Each, CallGraph::Makes);
-  };
-  Add(Whole.SignalUsers);
-  Add(Asked.Waiters);
+  Core.add(Whole.SignalUsers);
+  Core.add(Asked.Waiters);
   for (const WaitSite &Each : Whole.Waits)
     if (Each.What == WaitSite::Blocks)
-      for (const Region Tested : Each.Awaited)
-        Add(Whole.Writes.writersOf(Tested));
+      for (const auto &[Tested, Of] : Each.Awaited)
+        Core.add(Whole.writersOf(Tested, Of));
   // Any other method waits on the same things whatever its object is.
-  CallGraph::Set Synchronises = ToSites;
+  CallGraph::Set Synchronises = ToSites.all();
   for (const CallGraph::Vertex Each :
        concat<const CallGraph::Vertex>(Whole.SignalUsers, Asked.Waiters))
     Synchronises.set(Each);
@@ -40,15 +37,17 @@ Query::Query(const Survey &Whole, const Group &Asked,
       Calls.reachedFrom(Asked.Started, CallGraph::Hands);
   const auto AddIfOnThreads = [&](ArrayRef<CallGraph::Vertex> Users) {
     if (any_of(Users, [&](auto Each) { return OnThreads.test(Each); }))
-      Add(Users);
+      Core.add(Users);
   };
   AddIfOnThreads(Whole.ThreadStateUsers);
   for (const Global *Variable : Whole.TaskState)
     AddIfOnThreads(Whole.Writes.usersOf(*Variable));
-  Reaching = Needed = ToSites;
+  Needed = ToSites.through(CallGraph::Names);
+  Core = Core.through(CallGraph::Calls);
 
   SmallVector<const Type *, 0> Classes;
-  for (const CallGraph::Vertex Each : Core.set_bits())
+  for (const CallGraph::Set Mattering = Core.all();
+       const CallGraph::Vertex Each : Mattering.set_bits())
     if (const Function *Code = Calls.functionAt(Each);
         Code && Code->owner() && Code->is(Callee::Method) &&
         (Synchronises.test(Each) || Code->is(Callee::Virtual) ||
@@ -117,22 +116,35 @@ bool Query::wires(const Function &Code) const {
 }
 
 void Query::need(ArrayRef<CallGraph::Vertex> Functions) {
-  for (const CallGraph::Vertex Each : Functions)
-    Whole.Calls.addReaching(Reaching, Each, CallGraph::Names);
-  Needed |= Reaching;
+  Needed.add(Functions);
   Generation += !Functions.empty();
 }
 
-void Query::track(Region Place) {
-  if (!Tracked.insert(Place).second)
+bool Query::isTracked(Region Place, Base Of) const {
+  const auto Known = Tracked.find(Place);
+  // A local is written only through pointers, as any other object may be.
+  return Known != Tracked.end() && any_of(Known->second, [&](Base Each) {
+           return Each == Of || Each == Base{} || Of.What == Base::Local;
+         });
+}
+
+void Query::track(Region Place, Base Of) {
+  if (isTracked(Place, Of))
     return;
-  need(Whole.Writes.writersOf(Place));
+  Tracked[Place].push_back(Of);
+  const Writers Found = Whole.writersOf(Place, Of);
+  const size_t Before = Needed.all().count();
+  Needed.add(Found);
+  Generation += Tracked[Place].size() == 1
+                    ? !Whole.Writes.writersOf(Place).empty()
+                    : Needed.all().count() != Before;
   for (const CallGraph::Vertex Each : Whole.Writes.writersOf(Place))
-    Changing.set(Each);
+    if (is_contained(Found.Shared, Each) || is_contained(Found.Relaying, Each))
+      Changing.set(Each);
 }
 
 void Query::trackFromStart(Region Place) {
-  track(Place);
+  track(Place, {});
   if (TrackedFromStart.insert(Place).second)
     need(Whole.Writes.initialisersOf(Place));
 }
@@ -147,8 +159,7 @@ void Query::trackLocks(Region Place) {
   if (!Mutexes.insert(Place).second)
     return;
   ++Generation;
-  for (const CallGraph::Vertex Each : Whole.Writes.writersOf(Place))
-    Whole.Calls.addReaching(Core, Each, CallGraph::Calls);
+  Core.add(Whole.Writes.writersOf(Place));
 }
 
 void Query::trackSignals() {
@@ -158,7 +169,7 @@ void Query::trackSignals() {
 
 void Query::pursue(const Function &Code) {
   Generation += !isPursued(Code);
-  Whole.Calls.addReaching(Pursued, Whole.Calls[Code], CallGraph::Calls);
+  Pursued.add(Whole.Calls[Code]);
 }
 
 void Query::follow(const Function &Code) {
@@ -166,7 +177,7 @@ void Query::follow(const Function &Code) {
   if (needs(Code) || !Calls[Code])
     return;
   ++Generation;
-  Needed.set(Calls[Code]);
+  Needed.addAlone(Calls[Code]);
   if (Calls.costOf(Code) > CostliestResult)
     return;
   for (const auto [Callee, How] : Calls.callees(Calls[Code]))

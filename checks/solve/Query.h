@@ -20,24 +20,27 @@ public:
         llvm::ArrayRef<CallGraph::Vertex> Declared);
 
   /// Whether \p Code leads to one of the group's own sites.
-  bool leadsToSite(const Function &Code) const { return has(ToSites, Code); }
+  bool leadsToSite(const Function &Code) const {
+    return ToSites.contains(Code);
+  }
   /// Or to any wait, signal or thread-local that a task can meet.
-  bool matters(const Function &Code) const { return has(Core, Code); }
+  bool matters(const Function &Code) const { return Core.contains(Code); }
   /// Whether it leads to a site, or to a write of what is tracked. A task also
   /// needs all that matters.
-  bool needs(const Function &Code) const { return has(Needed, Code); }
+  bool needs(const Function &Code) const { return Needed.contains(Code); }
   /// Whether a library's caller could change what is tracked by calling it.
   bool changesTracked(const Function &Code) const {
-    return has(Changing, Code);
+    return Changing.test(Whole.Calls[Code]);
   }
   /// Whether it makes, returns or is handed something that leads to a site.
   bool wires(const Function &Code) const;
   /// Whether a value of this type can lead to a site.
   bool isCarrier(const Type *Of) const;
 
-  /// Every write to a tracked region is followed, so its values are exact.
-  bool isTracked(Region Place) const { return Tracked.contains(Place); }
-  void track(Region Place);
+  /// Every write to \p Place in an object at \p Of is followed once it is
+  /// tracked, so its values are exact.
+  bool isTracked(Region Place, Base Of) const;
+  void track(Region Place, Base Of);
   /// Also follows whatever builds an object with \p Place in it.
   void trackFromStart(Region Place);
   /// Follows any thread to its uses of a thread-local; of a library's, for
@@ -52,21 +55,20 @@ public:
   /// Has the calls that lead to \p Code made more often, for a site in it that
   /// was not reached.
   void pursue(const Function &Code);
-  bool isPursued(const Function &Code) const { return has(Pursued, Code); }
+  bool isPursued(const Function &Code) const { return Pursued.contains(Code); }
   /// Grows with each of the above that makes a difference.
   size_t generation() const { return Generation; }
 
 private:
-  bool has(const CallGraph::Set &In, const Function &Code) const {
-    return In.test(Whole.Calls[Code]);
-  }
   void need(llvm::ArrayRef<CallGraph::Vertex> Functions);
   bool leadsToCarrier(const Type *Of,
                       llvm::SmallPtrSetImpl<const Type *> &Seen) const;
 
   const Survey &Whole;
-  CallGraph::Set ToSites, Core, Reaching, Needed, Changing, Pursued;
-  llvm::DenseSet<Region> Tracked, TrackedFromStart, Mutexes;
+  Leads ToSites, Core, Needed, Pursued;
+  CallGraph::Set Changing;
+  llvm::DenseMap<Region, llvm::SmallVector<Base, 1>> Tracked;
+  llvm::DenseSet<Region> TrackedFromStart, Mutexes;
   llvm::SmallPtrSet<const Global *, 4> ThreadLocals;
   bool TracksSignals = false;
   mutable llvm::DenseMap<const Type *, bool> Carriers;

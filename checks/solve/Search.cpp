@@ -58,7 +58,7 @@ void Search::track(Cell &Place) {
     if (isa<const Type *>(Within)
             ? isFlag(Part.Holds)
             : &Part == &Place || !hasOwnFields(Part.Holds))
-      Asked.track(Within);
+      Asked.track(Within, baseOf(Part));
   });
 }
 

@@ -18,11 +18,10 @@ std::vector<Problem> problemsOf(const Universe &All) {
   std::vector<Problem> Found;
   for (const Group &Sites :
        Map.Groups.empty() ? ArrayRef(Nothing) : ArrayRef(Map.Groups)) {
-    CallGraph::Set Leads = Map.Calls.reaching(Sites.Members, CallGraph::Makes);
-    for (const CallGraph::Vertex Each : All.Declared)
-      Map.Calls.addReaching(Leads, Each, CallGraph::Makes);
+    Leads ToSites = Sites.leads(Map.Calls);
+    ToSites.add(All.Declared);
     const auto LeadsThere = [&](const Function *Code) {
-      return Leads.test(Map.Calls[*Code]);
+      return ToSites.contains(*Code);
     };
     const bool HasStatic = any_of(Map.Statics, [&](const Global *Variable) {
       return LeadsThere(Variable->Home->function(Variable->Facts->Initialiser));

@@ -88,19 +88,29 @@ CallGraph::Vertex CallGraph::destructionOf(Type &Destroyed) {
   return Own;
 }
 
+static Function *calleeOf(const Function &Code, const Instruction &At) {
+  return At.Code == Op::Call ? Code.Home->function(At.Subject) : nullptr;
+}
+
+SmallSetVector<Function *, 2> CallGraph::namedBy(const Function &Code,
+                                                 const Instruction &At) const {
+  SmallSetVector<Function *, 2> Targets;
+  Function *Named = calleeOf(Code, At);
+  const bool IsVirtual = Named && At.Flags & Instruction::Virtual;
+  if (Named && (Named->Body || Named->Model || !IsVirtual))
+    Targets.insert(Named);
+  if (IsVirtual)
+    for (const Implementation Each : Hierarchy.implementations(*Named))
+      Targets.insert(Each.Method);
+  return Targets;
+}
+
 SmallVector<Function *, 2> CallGraph::targetsOf(const Function &Code,
                                                 const Instruction &At) const {
-  SmallSetVector<Function *, 2> Targets;
-  if (Function *Named =
-          At.Code == Op::Call ? Code.Home->function(At.Subject) : nullptr) {
-    if (Named->Body || Named->Model || !(At.Flags & Instruction::Virtual))
-      Targets.insert(Named);
-    if (At.Flags & Instruction::Virtual)
-      for (const Implementation Each : Hierarchy.implementations(*Named))
-        Targets.insert(Each.Method);
+  SmallSetVector<Function *, 2> Targets = namedBy(Code, At);
+  if (const Function *Named = calleeOf(Code, At))
     if (Function *Built = Named->Home->function(Named->Declared->Forwarded))
       Targets.insert(Built);
-  }
   if (const auto *Found = Callables.calls().find(&At);
       Found != Callables.calls().end())
     Targets.insert_range(Found->second.Targets);
@@ -141,8 +151,7 @@ void CallGraph::scan(Function &Caller) {
       link(From, (*this)[*Method], Makes);
 
   for (const Instruction &Step : Caller.instructions()) {
-    if (Function *Named =
-            Step.Code == Op::Call ? Home.function(Step.Subject) : nullptr) {
+    if (Function *Named = calleeOf(Caller, Step)) {
       Vertices[From].Cost += Named->Model ? ModelCost : 0;
       Runs((*this)[*Named]);
       if (Function *Built = Named->Home->function(Named->Declared->Forwarded))

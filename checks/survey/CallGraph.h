@@ -46,7 +46,10 @@ public:
   llvm::ArrayRef<Edge> callers(Vertex Of) const { return Vertices[Of].Callers; }
   bool isLinkedTo(const Function &Code, Link Weakest) const;
   bool isCalledOnlyBy(const Function &Code, const Function &Caller) const;
-  /// What the call \p At in \p Code may run, now or later.
+  /// The function that the call \p At in \p Code names, and its overriders.
+  llvm::SmallSetVector<Function *, 2>
+  namedBy(const Function &Code, const facts::Instruction &At) const;
+  /// All that it may run, now or later.
   llvm::SmallVector<Function *, 2>
   targetsOf(const Function &Code, const facts::Instruction &At) const;
   /// Calls \p Visit on each call that may run \p Target at once.

@@ -37,7 +37,7 @@ static void dumpSites(const Survey &Whole, raw_ostream &Out) {
   }
   for (const WaitSite &Each : Whole.Waits) {
     Out << Kinds[Each.What] << " at " << Each << '\n';
-    for (const Region Tested : Each.Awaited)
+    for (const Region Tested : make_first_range(Each.Awaited))
       Out << "  tests " << nameOf(Tested) << '\n';
   }
 }
@@ -50,8 +50,8 @@ void dump(const Survey &Whole, raw_ostream &Out) {
   dumpNames("entry", Whole.Entries, Out);
   dumpNames("callback", Whole.Callbacks, Out);
   for (const Group &Each : Whole.Groups) {
-    Out << "group of " << Calls.reaching(Each.Members, CallGraph::Makes).count()
-        << " of " << Calls.size() << " functions\n";
+    Out << "group of " << Each.leads(Calls).all().count() << " of "
+        << Calls.size() << " functions\n";
     dumpNames("  starts", Each.Started, Out);
   }
 

@@ -115,12 +115,46 @@ void Effects::noteVariables(
   }
 }
 
+static void addUse(SmallVectorImpl<Effects::Use> &Uses, Effects::Use Found) {
+  for (const Effects::Use Known : reverse(Uses)) {
+    if (Known == Found)
+      return;
+    if (Known.By != Found.By)
+      break;
+  }
+  Uses.push_back(Found);
+}
+
+void Effects::noteObjects(Function &Code, const Addresses &Places,
+                          const Instruction &Call) {
+  const ArrayRef<Operand> Operands =
+      Call.Operands.of(Code.Home->Facts.Operands);
+  for (const Function *Target : Calls.namedBy(Code, Call)) {
+    const CallGraph::Vertex Callee = Calls[*Target];
+    const auto Note = [&](facts::Index Register, Operand Passed,
+                          const Type *Of) {
+      if (Callee && hasOwnFields(Of))
+        addUse(Given[{Callee, Register}], {Calls[Code], Places[Passed].At});
+    };
+    if (Target->is(Callee::Method))
+      Note(facts::Function::This, Operands[1], Target->owner());
+    facts::Index Register = facts::Function::FirstArgument;
+    for (auto [Passed, Wanted] :
+         zip(Operands.drop_front(2), Target->parameters()))
+      Note(Register++, Passed,
+           Wanted.How == Passing::Value && Wanted.Of ? Wanted.Of->element()
+                                                     : Wanted.Of);
+  }
+}
+
 void Effects::scan(Function &Code) {
   const Addresses Places(Code);
   const CallGraph::Vertex Own = Calls[Code];
   SmallDenseMap<facts::Index, const Global *> Parts;
   for (const Instruction &Step : Code.instructions()) {
     noteVariables(Code, Step, Parts);
+    if (Step.Code == Op::Call)
+      noteObjects(Code, Places, Step);
     forEachWrite(Code, Places, Step, [&](Addresses::Place To, bool IsFirst) {
       // The solver sees for itself what a call is given.
       if (To.IsLocal ||
@@ -129,6 +163,8 @@ void Effects::scan(Function &Code) {
       auto &List = IsFirst ? ByRegion[To.In].Builders : ByRegion[To.In].Writers;
       if (List.empty() || List.back() != Own)
         List.push_back(Own);
+      if (!IsFirst)
+        addUse(ByRegion[To.In].Writes, {Own, To.Of});
     });
   }
 }
@@ -137,6 +173,12 @@ const Effects::Accesses &Effects::find(Region Place) const {
   static const Accesses None;
   const auto *Found = ByRegion.find(Place);
   return Found == ByRegion.end() ? None : Found->second;
+}
+
+ArrayRef<Effects::Use> Effects::givenTo(CallGraph::Vertex Callee,
+                                        facts::Index Register) const {
+  const auto Found = Given.find({Callee, Register});
+  return Found == Given.end() ? ArrayRef<Use>() : Found->second;
 }
 
 const CallGraph::Set *Effects::changersOf(Region Place) const {

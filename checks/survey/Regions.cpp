@@ -50,9 +50,13 @@ Addresses::Addresses(const Function &Code)
                                      Code.parameters().size())) {
   Registers[facts::Function::This] = anyOfType(Code.owner());
   Registers[facts::Function::This].IsOwn = true;
+  Registers[facts::Function::This].At = {Base::Argument, facts::Function::This};
+  Registers[facts::Function::ResultPlace].At = {Base::Local};
   for (auto [Position, Passed] : enumerate(Code.parameters())) {
-    Place &Given = Registers[facts::Function::FirstArgument + Position];
+    const facts::Index Register = facts::Function::FirstArgument + Position;
+    Place &Given = Registers[Register];
     Given = behind(Passed);
+    Given.At = {Base::Argument, Register};
     Given.IsArgument = true;
   }
   for (const Instruction &Step : Code.instructions()) {
@@ -64,8 +68,13 @@ Addresses::Addresses(const Function &Code)
       const Field Member = Home.field(Step.Subject);
       Result = First;
       Result.Holds = Member.Holds;
+      Result.At = {};
       if (!Member.Id->Owner.empty())
-        Result = {.In = Member.Id, .Holds = Member.Holds, .IsOwn = First.IsOwn};
+        Result = {.In = Member.Id,
+                  .Holds = Member.Holds,
+                  .IsOwn = First.IsOwn,
+                  .At = {.What = Base::Member, .Field = Member.Id},
+                  .Of = First.At};
       else if (hasOwnFields(First.Holds)) // A capture is the closure's alone.
         Result.In = nullptr;
       break;
@@ -75,6 +84,7 @@ Addresses::Addresses(const Function &Code)
     case Op::ForEach:
       // An element of a buffer that a pointer leads to is in no region.
       Result = First;
+      Result.At = {};
       if (First.Holds && !First.Holds->isScalar() && !hasOwnFields(First.Holds))
         Result.Holds = First.Holds->element();
       if (isa_and_present<const Type *>(First.In))
@@ -82,13 +92,15 @@ Addresses::Addresses(const Function &Code)
       break;
     case Op::Copy:
       (Result.In ? Others[int32_t(Step.Result)] : Result) = First;
+      if (Result.At != First.At)
+        Result.At = {};
       break;
     case Op::Load:
       Result = pointeeOf(Operands[0]);
       break;
     case Op::Store:
       if (Operands[0].What == Operand::Local)
-        Aliases[Operands[0].Value] = (*this)[Operands[1]];
+        bind(Operands[0].Value, (*this)[Operands[1]]);
       break;
     case Op::Call:
       Result = resultOf(Step);
@@ -97,6 +109,13 @@ Addresses::Addresses(const Function &Code)
       break;
     }
   }
+}
+
+void Addresses::bind(int32_t Local, Place To) {
+  const auto [Known, IsNew] = Aliases.try_emplace(Local, To);
+  if (!IsNew && Known->second.At != To.At)
+    To.At = {};
+  Known->second = To;
 }
 
 Addresses::Place Addresses::operator[](Operand Given) const {
@@ -111,6 +130,7 @@ Addresses::Place Addresses::operator[](Operand Given) const {
   Place Variable = anyOfType(
       Home.type(Code.Body->Locals.of(Home.Facts.Locals)[Given.Value].Type));
   Variable.IsLocal = true;
+  Variable.At = {Base::Local};
   return Variable;
 }
 
@@ -136,6 +156,10 @@ Addresses::Place Addresses::resultOf(const Instruction &Call) const {
     Found = Object;
     Found.Holds = Part;
   }
+  const bool IsOwned = Called->is(facts::Callee::Method) &&
+                       (Called->Name.starts_with("std::unique_ptr::") ||
+                        Called->Name.starts_with("std::__shared_ptr"));
+  Found.At = {IsOwned ? Base::Heap : Base::Anywhere};
   return Found;
 }
 

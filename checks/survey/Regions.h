@@ -16,6 +16,28 @@ using Region =
 /// "Class::field", "variable" or "*type".
 std::string nameOf(Region Place);
 
+/// Where an object lies. Those in different places are different objects.
+struct Base {
+  enum Kind : uint8_t {
+    Anywhere,
+    Argument, ///< Wherever the caller's does.
+    Local,
+    Heap,
+    Member,
+  };
+
+  Kind What = Anywhere;
+  facts::Index Register = 0;
+  const FieldName *Field = nullptr;
+
+  /// Whether what one function finds here may be what another has at \p Other.
+  bool mayBe(Base Other) const {
+    return What != Local &&
+           (What <= Argument || Other.What <= Argument || *this == Other);
+  }
+  bool operator==(const Base &) const = default;
+};
+
 /// Where the addresses in one function lead.
 class Addresses {
 public:
@@ -26,6 +48,8 @@ public:
     bool IsLocal = false, IsArgument = false;
     /// The object that the function was called on, or a part of it.
     bool IsOwn = false;
+    /// Where it lies; and for a field, where its object does.
+    Base At = {}, Of = {};
   };
 
   explicit Addresses(const Function &Code);
@@ -38,6 +62,7 @@ public:
   }
 
 private:
+  void bind(int32_t Local, Place To);
   Place pointeeOf(facts::Operand Pointer) const;
   Place resultOf(const facts::Instruction &Call) const;
 

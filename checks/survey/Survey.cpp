@@ -260,12 +260,17 @@ void Survey::findChannels() {
   }
 }
 
-/// Threads are joined to what they may reach: other threads, executors, waits
-/// and the writes that end those. What no thread is joined to is one group.
+Leads Group::leads(const CallGraph &Calls) const {
+  Leads Found(Calls, CallGraph::Makes);
+  Found.add(Members);
+  return Found;
+}
+
 static void absorb(Group &Whole, const Group &Part) {
-  append_range(Whole.Members, Part.Members);
+  append_range(Whole.Members.Shared, Part.Members.Shared);
+  append_range(Whole.Members.Relaying, Part.Members.Relaying);
   append_range(Whole.Started, Part.Started);
-  Whole.Awaited.insert_range(Part.Awaited);
+  append_range(Whole.Awaited, Part.Awaited);
 }
 
 /// Groups that much of the same code leads to are cheaper to solve together.
@@ -273,57 +278,59 @@ static void mergeOverlapping(std::vector<Group> &Groups,
                              const CallGraph &Calls) {
   constexpr size_t Much = 1'000, Some = 40;
   std::vector<Group> Kept;
-  std::vector<CallGraph::Set> Leads;
+  std::vector<CallGraph::Set> Ways;
   stable_sort(Groups, [](const Group &Left, const Group &Right) {
-    return Left.Members.size() > Right.Members.size();
+    return range_size(Left.members()) > range_size(Right.members());
   });
   for (Group &Each : Groups) {
-    CallGraph::Set Own = Calls.reaching(Each.Members, CallGraph::Makes);
-    const auto Other = find_if(Leads, [&](CallGraph::Set Common) {
+    CallGraph::Set Own = Each.leads(Calls).all();
+    const auto Other = find_if(Ways, [&](CallGraph::Set Common) {
       const size_t Fewer = std::min(Common.count(), Own.count());
       // Where its threads start, the other's sites are near too.
       const bool IsAmid =
-          Common.count() > Much && any_of(Each.Members, [&](auto Member) {
+          Common.count() > Much && any_of(Each.members(), [&](auto Member) {
             return Common.test(Member) && !Calls.callers(Member).empty();
           });
       return IsAmid ||
              (Common &= Own).count() > std::clamp(Fewer / 3, Some, Much);
     });
-    if (Other != Leads.end()) {
-      absorb(Kept[Other - Leads.begin()], Each);
+    if (Other != Ways.end()) {
+      absorb(Kept[Other - Ways.begin()], Each);
       continue;
     }
     Kept.push_back(std::move(Each));
-    Leads.push_back(std::move(Own));
+    Ways.push_back(std::move(Own));
   }
   Groups = std::move(Kept);
 }
 
+/// Threads are joined to what they may reach: other threads, executors, waits
+/// and the writes that end those. What no thread is joined to is one group.
 void Survey::findGroups() {
   std::vector<Group> Parts(2);
-  Parts[0].Members = CountUsers;
-  Parts[1].Members = ExecutorUsers;
+  Parts[0].Members.Shared = CountUsers;
+  Parts[1].Members.Shared = ExecutorUsers;
   for (const StartSite &Each : Starts) {
     if (!isLive(*Each.In))
       continue;
     Group &Part = Each.IsThread ? Parts.emplace_back() : Parts[1];
-    Part.Members.push_back(Calls[*Each.In]);
+    Part.Members.Shared.push_back(Calls[*Each.In]);
     append_range(Part.Started, Each.Runs);
   }
   for (const WaitSite &Each : Waits) {
     if (!isLive(*Each.In) || !Each.Takes)
       continue;
     Group &Part = Parts.emplace_back();
-    Part.Members.push_back(Calls[*Each.In]);
-    Part.Awaited.insert_range(Each.Awaited);
-    for (const Region Tested : Each.Awaited)
-      append_range(Part.Members, Writes.writersOf(Tested));
+    Part.Members.Shared.push_back(Calls[*Each.In]);
+    for (const auto &[Tested, Of] : Each.Awaited)
+      absorb(Part,
+             {.Members = writersOf(Tested, Of), .Awaited = {{Tested, Of}}});
   }
 
   const size_t FirstDrain = Parts.size();
   for (const CallGraph::Vertex Each : Drains)
     if (Live.test(Each))
-      Parts.push_back({.Members = {Each}});
+      Parts.push_back({.Members = {.Shared = {Each}}});
   IntEqClasses Joined(Parts.size());
   BitVector HasThread(Parts.size());
   for (auto [Own, Starter] : enumerate(Parts)) {
@@ -331,7 +338,8 @@ void Survey::findGroups() {
       continue;
     const auto Reached = Calls.reachedFrom(Starter.Started, CallGraph::Hands);
     for (auto [Other, Part] : enumerate(Parts))
-      if (any_of(Part.Members, [&](auto Each) { return Reached.test(Each); })) {
+      if (any_of(Part.members(),
+                 [&](auto Each) { return Reached.test(Each); })) {
         Joined.join(Own, Other);
         HasThread.set(Own).set(Other);
       }
@@ -349,7 +357,8 @@ void Survey::findGroups() {
   Groups.resize(Joined.getNumClasses());
   for (auto [Number, Part] : enumerate(Parts))
     absorb(Groups[Joined[Number]], Part);
-  erase_if(Groups, [](const Group &Each) { return Each.Members.empty(); });
+  erase_if(Groups,
+           [](const Group &Each) { return Each.Members.Shared.empty(); });
   mergeOverlapping(Groups, Calls);
   for (Group &Whole : Groups) {
     const auto Reached = Calls.reachedFrom(Whole.Started, CallGraph::Hands);

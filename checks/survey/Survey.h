@@ -10,6 +10,7 @@
 
 #include "survey/ThreadLocals.h"
 #include "survey/Waits.h"
+#include "survey/Writers.h"
 
 namespace pooltidy {
 
@@ -32,11 +33,19 @@ struct Channel {
 /// Code that has to be solved together: some threads, and the places where they
 /// and others take and give work or leases.
 struct Group {
-  std::vector<CallGraph::Vertex> Members;
+  /// The functions with its sites, and those that write what its workers await.
+  Writers Members;
   std::vector<Function *> Started;
-  llvm::SetVector<Region> Awaited;
+  std::vector<std::pair<Region, Base>> Awaited;
   /// The functions with any other wait that its threads may reach.
   std::vector<CallGraph::Vertex> Waiters;
+
+  /// All that leads to its members.
+  Leads leads(const CallGraph &Calls) const;
+  auto members() const {
+    return llvm::concat<const CallGraph::Vertex>(Members.Shared,
+                                                 Members.Relaying);
+  }
 };
 
 class Survey {
@@ -46,6 +55,10 @@ public:
   /// The variable of \p Class that a library offers its callers, if it has just
   /// one.
   Global *onlyObjectOf(const Type &Class) const;
+  /// Those that may write \p Place in an object at \p Of.
+  Writers writersOf(Region Place, Base Of) const {
+    return findWriters(Calls, Writes, Place, Of);
+  }
   /// The calls that hand work to \p Queue, as the user writes them.
   std::vector<CodePoint> submitsTo(const Channel &Queue) const;
   /// The same for every library's executor.

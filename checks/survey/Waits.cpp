@@ -25,6 +25,17 @@ static const Instruction *loopAround(const CodePoint &Point) {
   return nullptr;
 }
 
+static void await(WaitSite &Site, Region Tested, Base Of) {
+  Base &Known = Site.Awaited.insert({Tested, Of}).first->second;
+  if (Known != Of || Of.What == Base::Argument)
+    Known = {};
+}
+
+static void awaitToo(WaitSite &Site, const WaitSite &Inner) {
+  for (const auto &[Tested, Of] : Inner.Awaited)
+    await(Site, Tested, Of);
+}
+
 namespace {
 
 class WaitFinder {
@@ -74,7 +85,7 @@ private:
                     [&](auto Writer) { return Near.contains(Writer); });
     };
     // A loop that works, and sets a flag of its own, takes nothing.
-    Site.Takes = any_of(Site.Awaited, [&](Region Tested) {
+    Site.Takes = any_of(make_first_range(Site.Awaited), [&](Region Tested) {
       return IsTaken(Tested) &&
              (Site.What == WaitSite::Blocks || !Flags.contains(Tested));
     });
@@ -89,7 +100,8 @@ private:
       WaitSite &Site = add(Call, WaitSite::Blocks);
       if (Called.takesCallable() && !Does.starts())
         addTested(Site, *Call.In, subtree(*Call.At), true, 0);
-    } else if (Does.uses(models::Primitive::Pause)) {
+    } else if (Does.uses(models::Primitive::Pause) &&
+               !Does.uses(models::Primitive::Suspend)) {
       addSleep(Call, WaitSite::Polls, 0);
     }
   }
@@ -109,14 +121,14 @@ private:
     const bool IsWrapper =
         Call.In->instructions().size() <= 2 * Short && Depth < DeepestAccessor;
     if (What == WaitSite::Blocks && (!Guarded.Awaited.empty() || !IsWrapper))
-      add(Call, What).Awaited.insert_range(Guarded.Awaited);
+      awaitToo(add(Call, What), Guarded);
     if (IsWrapper && Wrappers.insert({Call.In, What}).second)
       Calls.forEachCallTo(*Call.In, [&](Function &In, const Instruction &At) {
         const Instruction *Loop = loopAround({&In, &At});
         if (Loop || What != WaitSite::Blocks || Guarded.Awaited.empty())
           addSleep({&In, &At}, What, Depth + 1);
         if (const auto *Retried = Found.find(Loop); Retried != Found.end())
-          Found[Loop].Awaited.insert_range(Guarded.Awaited);
+          awaitToo(Found[Loop], Guarded);
       });
   }
 
@@ -157,8 +169,7 @@ private:
     findTaken(Spins);
     if (!Spins.Awaited.empty() &&
         !(Spins.Takes && !testsFlag(*Loop.In, Places, Test, 0)))
-      add(Loop, IsEmpty ? WaitSite::Polls : WaitSite::Lasts)
-          .Awaited.insert_range(Spins.Awaited);
+      awaitToo(add(Loop, IsEmpty ? WaitSite::Polls : WaitSite::Lasts), Spins);
   }
 
   bool testsFlag(const Function &Code, const Addresses &Places,
@@ -179,9 +190,17 @@ private:
   }
 
   /// Adds what the tests in \p Range read; or with \p All, whatever it reads.
+  /// \p Code was called on an object at \p Receiver.
   void addTested(WaitSite &Site, const Function &Code,
-                 ArrayRef<Instruction> Range, bool All, unsigned Depth) {
-    const Addresses &Places = addressesIn(Code);
+                 ArrayRef<Instruction> Range, bool All, unsigned Depth,
+                 Base Receiver = {}) {
+    const auto PlaceOf = [&, &Places = addressesIn(Code)](Operand Given) {
+      Addresses::Place Found = Places[Given];
+      for (Base *Each : {&Found.At, &Found.Of})
+        if (Each->What == Base::Argument)
+          *Each = Each->Register == facts::Function::This ? Receiver : Base{};
+      return Found;
+    };
     DenseSet<std::pair<unsigned, int32_t>> Needed;
     const auto OperandsOf = [&](const Instruction &Step) {
       return Step.Operands.of(Code.Home->Facts.Operands);
@@ -202,18 +221,19 @@ private:
         continue;
       Need(Step);
       if (Step.Code == Op::Load)
-        addRead(Site, Places[OperandsOf(Step)[0]]);
+        addRead(Site, PlaceOf(OperandsOf(Step)[0]));
       if (Step.Code != Op::Call || !Step.Subject)
         continue;
       if (!Code.Home->function(Step.Subject)->Body)
-        addRead(Site, Places[OperandsOf(Step)[1]]);
+        addRead(Site, PlaceOf(OperandsOf(Step)[1]));
       for (const Function *Target : Calls.targetsOf(Code, Step))
         if (Depth < DeepestAccessor && Calls[*Target] &&
             Target->instructions().size() <= Short &&
             Target->result().How != facts::Passing::None &&
             Target->result().How != facts::Passing::Object &&
             !(Step.Flags & Instruction::Virtual))
-          addTested(Site, *Target, Target->instructions(), true, Depth + 1);
+          addTested(Site, *Target, Target->instructions(), true, Depth + 1,
+                    PlaceOf(OperandsOf(Step)[1]).At);
     }
   }
 
@@ -222,7 +242,7 @@ private:
         !isa_and_present<const Type *>(Read.In) || isFlag(Read.Holds);
     if (Read.In && IsShared && !Writes.writersOf(Read.In).empty() &&
         !(Read.IsLocal && Read.Holds->isScalar())) {
-      Site.Awaited.insert(Read.In);
+      await(Site, Read.In, Read.Of);
       if (isFlag(Read.Holds) &&
           !(Read.Holds->element() && Read.Holds->element()->Name != "bool"))
         Flags.insert(Read.In);

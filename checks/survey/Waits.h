@@ -28,8 +28,9 @@ struct WaitSite : CodePoint {
   };
 
   Kind What = Blocks;
-  /// None if it is a library's object that is waited on.
-  llvm::SmallSetVector<Region, 2> Awaited = {};
+  /// Each with where its object lies. None if it is a library's object that is
+  /// waited on.
+  llvm::SmallMapVector<Region, Base, 2> Awaited = {};
   /// The waiter goes on to change what it waited for, as in taking an item.
   bool Takes = false;
 };

@@ -234,7 +234,8 @@ bool Waits::mayEndUnseen(const Frame &Tester, const Loop *Turn) const {
     Written.push_back(Each->At);
   return any_of(Written, [&](const Instruction *At) {
     const WaitSite *Surveyed = All.WaitAt.lookup(At);
-    return Surveyed && any_of(Surveyed->Awaited, [&](Region Tested) {
+    return Surveyed &&
+           any_of(make_first_range(Surveyed->Awaited), [&](Region Tested) {
              return W.SetByCallbacks.contains(Tested);
            });
   });

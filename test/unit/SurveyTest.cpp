@@ -195,6 +195,27 @@ TEST_F(SurveyOf, WaitsAreTiedToWhatTheyTest) {
   EXPECT_FALSE(waitIn("scan"));
 }
 
+TEST_F(SurveyOf, WritersOfOneObject) {
+  survey(R"(
+    struct Status { int code; void fail() { code = 1; } };
+    struct Store { Status error; void crash() { error.fail(); } };
+    struct Cursor { Status last; void slip() { last.fail(); } };
+    void relay(Status &given) { given.fail(); }
+    void local() { Status own; relay(own); }
+    Status *anywhere;
+    void blind() { relay(*anywhere); })");
+  const Region Code = region("Status::code");
+  const Writers OfStore = Map->writersOf(
+      Code, {.What = Base::Member,
+             .Field = function("Store::crash").owner()->fields()[0].Id});
+  EXPECT_EQ(namesAt(OfStore.Shared), (Names{"Store::crash", "blind"}));
+  EXPECT_EQ(namesAt(OfStore.Relaying), (Names{"Status::fail", "relay"}));
+  EXPECT_EQ(namesAt(Map->writersOf(Code, {Base::Local}).Shared),
+            Names{"blind"});
+  EXPECT_EQ(namesAt(Map->writersOf(Code, {}).Shared),
+            (Names{"Store::crash", "Cursor::slip", "blind"}));
+}
+
 /// Two threads that share nothing: one runs jobs, and one reads numbers.
 constexpr const char *TwoServices = R"(
   #include <deque>
