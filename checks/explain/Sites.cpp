@@ -254,9 +254,9 @@ void SiteLedger::addGap(const Evidence &Known, const Activation &By,
 void SiteLedger::add(const Evidence &Known) {
   const Solution &Solved = Known.Graph.W;
   Solved.forEachCall([&](const Context &Call) { Made.insert(Call.At); });
-  for (const Queue &Each : Solved.Queues)
-    if (const auto Own = channelOf(Each); Own && !is_contained(Queues, *Own))
-      Queues.push_back(*Own);
+  for (const Channel &Each : Solved.Channels)
+    if (!is_contained(Queues, Each))
+      Queues.push_back(Each);
   IsUndercounted = any_of(Solved.Activations, [](const Activation *Each) {
     return is_contained(map_range(Each->Gaps, std::mem_fn(&Gap::Hit)),
                         &bounds::Repeats);
@@ -302,8 +302,6 @@ void SiteLedger::addUnreached(const CodePoint &Submit) {
 
 std::vector<Site> SiteLedger::finish(ArrayRef<Finding> Findings) {
   const Survey &Map = All.Map;
-  copy_if(Map.Channels, std::back_inserter(Queues),
-          std::mem_fn(&Channel::IsQueue));
   std::vector<CodePoint> Submits = Map.modelledSubmits();
   for (const Channel &Each : Queues)
     append_range(Submits, Map.submitsTo(Each));

@@ -106,8 +106,12 @@ static std::optional<Meeting> asMeeting(const TaskGraph &Graph,
            endsItself(Waited, Awaited) || takesTurn(Waited, Awaited) ||
            fillsEntriesToo(Waited, Awaited);
   });
-  if (Helps || Takes || Waited.HasInnerWait || Waited.MayHaveNoLimit ||
-      submitAfter(Graph.W, Waited))
+  const bool WantsWork = any_of(Waited.Conditions, [&](const Condition &Each) {
+    return Each.cell().Field == Graph.W.Size && Each.Test->is(Node::IsZero) &&
+           Each.cell().Parent == Waited.By->On->Place->Parent;
+  });
+  if (Helps || Takes || WantsWork || Waited.HasInnerWait ||
+      Waited.MayHaveNoLimit || submitAfter(Graph.W, Waited))
     return std::nullopt;
   for (const Condition &Awaited : Waited.Conditions) {
     // It waits for an item to come, or for its own key to go.

@@ -52,4 +52,20 @@ bool isSeenLeaving(const TaskGraph &Graph, const Wait &Joins,
                 });
 }
 
+bool findsNoUser(const Solution &W, const Wait &Waited) {
+  const Activation &Task = *Waited.By;
+  return any_of(
+      factsSince(Waited.Assumed, Task.Submitted.Assumed), [&](Term Fact) {
+        Term Read = Fact->is(Node::IsZero) ? (*Fact)[0] : Fact;
+        if (!Read->is(Node::Shared) || !Read->cell()->IsCounter ||
+            !Read->cell()->Root->Variable)
+          return false;
+        int Balance = 0;
+        for (const Write &Each : W.writesTo(*Read->cell()))
+          if (Each.By == &Task && Each.Step && Each.Time < Waited.Time)
+            Balance += signOf(Each.Step);
+        return Balance >= 0 && W.Make.ownView(Fact) != W.Make.One;
+      });
+}
+
 } // namespace pooltidy

@@ -21,6 +21,11 @@ bool hasHeardFrom(const Wait &Joins, const Activation &Worker);
 bool isSeenLeaving(const TaskGraph &Graph, const Wait &Joins,
                    const Activation &Worker, const Executor &Employer);
 
+/// Whether the way to \p Waited finds a count at zero that was not when its
+/// task was submitted, and that the task has not lowered. A pool's count of
+/// users does not get there while it has tasks.
+bool findsNoUser(const Solution &W, const Wait &Waited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_LEAVING_H

@@ -114,6 +114,11 @@ private:
       return CanEnd;
     if (const Wait *Inside = Pool->IsOneOfMany ? nullptr : openWaitOn(*Pool))
       return because(Stall::Itself, Inside->By);
+    // All of its tasks are being judged already.
+    if (any_of(drop_end(Open), [&](const Wait *Outer) {
+          return Outer->Drained == Waited.Drained;
+        }))
+      return CanEnd;
     return judgeAllOf(*Pool, Waited);
   }
 
@@ -121,7 +126,8 @@ private:
     return combine(Pool.Tasks, /*NeedsAll=*/true, [&](const Activation *Task) {
       return isSubmittedAfter(*Task, Waited)
                  ? CanEnd
-                 : judgeReaching(*Task, {.Time = Activation::Never});
+                 : judgeReaching(*Task, {.Time = Activation::Never},
+                                 /*IsSubmitted=*/true);
     });
   }
 
@@ -224,7 +230,8 @@ private:
                        const Write &Release) {
     const Activation &Other = *Release.By;
     // A count that is used again does not yet include the later tasks.
-    if (Awaited.NeedsAll && isSubmittedAfter(Other, Waited))
+    if ((Awaited.NeedsAll && isSubmittedAfter(Other, Waited)) ||
+        wasLeftEarlier(Graph, Other, Waited))
       return CanEnd;
     // Of many like objects, each task has its own, and hands it to its child.
     const auto IsByChild = [&](const Write *Each) {
@@ -307,7 +314,8 @@ private:
   }
 
   /// Whether \p Other is kept from getting as far as \p Point.
-  Verdict judgeReaching(const Activation &Other, const Event &Point) {
+  Verdict judgeReaching(const Activation &Other, const Event &Point,
+                        bool IsSubmitted = false) {
     for (const Wait *Each : Open)
       if (Each->By == &Other)
         return Each->Time < Point.Time ? Verdict(Stall{}) : CanEnd;
@@ -320,15 +328,20 @@ private:
                  : nullptr)
       return Stall{Stall::Locked, {{Open.back(), &Other}}, false, Wanted};
     Verdict Found = judgeWaitsBefore(Other, Point);
-    for (const Executor *Pool = Graph.executorOf(Other);
-         Pool && !Started.includes(Other, *Pool, Open); Pool = Pool->Host) {
-      if (isStranded(Other, *Pool))
+    for (const Executor *Pool = Graph.executorOf(Other); Pool;
+         Pool = Pool->Host) {
+      const bool IsStranded = isStranded(Other, *Pool);
+      if ((!IsStranded && !Full.contains(Pool) && !Pool->Host) ||
+          Started.includes(Other, *Pool, Open))
+        break;
+      if (IsStranded)
         return because(Stall::Stranded, &Other);
       if (Full.contains(Pool) &&
           (!hasCause(Found) || Graph.runsOn(*Open.front()->By, *Pool)))
         return because(Stall::Queued, &Other);
     }
-    if (hasCause(Found) || !Other.Parent || any_of(Open, [&](const Wait *Each) {
+    if (hasCause(Found) || IsSubmitted || !Other.Parent ||
+        any_of(Open, [&](const Wait *Each) {
           return Each->By->descendsFrom(&Other);
         }))
       return Found;
@@ -354,7 +367,8 @@ private:
       return judgeAllOf(Employer, *Open.back());
     // A worker's writes between tasks are made by any worker that is free.
     // If each submit starts one, the thread that is joined is an earlier one.
-    if (!Inside || !Point.Site || !Employer.Threads.Count ||
+    if (!Inside || findsNoUser(W, *Inside) || !Point.Site ||
+        !Employer.Threads.Count ||
         Point.Site->InnerLoop != Worker.Start->InnerLoop)
       return CanEnd;
     return Inside == Open.back() ? because(Stall::Itself, Inside->By) : Stall{};

@@ -123,6 +123,32 @@ static bool isRunByWaiter(const TaskGraph &Graph, const Activation &Task,
   });
 }
 
+bool wasLeftEarlier(const TaskGraph &Graph, const Activation &Task,
+                    const Wait &Waited) {
+  const Activation &Waiter = *Waited.By;
+  const Executor *Pool = Graph.executorOf(Task);
+  if (!Pool || !Pool->IsFifo ||
+      (Task.Options | Waiter.Options) & models::Unordered ||
+      !Graph.runsOn(Waiter, *Pool))
+    return false;
+  const auto First = find_if(Waiter.Children, [&](const Activation *Child) {
+    return Child->Signature == Task.Signature &&
+           !Graph.areExclusive(Child->Submitted.Assumed, Waited.Assumed);
+  });
+  if (First == Waiter.Children.end() || (*First)->Submitted.Time < Waited.Time)
+    return false;
+  // A loop around both may come to the same object again, unless it is one of
+  // many.
+  const Context *Both = (*First)->Start;
+  while (Both && !Both->contains(Waited.Site))
+    Both = Both->Parent;
+  const Cell *Own = Both ? Both->Receiver : nullptr;
+  const Context *Making = Own ? Own->Root->Made->InnerLoop : nullptr;
+  return Both &&
+         (!Waiter.Start->contains(Both->InnerLoop) || (Own && Own->IsSummary) ||
+          (Making && !Making->contains(Both)));
+}
+
 bool StartedTasks::includes(const Activation &Task, const Executor &Pool,
                             ArrayRef<const Wait *> Waits) const {
   // With no wait, it is a question of the submit alone.

@@ -29,6 +29,11 @@ private:
       Known;
 };
 
+/// Whether the waiter collects what \p Task's line has left for it, and only
+/// then submits more there. What it collects is ahead of it in the queue.
+bool wasLeftEarlier(const TaskGraph &Graph, const Activation &Task,
+                    const Wait &Waited);
+
 } // namespace pooltidy
 
 #endif // POOLTIDY_GRAPH_STARTED_H

@@ -233,6 +233,32 @@ static bool isNeverReset(const TaskGraph &Graph, const Activation &Task,
                  });
 }
 
+/// Whether \p Set stores the object that a task has taken from that place, or a
+/// new one if there was none.
+static bool putsBackSpare(const TaskGraph &Graph, const ThreadLocalEvent &Set) {
+  if (Set.Stored->is(Node::Select) &&
+      !(*Set.Stored)[0]->has(Node::HasInherited))
+    return false;
+  return canBe(Set.Stored,
+               [&](Term Case) {
+                 return Case->is(Node::Inherited) && Case->cell() == Set.Place;
+               }) &&
+         canBe(Graph.Make.pointees(Set.Stored), [](Term Case) {
+           return Case->is(Node::Address) &&
+                  Case->cell()->Root->Kind == Object::Heap;
+         });
+}
+
+/// Whether the task puts the old value back unless it finds that there already.
+static bool restoresIfChanged(const Activation &Task, const Cell &Place) {
+  return any_of(eventsOf(Task, ThreadLocalEvent::Written, &Place),
+                [&](const ThreadLocalEvent &Each) {
+                  return Each.Stored->is(Node::Inherited) &&
+                         restores(Place, Each.Stored) &&
+                         !all_of(inheritedTests(Task, Each), testsOnlyPresence);
+                });
+}
+
 const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                                      const Activation &Task,
                                      const Cell &Place) {
@@ -243,7 +269,8 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
     return Once;
   const ThreadLocalEvent *Left =
       firstEvent(Task, ThreadLocalEvent::Left, &Place);
-  if (!Left || isFreedWhenEmpty(Graph, Task, Place) || isBatch(Task, Place))
+  if (!Left || isFreedWhenEmpty(Graph, Task, Place) || isBatch(Task, Place) ||
+      restoresIfChanged(Task, Place))
     return nullptr;
   const auto [Set, IsRestored] = ownWrite(Task, Place);
   if (!Set || (Graph.mayHide(Task, Place, Set->Time, Activation::Never) &&
@@ -284,7 +311,8 @@ const ThreadLocalEvent *leakingWrite(const TaskGraph &Graph,
                       Each.Stored->is(Node::Derived) &&
                       Each.Stored->has(Node::HasInherited);
              });
-  if (IsStirred || IsStepped || isSelfUpdate(Graph, Task, Place, Left->Stored))
+  if (IsStirred || IsStepped || putsBackSpare(Graph, *Set) ||
+      isSelfUpdate(Graph, Task, Place, Left->Stored))
     return nullptr;
   if (!IsFill)
     return isRunningValue(Task, *Set) ? nullptr : Set;

@@ -91,6 +91,9 @@ SmallVector<Argument, 4> Calls::unknownArguments(Function &Target,
         &W.context(*F->Where, Context::Site, nullptr, nullptr, &Target),
         Key::position(Position), Wanted.Of, From);
     Place.Root->Made = F->Where;
+    // The last pass may have moved from it.
+    if (Place.Root->InitialisedInPass != W.Pass)
+      clearInitial(Place);
     // What a reference leads to may be of any subclass.
     if (From == Object::Opaque && Wanted.How != Passing::Object &&
         hasOwnFields(Wanted.Of))

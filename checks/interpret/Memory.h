@@ -120,6 +120,9 @@ private:
   uint32_t AppendedIn = 0;
 };
 
+/// Forgets what an earlier pass has left in \p Place and its parts.
+void clearInitial(Cell &Place);
+
 } // namespace pooltidy::interpret
 
 #endif // POOLTIDY_INTERPRET_MEMORY_H

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace pooltidy::interpret {
 
-static void clearInitial(Cell &Place) {
+void clearInitial(Cell &Place) {
   Place.Initial = {};
   for (Cell *Child : Place.Children)
     clearInitial(*Child);

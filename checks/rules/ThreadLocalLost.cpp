@@ -101,6 +101,18 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
          !isKeptByWorkers(Graph, Set, Reader, Place);
 }
 
+/// Whether \p Used lies in the helper that handed the work over, which asks
+/// each thread how widely it is to spread its own work.
+static bool steersHelper(const Setting &Set, const ThreadLocalEvent &Used) {
+  const Function &Helper = *Used.Site->In;
+  for (const Context *Call = Set.Handed->Submitted.Site; Call;
+       Call = Call->Parent)
+    if (Call->In && Call->In->Name == Helper.Name)
+      return !Helper.IsModel && Helper.takesCallable() &&
+             Used.Site->At->Code == facts::Op::If;
+  return false;
+}
+
 /// What a task leaves for a later one on its own pool is a leak instead.
 static bool isLeak(const TaskGraph &Graph, const Activation &Reader,
                    const Cell &Place) {
@@ -153,7 +165,7 @@ void checkThreadLocalLost(const Evidence &Known, Verdicts &Out) {
       const std::optional<Setting> Set = findSetting(Graph, *Reader, Used);
       if (!Set || Used.WantsInitial || !staleUse(Graph, *Reader, Place) ||
           isPerThread(Graph, Place) || Set->Stored == (*Used.Stored)[0] ||
-          !isContext(Graph, *Set, *Reader, Place))
+          steersHelper(*Set, Used) || !isContext(Graph, *Set, *Reader, Place))
         continue;
       if (isLeak(Graph, *Reader, Place) ||
           !Reported.insert(variableOf(Place)).second)

@@ -206,6 +206,9 @@ struct Activation {
   size_t Signature = 0;
   /// Tells apart the jobs that one line submits, as a table of functions does.
   uint64_t Job = 0;
+  /// Likewise, the thread-locals that its ancestors had set when they started
+  /// it.
+  uint64_t Surroundings = 0;
   /// It is not run if a bound was hit, or if it would only do again what an
   /// ancestor does.
   const Bound *CutBy = nullptr;

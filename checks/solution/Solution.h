@@ -52,6 +52,8 @@ public:
   const Bound *StoppedBy = nullptr;
   std::vector<Activation *> Activations; ///< In order of start.
   std::deque<Queue> Queues;
+  /// The survey's names for the home-made ones, and for those that it found.
+  std::vector<Channel> Channels;
   std::vector<std::pair<Cell *, Declaration>> Annotated;
   /// The counts that models declare to be of resources, as they start.
   llvm::MapVector<Cell *, Value> Capacities;

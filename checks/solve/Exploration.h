@@ -15,6 +15,19 @@ namespace pooltidy {
 
 class Exploration;
 
+/// The instruction that \p Inner is a child of.
+inline const facts::Instruction &parentOf(const facts::Instruction &Inner) {
+  const facts::Instruction *Outer = &Inner - 1;
+  while (Outer + Outer->Size <= &Inner)
+    --Outer;
+  return *Outer;
+}
+
+inline bool encloses(const facts::Instruction &Outer,
+                     const facts::Instruction *Inner) {
+  return &Outer <= Inner && Inner < &Outer + Outer.Size;
+}
+
 class Explorer : public Watcher<Search> {
 public:
   explicit Explorer(Exploration &Whole);
@@ -38,6 +51,7 @@ public:
     W.noteEntered(Code, Given, Call, !T.IsGuessing, Self.On);
   }
   void makes(Makeable What) override { W.noteMade(What); }
+  void refuses() override { RefusedAt = W.tick(); }
 
   bool needs(const Function &Target) const;
   Value followOrSkip(Function &Target, Value Result, Value This,
@@ -53,6 +67,9 @@ private:
   void noteDispatch(const Instruction &Step);
   bool isCheap(const Function &Target) const;
   bool isWanted(const Function &Target, Value This, Arguments Given) const;
+  const Instruction *workInHand(const Function &Target) const;
+  Value enterSetUp(Function &Target, Value Result, Value This, Arguments Given,
+                   llvm::function_ref<Value()> Enter);
 
   // Repeats.cpp
   Value enterUnlessRepeat(Function &Target, Value Result, Value This,
@@ -83,6 +100,8 @@ private:
   uint32_t RegisteredAt = 0;
   /// When it last moved a count that is tracked.
   uint32_t CountedAt = 0;
+  /// When it last threw, or ended the program.
+  uint32_t RefusedAt = 0;
   /// The call that last left it with a lease, when it had none.
   const Instruction *LeasedAt = nullptr;
 };

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "solve/Exploration.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using pooltidy::facts::Callee;
@@ -82,6 +83,8 @@ void Following::wrote(Cell &Place, Value, Term Step, Term) {
 
 /// The most instructions of a function that may only join what was started.
 constexpr unsigned Joins = 2'048;
+/// A function with fewer is always entered.
+constexpr unsigned Trivial = 24;
 
 /// Whether its caller gets more from \p Target than what it writes, and than
 /// the stream or the builder that it was given.
@@ -97,10 +100,10 @@ bool Following::hasResult(const Function &Target) {
 
 /// What a call only writes can be had later, by tracking it. A result cannot.
 bool Following::isCheap(const Function &Target) const {
-  constexpr unsigned ForResult = 256, ForEffect = 64, ForEach = 24, Often = 64;
+  constexpr unsigned ForResult = 256, ForEffect = 64, Often = 64;
   const unsigned Cost = All.Map.Calls.costOf(Target);
-  if (Cost < ForEach || Cost >= ForResult)
-    return Cost < ForEach;
+  if (Cost < Trivial || Cost >= ForResult)
+    return Cost < Trivial;
   if (hasResult(Target))
     return true;
   const auto Before = W.Entered.find(&Target);
@@ -178,6 +181,54 @@ bool Following::isWanted(const Function &Target, Value This,
          isItem(This, Given);
 }
 
+/// What Thread::WorkInHand is inside \p Target.
+const facts::Instruction *Following::workInHand(const Function &Target) const {
+  const Flow &Callables = All.Map.Callables;
+  if (T.WorkInHand)
+    return is_contained(Callables.givenTo(*T.WorkInHand), &Target)
+               ? nullptr
+               : T.WorkInHand;
+  const bool Gives =
+      F->At && Target.takesCallable() && !F->Code->IsModel &&
+      any_of(Callables.givenTo(*F->At), [&](const Function *Each) {
+        return All.Map.mayWait(*Each) || All.Map.mayUseThreadLocal(*Each);
+      });
+  return Gives ? F->At : nullptr;
+}
+
+/// Whether another call comes after the one in hand whenever that returns.
+static bool expectsReturn(const Frame &Caller) {
+  const facts::Instruction *Top = Caller.Code->instructions().begin();
+  for (const facts::Instruction *Inner = Caller.At; Inner > Top;) {
+    const facts::Instruction &Outer = parentOf(*Inner);
+    if (Outer.Code != Op::Block && Outer.Code != Op::Scope)
+      return false;
+    if (std::any_of(Inner + Inner->Size, &Outer + Outer.Size,
+                    [](const auto &Step) { return Step.Code == Op::Call; }))
+      return true;
+    Inner = &Outer;
+  }
+  return false;
+}
+
+/// Nobody writes code after a call that always fails. If a root's call seems
+/// to, one of its values is stale, and it is stepped over instead.
+Value Following::enterSetUp(Function &Target, Value Result, Value This,
+                            Arguments Given, function_ref<Value()> Enter) {
+  State Before = Now;
+  const Instruction *Call = F->At;
+  const size_t Jumps = F->Jumps.size();
+  const uint32_t Start = W.Clock;
+  const Value Returned = Enter();
+  if (Now.IsLive || RefusedAt <= Start || Call != F->At ||
+      (!Self.Waits.empty() && Self.Waits.back().Time > Start) ||
+      !expectsReturn(*F))
+    return Returned;
+  F->Jumps.erase(F->Jumps.begin() + std::ptrdiff_t(Jumps), F->Jumps.end());
+  Now = std::move(Before);
+  return R.Unseen.skip(Target, Result, This, Given);
+}
+
 Value Following::followOrSkip(Function &Target, Value Result, Value This,
                               Arguments Given) {
   if (any_of(All.Annotations.lookup(&Target), [](const Declaration &Given) {
@@ -199,10 +250,18 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsCheap = hasTime() && isCheap(Target);
   if (!Target.Body || !(IsCheap || isWanted(Target, This, Given)))
     return R.Unseen.skip(Target, Result, This, Given);
+  const SaveAndRestore InHand(T.WorkInHand, workInHand(Target));
+  const auto Enter = [&] {
+    return IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target)
+               ? E.Calls.enter(Target, &Target, Result, This, Given)
+               : enterUnlessRepeat(Target, Result, This, Given);
+  };
+  // A pool may refuse a size, and a task be refused its wait.
+  const bool IsSetUp = !Self.Parent && F->At && !F->Code->IsModel &&
+                       All.Map.Calls.costOf(Target) >= Trivial &&
+                       !W.Asked.leadsToSite(Target);
   const Value Returned =
-      IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target)
-          ? E.Calls.enter(Target, &Target, Result, This, Given)
-          : enterUnlessRepeat(Target, Result, This, Given);
+      IsSetUp ? enterSetUp(Target, Result, This, Given, Enter) : Enter();
   // A look-up that may give its default is a setting, however it reads one.
   if (const Value Default = Returned.Known->is(Node::Select) && Now.IsLive
                                 ? R.Unseen.defaultOf(Target, Given)

@@ -155,7 +155,11 @@ static bool mayPointToPool(const World &W, const Type &Pointer) {
 /// because the code that fills it was not run on this object.
 bool Havoc::mayBeFilledUnseen(Cell &Place) {
   const bool IsContents = Place.Field == W.Size || Place.Field == W.Elements;
-  const Cell &Member = IsContents ? *Place.Parent : Place;
+  const Cell *Holder = IsContents ? Place.Parent : &Place;
+  // It may be one of an array of containers.
+  if (IsContents && Holder->Parent && Holder->Parent->Extent)
+    Holder = Holder->Parent;
+  const Cell &Member = *Holder;
   if (!T.IsInTask || All.Options.Partial || !Member.isNamedField() ||
       Place.WrittenAt > E.Began || Place.Root->Maker == &Self ||
       roleOf(Member).IsMeetingPlace || isPartOfExecutor(Place) ||

@@ -14,19 +14,6 @@ using pooltidy::facts::Op;
 
 namespace pooltidy {
 
-/// The instruction that \p Inner is a child of.
-static const facts::Instruction &parentOf(const facts::Instruction &Inner) {
-  const facts::Instruction *Outer = &Inner - 1;
-  while (Outer + Outer->Size <= &Inner)
-    --Outer;
-  return *Outer;
-}
-
-static bool encloses(const facts::Instruction &Outer,
-                     const facts::Instruction *Inner) {
-  return &Outer <= Inner && Inner < &Outer + Outer.Size;
-}
-
 void Lazy::reads(Cell &Place, Value &Own) {
   const Role &Is = roleOf(Place);
   const bool IsLazy = Is.IsMadeLazily || Is.MadeLazilyBy == F->Code;

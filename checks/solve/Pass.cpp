@@ -137,17 +137,27 @@ void Solver::findSubmits() {
         Submits.push_back(Each);
   };
   const auto AddQueue = [&](const Channel &Each) {
-    if (!Each.IsQueue || is_contained(Queues, Each))
+    if (!Each.IsQueue || is_contained(W.Channels, Each))
       return;
-    Queues.push_back(Each);
+    W.Channels.push_back(Each);
     Add(All.Map.submitsTo(Each));
   };
-  if (Queues.empty() && Submits.empty())
+  if (W.Channels.empty() && Submits.empty())
     Add(All.Map.modelledSubmits());
   for_each(All.Map.Channels, AddQueue);
   for (const Queue &Each : W.Queues)
     if (const std::optional<Channel> Own = channelOf(Each))
       AddQueue(*Own);
+  // A worker shows what it is for even if no task has been seen to come.
+  for (const Activation *Each : W.Activations)
+    for (const Wait &Idle : Each->Waits)
+      for (const Condition &Awaited : Idle.Conditions)
+        if (Each->What == Activation::Thread && Idle.What == Wait::Blocks &&
+            Awaited.cell().Field == W.Size && Awaited.Test->is(Node::IsZero) &&
+            Awaited.Releases.empty())
+          if (const auto Own = channelAt(*Awaited.cell().Parent);
+              Own && Own->Item && holdsWork(*Own->Item))
+            AddQueue(*Own);
 }
 
 /// A submit that is still unreached may lie behind a pointer that was null, or
@@ -250,7 +260,8 @@ bool Solver::runStarted(Activation &Next) {
   const bool IsNested = Next.On && Next.Parent->On == Next.On;
   Twins &Earlier =
       TwinsOf[{Next.Runs.Target ? mix(0, Next.Runs.Target)
-                                : mix(Next.Signature + IsNested, Next.Job),
+                                : mix(mix(Next.Signature + IsNested, Next.Job),
+                                      Next.Surroundings),
                Next.On && Next.On->Place->Root->IsStandIn ? kindOf(Next.On)
                                                           : Key(Next.On)}];
   if (isRedundant(Next, Earlier)) {

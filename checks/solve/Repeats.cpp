@@ -218,8 +218,12 @@ Value Following::enterUnlessRepeat(Function &Target, Value Result, Value This,
   const bool IsOnWayToItem =
       IsFetching && (T.Worker->Way.contains(F->At) || isItem(This, Given));
 
+  const uint64_t Circumstances =
+      mix(mix(IsFetching,
+              All.Map.mayUseThreadLocal(Target) ? Self.Surroundings : 0),
+          W.Asked.leadsToSite(Target) ? T.WorkInHand : nullptr);
   const auto [Earlier, Alike] = W.Calls->find(
-      Self, IsFetching, W.Steps > Huge, Target, This, Given,
+      Self.threads(), Circumstances, W.Steps > Huge, Target, This, Given,
       [&](Cell &Place) { return E.Memory.ownValue(Place).Known; });
   const bool IsPursued = !IsFetching && W.Asked.isPursued(Target) &&
                          Earlier.StepsRepeated + Earlier.Steps < StepsForSites;

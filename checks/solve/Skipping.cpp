@@ -258,8 +258,7 @@ bool Havoc::mayReplace(const Function &Target, const Argument &Given,
 /// Whether the instruction in hand is written inside an if.
 static bool isUnderTest(const Frame &In) {
   return any_of(In.Code->instructions(), [&](const facts::Instruction &Step) {
-    return Step.Code == facts::Op::If && &Step < In.At &&
-           In.At < &Step + Step.Size;
+    return Step.Code == facts::Op::If && encloses(Step, In.At);
   });
 }
 
@@ -354,8 +353,19 @@ Value Havoc::skip(Function &Target, Value Result, Value This, Arguments Given) {
     return This;
   if (Default && Returns.How == Passing::Value)
     return {Make.setting(&site(), Default.Known), Default.From};
-  const Value Unknown{
-      Make.fresh(IsElsewhere ? Node::External : Node::Unknown, &site())};
+  // What a library works out from a thread-local still depends on that.
+  SmallVector<Term, 2> Inherited;
+  for (const Argument &Each : Passed)
+    if (Target.is(Callee::Sealed) && Each.How != Passing::Reference)
+      if (Term Held = Each.How == Passing::Value
+                          ? Each.Given.Known
+                          : E.Memory.ownValueAt(Each.Given).Known;
+          Held->has(Node::HasInherited) && !Held->has(Node::HasAddress))
+        Inherited.push_back(Held);
+  const Value Unknown{Make.fresh(IsElsewhere         ? Node::External
+                                 : Inherited.empty() ? Node::Unknown
+                                                     : Node::Derived,
+                                 &site(), Inherited)};
   if (!Result || Returns.How != Passing::Object)
     return Unknown;
   if (Cell *Place = E.Memory.onlyTarget(Result);

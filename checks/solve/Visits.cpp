@@ -78,7 +78,7 @@ private:
   SmallDenseSet<uint64_t, 32> Seen;
 };
 
-Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
+Visits::Found Visits::find(const Queue *Pool, uint64_t Circumstances,
                            bool IsSparing, const Function &Target, Value This,
                            ArrayRef<Argument> Given, Reader Read) {
   Shape Passed(W, Read);
@@ -89,9 +89,8 @@ Visits::Found Visits::find(const Activation &Caller, bool IsFetching,
 
   // The highest keys are DenseMap's own.
   const auto KeyFor = [&](uint64_t Hash, Key Pool) {
-    return mix(mix(Hash + IsFetching, &Target), Pool) >> 1;
+    return mix(mix(mix(Hash, Circumstances), &Target), Pool) >> 1;
   };
-  const Queue *Pool = Caller.threads();
   Expense &Alike = ByCode[KeyFor(
       IsSparing && !Target.isGeneric() ? 0 : Passed.Code, kindOf(Pool))];
   if (Visit *Known = ByShape.lookup(KeyFor(Passed.Whole, Pool)))

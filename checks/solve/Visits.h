@@ -15,6 +15,7 @@
 namespace pooltidy {
 
 class Search;
+struct Queue;
 
 /// What came of the calls of one function on arguments of one shape.
 struct Visit {
@@ -69,8 +70,9 @@ public:
     Expense &Alike;
   };
 
-  /// With \p IsSparing, only generic code is told apart by what it can run.
-  Found find(const Activation &Caller, bool IsFetching, bool IsSparing,
+  /// Calls differ if their \p Circumstances do. With \p IsSparing, only generic
+  /// code is told apart by what it can run.
+  Found find(const Queue *Pool, uint64_t Circumstances, bool IsSparing,
              const Function &Target, Value This, llvm::ArrayRef<Argument> Given,
              Reader Read);
   /// Whether a thread has the same leases in both.

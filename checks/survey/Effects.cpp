@@ -91,6 +91,13 @@ void Effects::forEachWrite(
       Write(Given);
 }
 
+/// Functions are scanned one after another.
+static void addOnce(SmallVectorImpl<CallGraph::Vertex> &List,
+                    CallGraph::Vertex Scanned) {
+  if (List.empty() || List.back() != Scanned)
+    List.push_back(Scanned);
+}
+
 /// \p Parts has the registers that lead into each variable.
 void Effects::noteVariables(
     Function &Code, const Instruction &Step,
@@ -107,9 +114,7 @@ void Effects::noteVariables(
       Parts[Step.Result] = Variable;
       continue;
     }
-    auto &Users = ByRegion[Variable].Users;
-    if (Users.empty() || Users.back() != Calls[Code])
-      Users.push_back(Calls[Code]);
+    addOnce(ByRegion[Variable].Users, Calls[Code]);
     if (Variable->is(facts::Global::ThreadLocal) && Step.Code != Op::Load)
       ThreadLocals.insert(Variable);
   }
@@ -147,6 +152,25 @@ void Effects::noteObjects(Function &Code, const Addresses &Places,
   }
 }
 
+/// Assigning a record assigns the pointers in it, which may lead to a pool.
+void Effects::noteCopied(Use Copy, const Type &Record) {
+  for (const Type *Parent : Record.bases())
+    if (hasOwnFields(Parent))
+      noteCopied(Copy, *Parent);
+  for (const Field Each : Record.fields())
+    if (hasOwnFields(Each.Holds))
+      noteCopied({Copy.By, {.What = Base::Member, .Field = Each.Id}},
+                 *Each.Holds);
+    else if (isPointer(Each.Holds) || isCallable(Each.Holds))
+      noteWrite(Each.Id, Copy);
+}
+
+void Effects::noteWrite(Region Place, Use Write) {
+  Accesses &Known = ByRegion[Place];
+  addOnce(Known.Writers, Write.By);
+  addUse(Known.Writes, Write);
+}
+
 void Effects::scan(Function &Code) {
   const Addresses Places(Code);
   const CallGraph::Vertex Own = Calls[Code];
@@ -160,11 +184,11 @@ void Effects::scan(Function &Code) {
       if (To.IsLocal ||
           (To.IsArgument && !isFlag(To.Holds) && !hasOwnFields(To.Holds)))
         return;
-      auto &List = IsFirst ? ByRegion[To.In].Builders : ByRegion[To.In].Writers;
-      if (List.empty() || List.back() != Own)
-        List.push_back(Own);
-      if (!IsFirst)
-        addUse(ByRegion[To.In].Writes, {Own, To.Of});
+      if (IsFirst)
+        return addOnce(ByRegion[To.In].Builders, Own);
+      noteWrite(To.In, {Own, To.Of});
+      if (Step.Code == Op::CopyObject && hasOwnFields(To.Holds))
+        noteCopied({Own, To.At}, *To.Holds);
     });
   }
 }

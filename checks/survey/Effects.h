@@ -61,6 +61,8 @@ private:
 
   const Accesses &find(Region Place) const;
   void scan(Function &Code);
+  void noteWrite(Region Place, Use Write);
+  void noteCopied(Use Copy, const Type &Record);
   void noteObjects(Function &Code, const Addresses &Places,
                    const facts::Instruction &Call);
   void noteVariables(Function &Code, const facts::Instruction &Step,

@@ -228,6 +228,12 @@ static bool runsVirtually(Function &Taker, const Type &Item) {
          });
 }
 
+bool holdsWork(const Type &Item) {
+  return Item.IsCallable || any_of(Item.fields(), [](Field Each) {
+           return isCallable(Each.Holds);
+         });
+}
+
 void Survey::findChannels() {
   CallGraph::Set OnThreads(Calls.size());
   for (const StartSite &Each : Starts)
@@ -250,10 +256,7 @@ void Survey::findChannels() {
       if (!Waited.Awaited.contains(From.In) || !Item ||
           !Seen.insert({From.In, Item}).second)
         continue;
-      const bool IsWork = Item->IsCallable || runsVirtually(Taker, *Item) ||
-                          any_of(Item->fields(), [](Field Each) {
-                            return isCallable(Each.Holds);
-                          });
+      const bool IsWork = holdsWork(*Item) || runsVirtually(Taker, *Item);
       Channels.push_back(
           {From.In, Item, IsWork && OnThreads.test(Calls[Taker])});
     }

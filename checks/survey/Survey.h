@@ -30,6 +30,9 @@ struct Channel {
   bool operator==(const Channel &) const = default;
 };
 
+/// Whether \p Item is a callable, or has one.
+bool holdsWork(const Type &Item);
+
 /// Code that has to be solved together: some threads, and the places where they
 /// and others take and give work or leases.
 struct Group {

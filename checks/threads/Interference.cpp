@@ -21,7 +21,20 @@ bool Interference::isWorkersOwn(const Cell &Place) const {
          Place.Root->Birth < T.Worker->Time && T.Worker->By != Self.Parent;
 }
 
+/// Whether \p Place is a part of an object that \p Inner is destroying.
+static bool isDying(const Cell &Place, const Frame *Inner) {
+  for (; Inner; Inner = Inner->Caller)
+    if (Inner->Code->is(facts::Callee::Destructor) && Inner->Entry->Receiver &&
+        Inner->Entry->Receiver->contains(&Place))
+      return true;
+  return false;
+}
+
 void Interference::wrote(Cell &Place, Value Given, Term Step, Term) {
+  // An object lets go of what it owns only when nobody uses it.
+  if (Given.Known == Make.Zero && isPointer(Place.Holds) &&
+      !roleOf(Place).IsAwaited && !roleOf(Place).Work && isDying(Place, F))
+    return;
   // An element that is emptied on its way out is gone before others see it.
   Cell *Container =
       Given.Known == Make.Zero && !Step ? Place.Root->Container : nullptr;
@@ -199,8 +212,11 @@ bool Interference::isAboutToAwait(const Cell &Flag) const {
 /// it. Nobody replaces a pool under its own tasks.
 Term Interference::ownPoolIn(Cell &Place, Term Own) {
   const Object *Pool = Self.On ? Self.On->Place->Root : nullptr;
-  if (!Pool || Pool->NamedBy != &Place || Place.IsSummary ||
-      Place.Root->IsMany || Place.WrittenAt > E.Began)
+  while (Pool && Pool->NamedBy && Pool->NamedBy != &Place &&
+         Pool->NamedBy != Place.Parent)
+    Pool = Pool->NamedBy->Root;
+  if (!Pool || !Pool->NamedBy || Place.IsSummary || Place.Root->IsMany ||
+      Place.WrittenAt > E.Began)
     return nullptr;
   Term Wanted = Make.address(Pool->Top);
   bool IsPossible = false;

@@ -18,6 +18,11 @@ void Naming::name(Cell &Pointee, const Type *PointerType, StringRef Name,
         (Root.Maker != &Self && !E.Initialising) ||
         (Root.NamedBy && Root.NamedBy->isNamedField()))))
     return;
+  // Those to whom it gives its own address do not own it.
+  for (const Frame *Outer = F; Outer; Outer = Outer->Caller)
+    if (Outer->Entry->Receiver == &Pointee && !Outer->Code->IsModel &&
+        !(By && By->Root->Variable))
+      return;
   // Objects that point to each other must not be each other's owners.
   if (By && By->leadsTo(&Root, &Object::NamedBy))
     By = nullptr;

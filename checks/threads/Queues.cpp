@@ -37,7 +37,7 @@ void Queues::enqueue(Cell &Place, Value Item) {
     if (const Type *Link = Place.Holds ? Place.Holds->element() : nullptr;
         Link && Place.Field != W.Elements && W.Linked.contains(Link->Name))
       Started->Submitted.Assumed = userFrame().AssumedOnEntry;
-    Started->Job = jobIn(elementOf(itemsOf(Item.Known).front()), 2);
+    Started->Job += jobIn(elementOf(itemsOf(Item.Known).front()), 2);
   }
 }
 

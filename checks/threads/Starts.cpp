@@ -156,6 +156,15 @@ Activation &Starts::start(Activation::Kind What, Key Which, const Type *Item) {
   Started.Handle = &E.Variables.allocate(&Started, nullptr, Object::Heap);
   Started.Handle->Root->StartsAsZero = true;
   Started.Body = {*F, nullptr, Now};
+  Started.Job = mix(0, T.WorkInHand);
+  Started.Surroundings = Self.Surroundings;
+  Self.PerThreadOnEntry.compare(
+      Now.PerThread, UINT32_MAX, [&](uint32_t Id, Value, Value Set) {
+        const Cell &Place = W.cell(Id);
+        if (Set && !Place.IsTally && !Set.Known->has(Node::HasInherited) &&
+            Set.Known != Make.Zero && roleOf(Place.variable()).passesData())
+          Started.Surroundings |= uint64_t(1) << Place.variable().Id % 64;
+      });
   Started.OwnerCall = ownerCall(What == Activation::Thread);
   if (const Context *Call = Started.OwnerCall.Site;
       What == Activation::Thread && Call && Call->Receiver)

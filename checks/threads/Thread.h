@@ -88,6 +88,9 @@ struct Thread {
   const Consumer *const Worker;
   /// It is a pooled task, or a thread that one has started.
   const bool IsInTask;
+  /// The call that has given work, which may wait or use a thread-local, to the
+  /// calls under way. However deep they wrap it, it tells their tasks apart.
+  const facts::Instruction *WorkInHand = nullptr;
   bool IsGuessing;
   /// When it last waited, signalled or read what another task may have left.
   uint32_t ObservedAt = 0;

@@ -1,4 +1,4 @@
-// libuv's one pool of four threads, and the loop that runs completions.
+// libuv's one pool of four threads, and the loop that runs completions and handles.
 // RUN: %check_pooltidy %s
 
 #include <uv.h>
@@ -27,7 +27,26 @@ static void completionRunsOnTheLoop() {
   uv_run(uv_default_loop(), UV_RUN_DEFAULT);
 }
 
+static void timerWaitsForItsLoop() {
+  static uv_loop_t loop;
+  static uv_timer_t timer;
+  static uv_async_t wake;
+  static uv_sem_t woken;
+  uv_loop_init(&loop);
+  uv_sem_init(&woken, 0);
+  wake.data = &woken;
+  uv_async_init(&loop, &wake, [](uv_async_t *handle) { uv_sem_post(static_cast<uv_sem_t *>(handle->data)); });
+  uv_timer_init(&loop, &timer);
+  uv_timer_start(&timer, [](uv_timer_t *) {
+    uv_async_send(&wake);
+    uv_sem_wait(&woken);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'loop' (1 thread) waits for a task queued on the same pool [pool-nested-wait]
+  }, 1, 0);
+  uv_run(&loop, UV_RUN_DEFAULT);
+}
+
 int main() {
+  timerWaitsForItsLoop();
   itemsWaitForAnItem();
   completionRunsOnTheLoop();
 }

@@ -37,7 +37,7 @@ models:
     do: return -1
   # Only whether a timeout is zero is kept, since that needs no unit.
   - calls: ["std::chrono::duration::(construct)"]
-    do: 'this = argc() > 0 && certainly(arg0 == 0) ? 0 : unknown()'
+    do: 'this = argc() > 0 && certainly(arg0 == 0) ? 0 : argc() > 0 ? unknown(arg0) : unknown()'
   - calls: std::min
     do: if (argc() == 2 && is_number(arg0)) return min(arg0, arg1)
   - calls: std::max
@@ -52,9 +52,15 @@ models:
     do: swap(arg0, arg1)
   - calls: ["std::{stoi,stol,stoul,stoll,stoull,stof,stod}"]
     do: if (unknown()) throw; return unknown(arg0)
+  - calls: ["std::{__exception_ptr::,}exception_ptr::(construct)"]
+    do: this = 0
+  - calls: ["std::{__exception_ptr::,}exception_ptr::operator bool"]
+    do: return this != 0
+  - calls: [std::current_exception, std::make_exception_ptr]
+    do: result = new()
   - calls: [std::rethrow_exception]
     do: throw
-  - calls: [malloc, calloc, std::malloc, std::calloc, operator new, "std::{allocator,__new_allocator,allocator_traits}::allocate"]
+  - calls: [malloc, calloc, aligned_alloc, memalign, std::malloc, std::calloc, operator new, "std::{allocator,__new_allocator,allocator_traits}::allocate"]
     do: return new()
   - calls: [std::allocator_traits::construct]
     do: if (argc() == 3) construct(*arg1, arg2)
