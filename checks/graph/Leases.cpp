@@ -1,6 +1,7 @@
 //===- Leases.cpp - Finding the resource pools and their capacity ---------===//
 
 #include "graph/Leases.h"
+#include "graph/Awaited.h"
 #include "graph/Demands.h"
 #include "graph/Operations.h"
 
@@ -181,7 +182,8 @@ private:
         Graph.isPartial() &&
         (Graph.isExposed(*Pool.Place) || Pool.Capacity.IsExternal);
     Pool.IsEstablished = IsOneObject && !MayBeResized && Pool.Capacity.Count &&
-                         boundsOf(Pool.Capacity.Count).High > 0;
+                         boundsOf(Pool.Capacity.Count).High > 0 &&
+                         boundsOf(Pool.Capacity.Count).Low < Unlimited;
   }
 
   /// The most that the first thread to take from it, or a sibling, sees there.

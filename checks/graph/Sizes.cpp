@@ -105,6 +105,17 @@ void TaskGraph::findFloors() {
                         Node::Select))
         Floors.try_emplace(Atom, Make.add(Make.add(Gap, Atom), Make.One));
   }
+  // Helpers that are one fewer than a setting have work only if it is raised.
+  for (const Activation *Each : W.Activations) {
+    const Context *Loop = Each->Start->InnerLoop;
+    if (Each->What != Activation::Thread || !Loop || !Loop->Facts->Trips)
+      continue;
+    Term Trips = Make.ownView(Loop->Facts->Trips);
+    if (const Linear Form(Trips); Form.Parts.size() == 1 &&
+                                  Form.Parts.front().second == 1 &&
+                                  sizeOf({Trips}).Count == Make.Zero)
+      Floors[Form.Parts.front().first] = Make.integer(1 - Form.Constant);
+  }
 }
 
 /// Nobody configures a pool to have no threads, so each unknown part of its

@@ -198,6 +198,23 @@ private:
     });
   }
 
+  /// Whether each turn of a poll tries to take what other takers give back, as
+  /// of a lock for readers and writers. Its holders have begun.
+  bool isTriedFor(const Wait &Waited, const Condition &Awaited) const {
+    const auto Tries = [&](const Write &Each) {
+      return Each.By == Waited.By && Waited.Began < Each.Time &&
+             Each.Time < Waited.Time && !is_contained(Awaited.Releases, &Each);
+    };
+    const auto GivesBack = [&](const Write *Release) {
+      return any_of(Release->By->Waits, [&](const Wait &Theirs) {
+        return Theirs.Time < Release->Time && Theirs.isOn(Awaited.cell());
+      });
+    };
+    return Waited.What == Wait::Polls && !Waited.HasInnerWait &&
+           Waited.By->Helps.empty() && any_of(Awaited.Releases, GivesBack) &&
+           any_of(W.writesTo(Awaited.cell()), Tries);
+  }
+
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {
     if (endsItself(Waited, Awaited) ||
         (!Held && fillsEntriesToo(Waited, Awaited)))
@@ -211,6 +228,8 @@ private:
     for (const Write *Release : Awaited.Releases)
       if (mayBeDealtToWaiter(*Release->By, Waited))
         return because(Stall::Stranded, Release->By);
+    if (isTriedFor(Waited, Awaited))
+      return CanEnd;
     bool IsResource = false;
     // Room for one is made by any that takes one out.
     Verdict Found =

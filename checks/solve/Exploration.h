@@ -100,6 +100,8 @@ private:
   uint32_t RegisteredAt = 0;
   /// When it last moved a count that is tracked.
   uint32_t CountedAt = 0;
+  /// The step at which it was given Thread::WorkInHand.
+  uint64_t HandedAtStep = 0;
   /// When it last threw, or ended the program.
   uint32_t RefusedAt = 0;
   /// The call that last left it with a lease, when it had none.

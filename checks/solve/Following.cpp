@@ -140,7 +140,9 @@ static bool isClosure(const Type *Of) {
 }
 
 bool Following::needs(const Function &Target) const {
-  return W.Asked.needs(Target) || (T.IsInTask && W.Asked.matters(Target));
+  return W.Asked.needs(Target) ||
+         (T.IsInTask &&
+          (W.Asked.matters(Target) || All.Map.mayUseThreadLocal(Target)));
 }
 
 bool Following::isWanted(const Function &Target, Value This,
@@ -250,6 +252,8 @@ Value Following::followOrSkip(Function &Target, Value Result, Value This,
   const bool IsCheap = hasTime() && isCheap(Target);
   if (!Target.Body || !(IsCheap || isWanted(Target, This, Given)))
     return R.Unseen.skip(Target, Result, This, Given);
+  if (!T.WorkInHand)
+    HandedAtStep = W.Steps;
   const SaveAndRestore InHand(T.WorkInHand, workInHand(Target));
   const auto Enter = [&] {
     return IsCheap && !W.Asked.matters(Target) && !W.Asked.needs(Target)

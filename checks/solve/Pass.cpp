@@ -173,8 +173,12 @@ bool Solver::runTowardsSubmits() {
     for (size_t Next = 0; Next < Above.size(); ++Next) {
       Function &Caller = *Above[Next];
       if (!W.Entered.contains(&Caller)) {
+        // The way to a callback that nothing is seen to call is to register it.
+        const bool IsCalled = Calls.isLinkedTo(Caller, CallGraph::Calls);
         for (const auto [Outer, How] : Calls.callers(Calls[Caller]))
-          if (How == CallGraph::Calls && Calls.functionAt(Outer))
+          if ((How == CallGraph::Calls ||
+               (!IsCalled && How != CallGraph::Makes)) &&
+              Calls.functionAt(Outer))
             Above.insert(Calls.functionAt(Outer));
         continue;
       }

@@ -133,11 +133,8 @@ void Query::track(Region Place, Base Of) {
     return;
   Tracked[Place].push_back(Of);
   const Writers Found = Whole.writersOf(Place, Of);
-  const size_t Before = Needed.all().count();
   Needed.add(Found);
-  Generation += Tracked[Place].size() == 1
-                    ? !Whole.Writes.writersOf(Place).empty()
-                    : Needed.all().count() != Before;
+  Generation += !Found.Shared.empty() || !Found.Relaying.empty();
   for (const CallGraph::Vertex Each : Whole.Writes.writersOf(Place))
     if (is_contained(Found.Shared, Each) || is_contained(Found.Relaying, Each))
       Changing.set(Each);

@@ -218,10 +218,13 @@ Value Following::enterUnlessRepeat(Function &Target, Value Result, Value This,
   const bool IsOnWayToItem =
       IsFetching && (T.Worker->Way.contains(F->At) || isItem(This, Given));
 
+  // Work that is to be submitted gets to its queue soon.
+  const bool MayHandOn =
+      W.Asked.leadsToSite(Target) && W.Steps - HandedAtStep < StepsForObjects;
   const uint64_t Circumstances =
       mix(mix(IsFetching,
               All.Map.mayUseThreadLocal(Target) ? Self.Surroundings : 0),
-          W.Asked.leadsToSite(Target) ? T.WorkInHand : nullptr);
+          MayHandOn ? T.WorkInHand : nullptr);
   const auto [Earlier, Alike] = W.Calls->find(
       Self.threads(), Circumstances, W.Steps > Huge, Target, This, Given,
       [&](Cell &Place) { return E.Memory.ownValue(Place).Known; });

@@ -194,19 +194,24 @@ void Waits::recordLongWait(const Loop &Turn) {
   SpinLock = spunFor(Turn, Made.Guards);
   Made.Works &= !onlyRetries(Turn, Made.Guards);
   // A busy loop that never pauses, and ends by a container's size is a walk.
-  const bool MovesIterator =
+  const auto IsIterator = [&](const Loop::Change &Each) {
+    return Each.Place && Each.moves() &&
+           Each.Place->Root->Kind == Object::Automatic &&
+           Each.Place->Root->Maker == &Self;
+  };
+  const bool EndsBySize = none_of(Made.Guards, [&](Term Guard) {
+    return readsShared(Guard,
+                       [&](const Cell &Read) { return Read.Field != W.Size; });
+  });
+  // Until the next pass, the tests take a new iterator for a constant.
+  const bool HasNewIterator =
       any_of(Turn.Changes, [&](const Loop::Change &Each) {
-        return Each.Place && Each.moves() &&
-               Each.Place->Root->Kind == Object::Automatic &&
-               Each.Place->Root->Maker == &Self;
+        return IsIterator(Each) && !Turn.isCarried(Each.Head.Known);
       });
-  const bool Walks = (Made.Works || MovesIterator) && !Did.Pauses &&
-                     !Made.HasInnerWait &&
-                     none_of(Made.Guards, [&](Term Guard) {
-                       return readsShared(Guard, [&](const Cell &Read) {
-                         return Read.Field != W.Size;
-                       });
-                     });
+  const bool Walks =
+      !Did.Pauses && !Made.HasInnerWait &&
+      (HasNewIterator ||
+       (EndsBySize && (Made.Works || any_of(Turn.Changes, IsIterator))));
   if (Made.Guards.empty() || SpinLock || Walks ||
       worksThrough(Turn, Made.Guards))
     return;

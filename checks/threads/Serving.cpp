@@ -78,16 +78,19 @@ bool Queues::hasAddedTo(Cell &Elements) const {
          });
 }
 
-/// A worker takes an item and runs it in its loop, or in a helper. What is
-/// \p Read and called much further down is an entry in a table, or a hook.
-static bool isDeepInTurn(const Frame &Calling, const Frame *Looping,
-                         const Context &Read) {
-  constexpr unsigned MostHelpers = 2;
+/// A worker takes an item and runs it in its loop, or in a helper. What it
+/// reads and calls further down is an entry in a table, or a hook; and a queue
+/// that it empties much further down is some handler's backlog.
+constexpr unsigned HelpersForSlot = 2, HelpersForQueue = 8;
+
+/// How many calls below \p Looping both make \p Read and call the item.
+static unsigned helpersAround(const Frame &Calling, const Frame *Looping,
+                              const Context &Read) {
   unsigned Helpers = 0;
   for (const Frame *Outer = &Calling; Outer && Outer != Looping;
        Outer = Outer->Caller)
     Helpers += !Outer->Code->IsModel && Outer->Entry->contains(&Read);
-  return Helpers > MostHelpers;
+  return Helpers;
 }
 
 /// A worker sleeps or spins until its mailbox is filled. A loop that the system
@@ -152,8 +155,9 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
     if (Open->Code->Code == Op::Loop && Open->Where->contains(Mark->Site) &&
         !(Turn && Self.What == Activation::Thread))
       Turn = Open;
+  const unsigned Helpers = Turn ? helpersAround(*F, Turn->In, *Mark->Site) : 0;
   const bool CanBeWorker =
-      Self.Start->contains(Mark->Site) &&
+      Self.Start->contains(Mark->Site) && Helpers <= HelpersForQueue &&
       (Self.What == Activation::Thread ||
        (Turn &&
         (Self.What == Activation::Root ||
@@ -173,8 +177,7 @@ bool Queues::isQueuedWork(Value Callee, bool IsClosure) {
     W.ruleOutAsQueue(Source);
   if (Source.Field != W.Elements && Turn && !roleOf(Source).Work &&
       !roleOf(Source).IsAwaited && !IsLockFree &&
-      (Source.Root->Key || isDeepInTurn(*F, Turn->In, *Mark->Site) ||
-       isHook(Source, *Turn)))
+      (Source.Root->Key || Helpers > HelpersForSlot || isHook(Source, *Turn)))
     return false;
   const bool IsConsumed =
       Source.Field == W.Elements
