@@ -43,6 +43,13 @@ public:
           !D->isTemplated())
         for (const Decl *Member : cast<DeclContext>(D)->decls())
           find(Member);
+      // After `extern template`, the members are those of that declaration.
+      if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(D))
+        if (const Decl *Earlier = Instance->getDefinition();
+            Earlier && Earlier != D && Earlier->isFromASTFile() &&
+            Instance->getSpecializationKind() ==
+                TSK_ExplicitInstantiationDefinition)
+          find(Earlier);
     }
   }
 
