@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "parse/Lookups.h"
+#include "extract/Compat.h"
+#include "parse/Influence.h"
 #include "parse/Templates.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
@@ -53,9 +55,14 @@ Hash scopeKey(const DeclContext *Scope) {
   return store::hash(Text);
 }
 
-/// With no \p Scope, the name as arguments can find it from anywhere.
-Hash nameKey(DeclarationName Name, const DeclContext *Scope = nullptr) {
+Hash nameKey(DeclarationName Name, const DeclContext *Scope) {
   return store::hash(Name.getAsString()) + scopeKey(Scope);
+}
+
+/// The name as arguments find it, if they lead to \p Scope; null for anywhere.
+/// No using-directive shifts it.
+Hash argumentKey(DeclarationName Name, const DeclContext *Scope) {
+  return mix(nameKey(Name, Scope), 1);
 }
 
 /// A class's definition counts as a name that a test of completeness seeks.
@@ -71,6 +78,14 @@ bool isRedundant(const NamedDecl *D) {
   return Shadow &&
          Shadow->getDeclContext()->getRedeclContext()->Equals(
              Shadow->getTargetDecl()->getDeclContext()->getRedeclContext());
+}
+
+/// Each function of the name had its own namespaces, but one is left to see.
+bool isOverloadSet(const Expr *Argument) {
+  if (const auto *Address = dyn_cast<UnaryOperator>(Argument))
+    Argument = Address->getSubExpr()->IgnoreParens();
+  const auto *Named = dyn_cast<DeclRefExpr>(Argument);
+  return Named && Named->hadMultipleCandidates();
 }
 
 bool hasKeyword(const Type *T) {
@@ -128,7 +143,8 @@ public:
   void offerSystemNames(bool OnlyUsed) {
     for (const NamedDecl *D : SystemNames)
       if (D->getIdentifier() && !D->isCXXClassMember() &&
-          !isa<BaseUsingDecl>(D) &&
+          !isa<BaseUsingDecl, ClassTemplateSpecializationDecl,
+               VarTemplateSpecializationDecl>(D) &&
           (!OnlyUsed || Unqualified.contains(D->getDeclName())))
         Result.Offered.push_back(
             {nameKey(D->getDeclName(), visibleIn(D->getDeclContext())),
@@ -181,6 +197,31 @@ public:
         isRedundant(E->getFoundDecl()) ? E->getDecl() : E->getFoundDecl();
     if (use(E->getLocation(), Found, E->hasQualifier()) && !E->hasQualifier())
       useDirectives(E->getLocation(), Found);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *E) {
+    const auto *Named = dyn_cast<DeclRefExpr>(E->getCallee()->IgnoreImpCasts());
+    const auto *Callee = Named ? Named->getDecl()->getAsFunction() : nullptr;
+    if (!Callee || Named->hasQualifier() ||
+        (Callee->isCXXClassMember() && !Callee->isOverloadedOperator()))
+      return true;
+    const Hash File = userAt(Named->getLocation());
+    Namespaces Searched;
+    for (const Expr *Each : E->arguments()) {
+      Each = Each->IgnoreUnlessSpelledInSource();
+      const QualType T = Each->getType().getCanonicalType();
+      if (isOverloadSet(Each))
+        Searched.insert(nullptr);
+      else if (Passed.insert({File, Callee, T.getTypePtr()}).second)
+        addNamespacesOf(T, Searched);
+    }
+    if (!Searched.empty())
+      Searched.insert(visibleIn(Callee->getDeclContext()));
+    for (const DeclContext *Space : Searched)
+      Result.Used.push_back({argumentKey(Callee->getDeclName(),
+                                         Space ? visibleIn(Space) : nullptr),
+                             File, entity(Callee)});
     return true;
   }
 
@@ -301,6 +342,14 @@ private:
     const Decl *First = D->getUnderlyingDecl();
     if (const auto *Template = dyn_cast<RedeclarableTemplateDecl>(First))
       First = Template->getTemplatedDecl();
+    // `typedef struct S S` gives one thing its name twice.
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(First))
+      if (const TagDecl *Tag = Alias->getUnderlyingType()->getAsTagDecl();
+          Tag && Tag->getDeclName() == Alias->getDeclName() &&
+          Alias->getASTContext().hasSameType(Alias->getUnderlyingType(),
+                                             extraction::typeOf(Tag)) &&
+          !isa<ClassTemplateSpecializationDecl>(Tag))
+        First = Tag;
     return FileOf.place(First->getCanonicalDecl()->getLocation());
   }
 
@@ -354,19 +403,18 @@ private:
         {nameKey(Name, Home), File, entity(D), Offset, Needs});
     // Arguments find it only if their types lead to its namespace.
     if (!isa<UsingShadowDecl>(D) && D->getAsFunction() && !takesOnlyNumbers(D))
-      Result.Declared.push_back(
-          {nameKey(Name), File, entity(D), Offset,
-           Needs ? Needs : FileOf(cast<Decl>(Home)->getLocation())});
+      for (const DeclContext *Space : {Home, {}})
+        Result.Declared.push_back(
+            {argumentKey(Name, Space), File, entity(D), Offset,
+             Needs ? Needs : FileOf(cast<Decl>(Home)->getLocation())});
   }
 
-  /// Notes where a rival to \p D would be found. Only a function can have one
-  /// that arguments find, or one from further out than itself.
+  /// Notes the scopes where a rival to \p D would be found. Only a function can
+  /// have one from further out than itself.
   void useName(Hash File, const NamedDecl *D) {
     const DeclarationName Name = D->getDeclName();
     Unqualified.insert(Name);
     const bool IsFunction = D->getUnderlyingDecl()->getAsFunction();
-    if (IsFunction)
-      Result.Used.push_back({nameKey(Name), File, entity(D)});
     for (const DeclContext *Scope = Within; Scope; Scope = Scope->getParent()) {
       Result.Used.push_back({nameKey(Name, Scope), File, entity(D)});
       if (!IsFunction && Scope->Equals(visibleIn(D->getDeclContext())))
@@ -426,6 +474,8 @@ private:
   const DeclContext *Within = nullptr;
   SourceLocation Elaborated, Qualified;
   llvm::DenseSet<std::tuple<Hash, const DeclContext *, const Decl *>> Noted;
+  /// The types of the arguments that each file has given each function.
+  llvm::DenseSet<std::tuple<Hash, const Decl *, const Type *>> Passed;
 };
 
 void makeSet(auto &List) {

@@ -68,6 +68,39 @@ ArrayRef<TemplateArgument> argumentsOf(const Decl *D) {
   return Owner ? argumentsOf(Owner) : ArrayRef<TemplateArgument>();
 }
 
+static void addNamespacesOf(ArrayRef<TemplateArgument> Arguments,
+                            Namespaces &Found) {
+  for (const TemplateArgument &Each : Arguments)
+    if (Each.getKind() == TemplateArgument::Pack)
+      addNamespacesOf(Each.pack_elements(), Found);
+    else if (Each.getKind() == TemplateArgument::Type)
+      addNamespacesOf(Each.getAsType(), Found);
+    else if (Each.getKind() == TemplateArgument::Template)
+      Found.insert(nullptr);
+}
+
+void addNamespacesOf(QualType T, Namespaces &Found) {
+  while (T->isPointerType() || T->isReferenceType() || T->isArrayType())
+    T = T->isArrayType() ? T->getAsArrayTypeUnsafe()->getElementType()
+                         : T->getPointeeType();
+  if (const auto *Function = T->getAs<FunctionProtoType>()) {
+    for (const QualType Each : Function->param_types())
+      addNamespacesOf(Each, Found);
+    return addNamespacesOf(Function->getReturnType(), Found);
+  }
+  const TagDecl *Tag = T->getAsTagDecl();
+  if (!Tag && !T->isBuiltinType())
+    Found.insert(nullptr);
+  if (!Tag || !Found.insert(Tag).second)
+    return;
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Tag))
+    addNamespacesOf(Instance->getTemplateArgs().asArray(), Found);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+      Class && Class->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      addNamespacesOf(Base.getType(), Found);
+}
+
 namespace {
 
 /// Stops at the first construct that may fail quietly for an incomplete class.

@@ -5,6 +5,7 @@
 
 #include "clang/AST/TemplateBase.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace pooltidy::parse {
 
@@ -19,6 +20,12 @@ bool involves(const clang::Decl *D, DeclTest Test);
 
 /// The template arguments of \p D, or else of the class that it is a member of.
 llvm::ArrayRef<clang::TemplateArgument> argumentsOf(const clang::Decl *D);
+
+using Namespaces = llvm::SmallPtrSet<const clang::DeclContext *, 8>;
+
+/// Adds scopes that are, or are in, each namespace which an argument of type
+/// \p T leads to. Null stands for any.
+void addNamespacesOf(clang::QualType T, Namespaces &Found);
 
 /// Knows which of the project's templates could tell a complete class from
 /// another without an error.
