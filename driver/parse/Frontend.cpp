@@ -14,7 +14,9 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 #if CLANG_VERSION_MAJOR >= 22
@@ -37,7 +39,13 @@ Hash identify(StringRef AbsolutePath) {
 Hash identify(FileManager &Files, StringRef Name) {
   SmallString<256> Path(Name);
   Files.makeAbsolutePath(Path);
-  return identify(Path);
+  // Each run of Clang asks again, and tidying a path costs more than hashing
+  // it.
+  static llvm::DenseMap<Hash, Hash> Tidied;
+  Hash &Known = Tidied[store::hash(Path)];
+  if (!Known)
+    Known = identify(Path);
+  return Known;
 }
 
 Hash identify(const SourceManager &Sources, FileID File) {
@@ -101,6 +109,20 @@ private:
   bool LacksCulprit = false;
 };
 
+/// No warning is shown, but after one `#pragma diagnostic` Clang would work out
+/// for each whether it is enabled in its place.
+class PragmaSilencer : public DependencyCollector {
+  void attachToASTReader(ASTReader &) override {}
+  void attachToPreprocessor(Preprocessor &PP) override {
+    for (const StringRef Space : {"GCC", "clang"}) {
+      auto *const Silent = new EmptyPragmaHandler("diagnostic");
+      // This goes by the name.
+      PP.RemovePragmaHandler(Space, Silent);
+      PP.AddPragmaHandler(Space, Silent);
+    }
+  }
+};
+
 } // namespace
 
 /// Where GCC keeps its own headers, such as <omp.h>; empty if it is not there.
@@ -145,7 +167,12 @@ Frontend::Frontend(const tooling::CompileCommand &Command, Snapshot &Files)
   if (!Invocation)
     return;
   HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
-  if (const std::string Gcc = findGccHeaders(Arguments, *Lenient.Diags);
+  static llvm::StringMap<std::string> GccByFlags;
+  const auto [Known, IsNew] = GccByFlags.try_emplace(
+      llvm::join(ArrayRef(Command.CommandLine).drop_back(), " "));
+  if (IsNew)
+    Known->second = findGccHeaders(Arguments, *Lenient.Diags);
+  if (const std::string &Gcc = Known->second;
       !Gcc.empty() && Search.UseStandardSystemIncludes) {
     Search.AddPath(Gcc, frontend::After, /*IsFramework=*/false,
                    /*IgnoreSysRoot=*/true);
@@ -202,6 +229,7 @@ bool Frontend::run(FrontendAction &Action) {
   Compiler.createFileManager(createVFSFromCompilerInvocation(
       Compiler.getInvocation(), Compiler.getDiagnostics(), View));
 #endif
+  Compiler.addDependencyCollector(std::make_shared<PragmaSilencer>());
   return Compiler.ExecuteAction(Action);
 }
 
