@@ -32,6 +32,9 @@ public:
   bool isLibrarys(const clang::NamedDecl *D);
   /// Whether it is, and its code is never read.
   bool isSealed(const clang::NamedDecl *D);
+  /// The same for a function whose body comes next. False if what follows could
+  /// change the answer.
+  bool willBeSealed(const clang::FunctionDecl *Function);
 
   /// The key of a function or a variable.
   std::string key(const clang::ValueDecl *D);

@@ -21,6 +21,13 @@ class Pruner : public ASTConsumer {
     Table.emplace(Context, Scratch);
   }
 
+  /// Such code cannot name anything of the user's.
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const FunctionDecl *Function = D->getAsFunction();
+    return Function && !Function->isTemplated() &&
+           Table->isInSystemHeader(Function) && Table->willBeSealed(Function);
+  }
+
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
     if (!isCandidate(Function))
       return;

@@ -13,7 +13,9 @@
 namespace pooltidy {
 
 /// A consumer that stops the instantiation of each sealed function, unless it
-/// forwards to a constructor or could instantiate anything that facts list.
+/// forwards to a constructor or could instantiate anything that facts list. If
+/// Clang may skip bodies, it skips the system's that are sealed and no
+/// template.
 std::unique_ptr<clang::ASTConsumer> createPruner();
 
 } // namespace pooltidy

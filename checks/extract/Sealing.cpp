@@ -168,4 +168,18 @@ bool Names::isSealed(const NamedDecl *D) {
   return isWithheld(D) || !isWorthReading(D);
 }
 
+bool Names::willBeSealed(const FunctionDecl *Function) {
+  if (path(Function).How == Reading::AsEnclosing ||
+      isInSource(Function->getLocation()))
+    return false;
+  if (isWithheld(Function))
+    return true;
+  // A class that is still open may yet get a field that carries.
+  for (const NamedDecl *Scope = Function; Scope; Scope = enclosing(Scope))
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+        Class && !Class->isCompleteDefinition())
+      return false;
+  return !isWorthReading(Function);
+}
+
 } // namespace pooltidy::extraction

@@ -17,6 +17,8 @@ struct Doubt {
   std::string Reason;
   /// The file that the header should have left out, if that is known.
   Hash Culprit = 0;
+  /// It is a header that is read after the shared one which macros change.
+  bool IsOfMacros = false;
 
   explicit operator bool() const { return !Reason.empty(); }
 };

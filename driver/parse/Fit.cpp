@@ -135,6 +135,14 @@ std::string confirmFit(const TraceIndex &Plain, const TraceIndex &Shared,
   return "";
 }
 
+std::string confirmFit(const TraceIndex &Plain, const TraceIndex &Shared,
+                       const TracedFile &Read) {
+  const TracedFile *File = Plain.find(Read.Identity);
+  return File && changes(*File, Shared.find(Read.Identity), &Read)
+             ? Misfit{File, Misfit::Macros}.describe()
+             : "";
+}
+
 uint64_t weightSpared(const TraceIndex &Plain, const TraceIndex &Shared) {
   const DenseSet<Hash> Again = readAgain(Plain, Shared);
   uint64_t Sum = 0;

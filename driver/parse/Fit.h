@@ -25,10 +25,13 @@ std::vector<Misfit> findMisfits(const TraceIndex &Plain,
                                 const TraceIndex &Shared);
 
 /// Names a file whose text in \p Plain is not what it gave in \p Shared and
-/// then
-/// \p Rest. Empty if there is none.
+/// then \p Rest. Empty if there is none.
 std::string confirmFit(const TraceIndex &Plain, const TraceIndex &Shared,
                        const TraceIndex &Rest);
+
+/// The same for \p Read alone, a file of the rest that is not read again.
+std::string confirmFit(const TraceIndex &Plain, const TraceIndex &Shared,
+                       const TracedFile &Read);
 
 /// The weight of the files that \p Plain need not read after \p Shared.
 uint64_t weightSpared(const TraceIndex &Plain, const TraceIndex &Shared);

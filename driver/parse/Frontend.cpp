@@ -189,6 +189,8 @@ void Frontend::replaceInput(const std::string &Text) {
   if (!Invocation)
     return;
   View->addFile(HeaderPath, Text);
+  // One run should name every header that has to be left out.
+  Invocation->getDiagnosticOpts().ErrorLimit = 0;
   FrontendInputFile &Input = Invocation->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(HeaderPath, Input.getKind());
 }

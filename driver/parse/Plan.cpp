@@ -8,6 +8,7 @@
 #include "Flags.h"
 #include "parse/Fit.h"
 #include "parse/Scan.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -17,6 +18,9 @@ namespace pooltidy::parse {
 constexpr unsigned UsersPerMisfit = 4;
 /// Besides being parsed, a shared header is written, and each user reads it.
 constexpr unsigned ParsesPerBuild = 2;
+/// A header that is read again also repeats its instantiations, which no weight
+/// shows.
+constexpr unsigned RereadingMargin = 4;
 constexpr unsigned MaxScans = 8;
 
 uint64_t costOf(const Trace &Shared) {
@@ -24,6 +28,12 @@ uint64_t costOf(const Trace &Shared) {
   for (const TracedFile &File : drop_begin(Shared.Files))
     Sum += File.Weight;
   return ParsesPerBuild * Sum;
+}
+
+/// A library's header does even without a guard, but not its definitions.
+static bool bearsRepeating(const TracedFile &File) {
+  return File.IsSystem && (sys::path::extension(File.Name).empty() ||
+                           sys::path::extension(File.Name).starts_with(".h"));
 }
 
 Plan::Plan(ArrayRef<const Sharer *> Sharers, Breadth Kind)
@@ -59,7 +69,7 @@ void Plan::choose() {
       if (File.How == TracedFile::Other && !File.Texts.empty())
         Repeated.insert(File.Identity);
       if (Users.lookup(File.Identity) < MinUsers || File.Spelling.empty() ||
-          (File.How == TracedFile::Other && !File.IsSystem) ||
+          (File.How == TracedFile::Other && !bearsRepeating(File)) ||
           !Taken.insert(File.Identity).second)
         continue;
       Chosen.push_back(&File);
@@ -80,9 +90,11 @@ std::vector<Hash> Plan::findUncommon() const {
   for (const Sharer *Each : Sharers) {
     const Span &Own = Each->Read.Files.front().When;
     for (const TracedFile &File : Each->Read.Files)
-      if (!File.IsSystem && !File.Texts.empty() &&
-          (Users.lookup(File.Identity) < Sharers.size() ||
-           (Own.Begin != Own.End && File.When.End > Own.Begin)))
+      if (!File.IsSystem &&
+          (Each->MindsMacros ||
+           (!File.Texts.empty() &&
+            (Users.lookup(File.Identity) < Sharers.size() ||
+             (Own.Begin != Own.End && File.When.End > Own.Begin)))))
         Found.push_back(File.Identity);
   }
   return Found;
@@ -100,12 +112,17 @@ std::string Plan::text() const {
   return Text;
 }
 
-bool Plan::exclude(ArrayRef<Hash> Files) {
-  DenseSet<Hash> Gone;
+DenseSet<Hash> Plan::withIncluders(ArrayRef<Hash> Files) const {
+  DenseSet<Hash> All;
   for (SmallVector<Hash> Unseen(Files); !Unseen.empty();)
     if (const Hash File = Unseen.pop_back_val();
-        File && Gone.insert(File).second)
-      append_range(Unseen, Includers[File]);
+        File && All.insert(File).second)
+      append_range(Unseen, Includers.lookup(File));
+  return All;
+}
+
+bool Plan::exclude(ArrayRef<Hash> Files) {
+  const DenseSet<Hash> Gone = withIncluders(Files);
   append_range(Excluded, Gone);
   return std::erase_if(Chosen, [&](const TracedFile *File) {
            return Gone.contains(File->Identity);
@@ -130,21 +147,34 @@ bool Plan::isPromising(unsigned Times) const {
   return !Chosen.empty() && Times * Wanted > ParsesPerBuild * Smallest;
 }
 
+uint64_t Plan::lossWithout(ArrayRef<Hash> Files,
+                           const TraceIndex &Shared) const {
+  uint64_t Sum = 0;
+  for (const Hash Identity : withIncluders(Files))
+    if (const TracedFile *File = Shared.find(Identity))
+      Sum += File->Weight * Users.lookup(Identity);
+  return Sum;
+}
+
 Plan::Merit Plan::judge(const Trace &Shared) const {
   const TraceIndex Together(Shared);
   Merit Result;
   uint64_t Refused = 0;
   MapVector<Hash, unsigned> Changes;
   for (const Sharer *Each : Sharers) {
-    const std::vector<Misfit> Found = findMisfits(Each->Read, Together);
-    for (const Misfit &Changed : Found)
-      ++Changes[Changed.File->Identity];
-    if (Found.empty())
+    std::vector<Hash> Found;
+    for (const Misfit &Changed : findMisfits(Each->Read, Together))
+      ++Changes[Found.emplace_back(Changed.File->Identity)];
+    if (Found.empty()) {
       Result.Gain +=
           std::max(weightSpared(Each->Read, Together), Each->Spared) -
           Each->Spared;
-    else
-      Refused += wanted(*Each);
+      continue;
+    }
+    Refused += wanted(*Each);
+    // Even one file is worth a header that the others can cheaply read again.
+    if (RereadingMargin * lossWithout(Found, Together) < wanted(*Each))
+      append_range(Result.Misfits, Found);
   }
   // Those that are refused may yet get a header of their own.
   Refused -= std::min(Refused, costOf(Shared));

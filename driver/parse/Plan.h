@@ -16,8 +16,8 @@ namespace pooltidy::parse {
 enum class Breadth : uint8_t {
   /// Any that several files include.
   Wide,
-  /// Those that every file includes ahead of its own code. Hardly any file is
-  /// refused such a header.
+  /// Those that every file includes ahead of its own code, or none if a file
+  /// minds their macros. Hardly any file is refused such a header.
   Narrow
 };
 
@@ -30,6 +30,8 @@ struct Sharer {
   uint64_t Spared = 0;
   /// The files that a header for it must leave out.
   std::vector<Hash> Unfit = {};
+  /// A parse has shown that it matters when the project's macros are defined.
+  bool MindsMacros = false;
 };
 
 class Plan {
@@ -57,12 +59,16 @@ public:
 private:
   struct Merit {
     uint64_t Gain = 0;
-    /// The files that do not fit too many of their users.
+    /// The files that do not fit too many of their users, or cost them most.
     std::vector<Hash> Misfits;
   };
   Merit judge(const Trace &Shared) const;
 
   void choose();
+  llvm::DenseSet<Hash> withIncluders(llvm::ArrayRef<Hash> Files) const;
+  /// The weight that would be read again if \p Files were left out.
+  uint64_t lossWithout(llvm::ArrayRef<Hash> Files,
+                       const TraceIndex &Shared) const;
   std::vector<Hash> findUncommon() const;
   /// The weight of what \p File has in common with others, and is not spared.
   uint64_t wanted(const Sharer &File) const;

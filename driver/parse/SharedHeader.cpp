@@ -16,7 +16,9 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/MultiplexExternalSemaSource.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
 
 using namespace clang;
@@ -25,7 +27,10 @@ namespace pooltidy::parse {
 namespace {
 
 template <class... Consumers>
-std::unique_ptr<ASTConsumer> withPruner(Consumers... Others) {
+std::unique_ptr<ASTConsumer> withPruner(CompilerInstance &Compiler,
+                                        Consumers... Others) {
+  // Clang then asks the consumers about each body.
+  Compiler.getFrontendOpts().SkipFunctionBodies = true;
   std::vector<std::unique_ptr<ASTConsumer>> All;
   All.push_back(createPruner());
   (All.push_back(std::move(Others)), ...);
@@ -85,7 +90,7 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return withPruner(std::make_unique<Finisher>(Names),
+    return withPruner(Compiler, std::make_unique<Finisher>(Names),
                       std::make_unique<PCHGenerator>(
                           Compiler.getPreprocessor(), Compiler.getModuleCache(),
                           /*OutputFile=*/"", /*isysroot=*/"", Buffer,
@@ -98,13 +103,52 @@ private:
   }
 };
 
+/// Clang looks for more declarations of all that it loads, in case another
+/// module has some. That loads each namesake, and each instance of a template.
+class SoleSource : public MultiplexExternalSemaSource {
+public:
+  explicit SoleSource(ExternalSemaSource *Reader)
+      : MultiplexExternalSemaSource(Reader, new ExternalSemaSource) {}
+
+  void CompleteRedeclChain(const Decl *) override {}
+};
+
+/// Ends the parse at the first header that has not given its own text.
+class FitChecker : public ASTConsumer {
+public:
+  FitChecker(const TraceIndex &Plain, const TraceIndex &Shared,
+             const Trace &Rest, Doubt &Why)
+      : Plain(Plain), Shared(Shared), Rest(Rest), Why(Why) {}
+
+private:
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    while (Entered < Rest.Files.size())
+      Open.push_back(Entered++);
+    llvm::erase_if(Open, [&](size_t Place) {
+      const TracedFile &File = Rest.Files[Place];
+      if (File.How == TracedFile::Guarded && !Why) {
+        Why.Reason = confirmFit(Plain, Shared, File);
+        Why.IsOfMacros = bool(Why);
+      }
+      return File.How == TracedFile::Guarded;
+    });
+    return !Why;
+  }
+
+  const TraceIndex &Plain, &Shared;
+  const Trace &Rest;
+  Doubt &Why;
+  size_t Entered = 0;
+  std::vector<size_t> Open; ///< Those that may give more text.
+};
+
 class SharedAction : public ASTFrontendAction {
 public:
   SharedAction(const TraceIndex &Plain, const TraceIndex &Shared,
                const SharedHeader &Header)
       : Plain(Plain), Shared(Shared), Header(Header) {}
 
-  std::string Reason;
+  Doubt Why;
   std::optional<facts::Unit> Facts;
 
 private:
@@ -115,16 +159,26 @@ private:
     auto Owned = std::make_unique<Watcher>(Compiler.getSourceManager(),
                                            unknownNames(Header.Names, Plain));
     Seen = Owned.get();
-    return withPruner(std::move(Owned));
+    return withPruner(Compiler,
+                      std::make_unique<FitChecker>(Plain, Shared, Rest, Why),
+                      std::move(Owned));
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    if (Compiler.getASTReader()->getModuleManager().size() == 1)
+      Compiler.getASTContext().setExternalSource(
+          new SoleSource(Compiler.getASTReader().get()));
+    ASTFrontendAction::ExecuteAction();
   }
 
   void EndSourceFileAction() override {
     ASTContext &Context = getCompilerInstance().getASTContext();
-    if (hasErrors(Context))
+    if (Why || hasErrors(Context))
       return;
     const TraceIndex After(Rest);
-    Reason = confirmFit(Plain, Shared, After);
-    if (!Reason.empty())
+    Why.Reason = confirmFit(Plain, Shared, After);
+    if (Why)
       return;
 
     FileNamer FileOf(Context.getSourceManager());
@@ -133,8 +187,8 @@ private:
       return !File || Plain.find(File) || After.find(File);
     };
     const auto Refuse = [&](const NamedDecl *Intruder) {
-      Reason = "it would use '" + Intruder->getQualifiedNameAsString() +
-               "' from a header that it does not include";
+      Why.Reason = "it would use '" + Intruder->getQualifiedNameAsString() +
+                   "' from a header that it does not include";
     };
     // The shared header's own instantiations may have chosen it.
     const auto Listed = [&](const FunctionDecl *Function) {
@@ -144,12 +198,12 @@ private:
     if (const NamedDecl *Found = Seen->intruder(Included))
       Refuse(Found);
     else
-      Reason = doubtAbout(findLookups(Context, getCompilerInstance()
-                                                   .getPreprocessor()
-                                                   .getHeaderSearchInfo()),
-                          Header.Names, Plain, Shared)
-                   .Reason;
-    if (Reason.empty())
+      Why.Reason = doubtAbout(findLookups(Context, getCompilerInstance()
+                                                       .getPreprocessor()
+                                                       .getHeaderSearchInfo()),
+                              Header.Names, Plain, Shared)
+                       .Reason;
+    if (!Why)
       Facts = extract(Context,
                       {Included, std::exchange(Seen->Emitted, {}), Listed});
   }
@@ -167,9 +221,9 @@ public:
   std::optional<facts::Unit> Facts;
 
 private:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return Prune ? createPruner() : std::make_unique<ASTConsumer>();
+    return Prune ? withPruner(Compiler) : std::make_unique<ASTConsumer>();
   }
 
   void EndSourceFileAction() override {
@@ -254,20 +308,21 @@ Doubt foresee(const TraceIndex &Plain, const SharedHeader &Header) {
                        : Doubt{Found.front().describe()};
 }
 
-llvm::Expected<facts::Unit> parseShared(Frontend &Clang,
-                                        const TraceIndex &Plain,
-                                        const SharedHeader &Header) {
+std::optional<facts::Unit> parseShared(Frontend &Clang, const TraceIndex &Plain,
+                                       const SharedHeader &Header, Doubt &Why) {
   const TraceIndex Shared(Header.Read);
   Clang.preload(Header.Text, Header.Precompiled,
                 leakedMacros(Plain, Shared, Clang));
   SharedAction Action(Plain, Shared, Header);
-  if (Clang.run(Action) && Action.Facts && Action.Reason.empty())
-    return std::move(*Action.Facts);
-  if (!Action.Reason.empty())
-    return llvm::createStringError(Action.Reason);
-  return llvm::createStringError(
-      "it did not parse with the shared header: " +
-      StringRef(Clang.Errors).split("error: ").second.split('\n').first);
+  if (Clang.run(Action) && Action.Facts && !Action.Why)
+    return std::move(Action.Facts);
+  Why = std::move(Action.Why);
+  if (!Why)
+    Why.Reason =
+        ("it did not parse with the shared header: " +
+         StringRef(Clang.Errors).split("error: ").second.split('\n').first)
+            .str();
+  return std::nullopt;
 }
 
 std::optional<facts::Unit> parseAlone(Frontend &Clang, bool Prune) {

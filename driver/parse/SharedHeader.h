@@ -34,10 +34,9 @@ std::string buildSharedHeader(Plan Choice, Trace Read, Breadth Kind,
 /// What can be told against sharing without parsing the file.
 Doubt foresee(const TraceIndex &Plain, const SharedHeader &Header);
 
-/// The facts of the file whose own trace is \p Plain, or the reason for doubt.
-llvm::Expected<facts::Unit> parseShared(Frontend &Clang,
-                                        const TraceIndex &Plain,
-                                        const SharedHeader &Header);
+/// The facts of the file whose own trace is \p Plain, or else sets \p Why.
+std::optional<facts::Unit> parseShared(Frontend &Clang, const TraceIndex &Plain,
+                                       const SharedHeader &Header, Doubt &Why);
 
 /// The facts, with no precompiled header. Nothing if there are errors.
 std::optional<facts::Unit> parseAlone(Frontend &Clang, bool Prune);

@@ -105,6 +105,7 @@ Sharing::Candidates Sharing::gather(ArrayRef<size_t> Sample, Breadth Kind) {
                TraceIndex(Found.Traces.emplace_back(std::move(Own->Read)))});
     if (Kind == Breadth::Wide && Members[I].Culprit)
       Added.Unfit.push_back(Members[I].Culprit);
+    Added.MindsMacros = Members[I].MindsMacros;
     // A header that holds what is being edited would last for one keystroke.
     for (const Dependency &Each : Own->Dependencies)
       if (Files.readsUnsaved(Each))
@@ -230,16 +231,17 @@ Sharing::parse(size_t I, Attempt &Made, std::vector<Dependency> &Dependencies) {
        choose(I, Plain, Made)) {
     const SharedHeader &Header = Loaded.at(Made.Now.Slot).Header;
     Frontend Clang(Commands[I], Files);
-    Expected<facts::Unit> Facts = parseShared(Clang, Plain, Header);
+    std::optional<facts::Unit> Facts =
+        parseShared(Clang, Plain, Header, Made.Why);
     if (Facts && Files.holds(Own->Dependencies) &&
         Files.holds(Header.Dependencies)) {
       // The plain scan says what the facts depend on: they are what it would
       // give.
       Dependencies = std::move(Own->Dependencies);
-      return std::move(*Facts);
+      return Facts;
     }
-    Made.Why = {Facts ? "it changed during the run"
-                      : toString(Facts.takeError())};
+    if (Facts)
+      Made.Why = {"it changed during the run"};
     Made.Now.Left =
         Header.Kind == Breadth::Wide ? Standing::Narrow : Standing::None;
     Made.WasInVain = true;
@@ -254,6 +256,7 @@ std::vector<Dependency> Sharing::dependenciesOf(size_t I) {
 void Sharing::record(size_t I, const Attempt &Made) {
   standingOf(I) = Made.Now;
   Members[I].Culprit = Made.Why.Culprit;
+  Members[I].MindsMacros |= Made.Why.IsOfMacros;
 }
 
 bool Sharing::giveUp(size_t I) {

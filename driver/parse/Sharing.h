@@ -63,7 +63,8 @@ private:
   struct Member {
     size_t Family = 0;
     Hash Command = 0, Culprit = 0;
-    Standing Before; ///< As this run found it.
+    bool MindsMacros = false; ///< As in Sharer.
+    Standing Before;          ///< As this run found it.
     /// An encoded Scan; empty if the file has errors.
     std::optional<std::string> Scan;
   };
