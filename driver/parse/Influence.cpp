@@ -11,13 +11,19 @@ namespace pooltidy::parse {
 Influence::Influence(StringRef Source, const DenseMap<Hash, Hash> &Macros)
     : Source(Source) {
   const DenseSet<Hash> &Names = namesIn(Source);
-  for (const auto &[Name, Definition] : Macros)
-    if (Names.contains(Name)) {
-      Mentioned[Name] = Definition;
-      // Clang does not say when a condition names a macro that is undefined.
-      if (!Definition)
-        dependOn(Name);
-    }
+  const auto Add = [&](Hash Name) {
+    if (!Names.contains(Name) || !Macros.contains(Name))
+      return;
+    Mentioned[Name] = Macros.lookup(Name);
+    // Clang does not say when a condition names a macro that is undefined.
+    if (!Macros.lookup(Name))
+      dependOn(Name);
+  };
+  // Generated code can have many thousands of macros.
+  if (Names.size() < Macros.size())
+    for_each(Names, Add);
+  else
+    for_each(make_first_range(Macros), Add);
 }
 
 void Influence::dependOn(Hash Name) {
