@@ -103,6 +103,14 @@ private:
   }
 };
 
+bool mayImport(const CompilerInstance &Compiler) {
+  const HeaderSearchOptions &Search = Compiler.getHeaderSearchOpts();
+  const FrontendOptions &Given = Compiler.getFrontendOpts();
+  return Search.ImplicitModuleMaps || !Search.PrebuiltModuleFiles.empty() ||
+         !Search.PrebuiltModulePaths.empty() || !Given.ModuleFiles.empty() ||
+         !Given.ModuleMapFiles.empty();
+}
+
 /// Clang looks for more declarations of all that it loads, in case another
 /// module has some. That loads each namesake, and each instance of a template.
 class SoleSource : public MultiplexExternalSemaSource {
@@ -166,7 +174,7 @@ private:
 
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
-    if (Compiler.getASTReader()->getModuleManager().size() == 1)
+    if (!mayImport(Compiler))
       Compiler.getASTContext().setExternalSource(
           new SoleSource(Compiler.getASTReader().get()));
     ASTFrontendAction::ExecuteAction();
