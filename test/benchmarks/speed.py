@@ -29,7 +29,7 @@ def read_options():
     root = pathlib.Path(__file__).resolve().parents[2]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path)
-    parser.add_argument("--sample", type=int, help="files for clang-tidy and for changes (default: all)")
+    parser.add_argument("--sample", type=int, help="files of each language for clang-tidy and for changes (default: all)")
     parser.add_argument("--parse-only", action="store_true", help="leave out the runs that solve the program")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     parser.add_argument("--pooltidy", default=root / "build/bin/pooltidy")
@@ -66,9 +66,13 @@ class Benchmark:
         entries = read_database(options.build)
         (work / "compile_commands.json").write_text(json.dumps(list(entries.values())))
         self.count = len(entries)
-        chosen = self.chance.sample(sorted(entries), min(options.sample or self.count, self.count))
-        self.baseline = {file: self.tidy(file) for file in chosen}
-        self.whole = statistics.mean(self.baseline.values()) * self.count
+        self.baseline, self.whole = {}, 0
+        # A file of C takes a small part of the time of one of C++, so each language has its own sample.
+        for is_c in (False, True):
+            if files := sorted(file for file in entries if file.endswith(".c") == is_c):
+                chosen = self.chance.sample(files, min(options.sample or len(files), len(files)))
+                self.baseline |= {file: self.tidy(file) for file in chosen}
+                self.whole += statistics.mean(map(self.baseline.get, chosen)) * len(files)
 
     def pooltidy(self, *arguments):
         command = (self.options.pooltidy, *arguments, "-p", self.work, f"-j{self.options.jobs}")
