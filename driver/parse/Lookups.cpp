@@ -256,7 +256,7 @@ public:
       // Several system headers offer each of C's typedefs, to whoever is first.
       if (!Sources.isInSystemHeader(Alias->getDecl()->getLocation()))
         use(Loc, Alias->getDecl(), Loc == Qualified);
-    } else if (isa<TagType>(T) && Loc != Elaborated) {
+    } else if (isa<TagType>(T) && (Loc != Elaborated || !isAtHome(T))) {
       use(Loc, T->getAsTagDecl(), Loc == Qualified);
     } else if (const auto *Id = dyn_cast<TemplateSpecializationType>(T)) {
       use(Loc, Id->getTemplateName().getAsTemplateDecl(), Loc == Qualified);
@@ -265,6 +265,11 @@ public:
   }
 
 private:
+  /// Whether declaring the class here would give the same one.
+  bool isAtHome(const Type *T) const {
+    return visibleIn(T->getAsTagDecl()->getDeclContext())->Equals(Within);
+  }
+
   /// Such overloads, as of abs, are the ones that change a call unnoticed.
   static bool takesOnlyNumbers(const Decl *D) {
     const auto *Named = dyn_cast<NamedDecl>(D);
