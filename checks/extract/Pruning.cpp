@@ -82,6 +82,11 @@ class Pruner : public ASTConsumer {
   /// Whether copying, destroying or calling a \p T may instantiate anything
   /// that the facts would list.
   bool awaitsUse(QualType T) {
+    // A binder lists what it holds as a signature.
+    if (const auto *Signature = T->getAs<FunctionProtoType>())
+      return awaitsUse(Signature->getReturnType()) ||
+             llvm::any_of(Signature->param_types(),
+                          [&](QualType Each) { return awaitsUse(Each); });
     const CXXRecordDecl *Class =
         T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (!Class || Settled.contains(Class) || !Seen.insert(Class).second)

@@ -198,21 +198,15 @@ private:
     });
   }
 
-  /// Whether each turn of a poll tries to take what other takers give back, as
-  /// of a lock for readers and writers. Its holders have begun.
-  bool isTriedFor(const Wait &Waited, const Condition &Awaited) const {
-    const auto Tries = [&](const Write &Each) {
-      return Each.By == Waited.By && Waited.Began < Each.Time &&
-             Each.Time < Waited.Time && !is_contained(Awaited.Releases, &Each);
-    };
-    const auto GivesBack = [&](const Write *Release) {
-      return any_of(Release->By->Waits, [&](const Wait &Theirs) {
-        return Theirs.Time < Release->Time && Theirs.isOn(Awaited.cell());
-      });
-    };
-    return Waited.What == Wait::Polls && !Waited.HasInnerWait &&
-           Waited.By->Helps.empty() && any_of(Awaited.Releases, GivesBack) &&
-           any_of(W.writesTo(Awaited.cell()), Tries);
+  /// Whether a poll tries for what other takers give back, as for a lock for
+  /// readers and writers. Its holders have begun.
+  static bool isTriedFor(const Wait &Waited, const Condition &Awaited) {
+    return Waited.Tries && any_of(Awaited.Releases, [&](const Write *Release) {
+             return any_of(Release->By->Waits, [&](const Wait &Theirs) {
+               return Theirs.Tries && Theirs.Time < Release->Time &&
+                      Theirs.isOn(Awaited.cell());
+             });
+           });
   }
 
   Verdict judgeCondition(const Wait &Waited, const Condition &Awaited) {

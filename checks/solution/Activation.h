@@ -64,6 +64,8 @@ struct Wait : Event {
   bool Works = false;
   /// The loop has a wait inside, which is recorded too.
   bool HasInnerWait = false;
+  /// Each turn writes what it tests, as in trying to take it.
+  bool Tries = false;
   bool HasTimedForm = false;
   /// It waits only if there is a limit, and none is known.
   bool MayHaveNoLimit = false;

@@ -215,6 +215,14 @@ void Waits::recordLongWait(const Loop &Turn) {
   if (Made.Guards.empty() || SpinLock || Walks ||
       worksThrough(Turn, Made.Guards))
     return;
+  Made.Tries = !Made.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began &&
+               any_of(
+                   Made.Guards,
+                   [&](Term Guard) {
+                     return readsShared(Guard, [&](const Cell &Read) {
+                       return Read.WrittenAt > Turn.Began;
+                     });
+                   });
   if (!Made.Works)
     watchCounters(Turn);
   Record(Made);

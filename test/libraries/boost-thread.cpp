@@ -147,7 +147,23 @@ static void pointerIsACache() {
     });
 }
 
+static Pool *shared;
+static void makeShared() { shared = new Pool(1); }
+
+static void madeOnce() {
+  static boost::once_flag first, second;
+  boost::call_once(first, makeShared);
+  boost::call_once([] {}, second);
+  shared->add([] {
+    boost::promise<void> done;
+    shared->add([&] { done.set_value(); });
+    done.get_future().wait();
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'shared' (1 thread) waits for a task queued on the same pool
+  });
+}
+
 int main() {
+  madeOnce();
   futureBlocks();
   timedWait();
   inlineOnAWorker();

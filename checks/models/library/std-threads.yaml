@@ -35,10 +35,13 @@ models:
   - calls: ["std::this_thread::{sleep_for,sleep_until,yield}"]
     do: if (argc() > 0) use(arg0); pause("sleep")
 
-  - calls: ["std::once_flag::(construct)"]
+  - calls: ["{std,boost}::once_flag::(construct)"]
     do: this = 0
-  - calls: [std::call_once]
-    do: lock(arg0); if (!arg0) { arg0 = 1; forward(arg1, 2); } unlock(arg0)
+  # Boost also takes the flag last.
+  - calls: ["{std,boost}::call_once"]
+    do: >
+      if (is(arg0, "*::once_flag")) { lock(arg0); if (!arg0) { arg0 = 1; forward(arg1, 2); } unlock(arg0); }
+      else { lock(arg1); if (!arg1) { arg1 = 1; invoke(arg0); } unlock(arg1); }
 
   - calls: ["std::atomic::(construct)"]
     do: 'this = argc() > 0 ? arg0 : 0'
