@@ -112,13 +112,25 @@ Index Symbols::completeType(QualType T) {
 bool initialisesObject(const CXXRecordDecl *Class) {
   return llvm::any_of(Class->fields(), [](const FieldDecl *Field) {
     const CXXRecordDecl *Held = Field->getType()->getAsCXXRecordDecl();
-    return Field->hasInClassInitializer() && Held && !Held->isInStdNamespace();
+    return Field->hasInClassInitializer() && Held &&
+           !(Held->isInStdNamespace() &&
+             llvm::is_contained({"atomic", "basic_string"}, Held->getName()));
   });
 }
 
-/// The default constructor of \p T, if a map may be all that calls it.
-static const CXXConstructorDecl *constructorForMap(QualType T) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+/// The default constructor of what \p Container holds, which nothing else may
+/// call.
+static const CXXConstructorDecl *
+constructorOfElements(const ClassTemplateSpecializationDecl &Container) {
+  const bool IsMap = Container.getName().ends_with("map");
+  const TemplateArgumentList &Arguments = Container.getTemplateArgs();
+  if (!(IsMap ||
+        llvm::is_contained({"vector", "deque", "list"}, Container.getName())) ||
+      Arguments.size() <= IsMap ||
+      Arguments[IsMap].getKind() != TemplateArgument::Type)
+    return nullptr;
+  const CXXRecordDecl *Class =
+      Arguments[IsMap].getAsType()->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || Class->isInStdNamespace())
     return nullptr;
   for (const CXXConstructorDecl *Each : Class->getDefinition()->ctors())
@@ -236,12 +248,9 @@ void Symbols::fillRecord(Index Type, const RecordDecl *Record) {
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
     addTemplateArguments(Instance->getTemplateArgs().asArray(), Entry,
                          Arguments);
-  if (const auto *Map = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-      Map && Entry.Flags & facts::Type::Sealed &&
-      Map->getName().ends_with("map") && Arguments.size() > 1 &&
-      Map->getTemplateArgs()[1].getKind() == TemplateArgument::Type)
-    if (const CXXConstructorDecl *Makes =
-            constructorForMap(Map->getTemplateArgs()[1].getAsType()))
+  if (const auto *Container = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+      Container && Entry.Flags & facts::Type::Sealed)
+    if (const CXXConstructorDecl *Makes = constructorOfElements(*Container))
       callee(Makes);
   // A template of nothing but an enumerator shows which enum that is of.
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);

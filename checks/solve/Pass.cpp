@@ -140,10 +140,15 @@ void Solver::findSubmits() {
     if (!Each.IsQueue || is_contained(W.Channels, Each))
       return;
     W.Channels.push_back(Each);
+    if (is_contained(Queues, Each))
+      return;
+    Queues.push_back(Each);
     Add(All.Map.submitsTo(Each));
   };
-  if (W.Channels.empty() && Submits.empty())
+  if (Queues.empty() && Submits.empty())
     Add(All.Map.modelledSubmits());
+  // An earlier pass's queue may have been ruled out since.
+  W.Channels.clear();
   for_each(All.Map.Channels, AddQueue);
   for (const Queue &Each : W.Queues)
     if (const std::optional<Channel> Own = channelOf(Each))

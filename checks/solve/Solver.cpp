@@ -128,7 +128,7 @@ const Solution &Solver::solve() {
   constexpr unsigned PassesForLoops = 4, PassesForPools = 3;
   const auto Shown = [&](bool OfPools) {
     return Submits.size() + W.LeftOut.size() +
-           (OfPools ? PoolFacts.size() + W.Channels.size()
+           (OfPools ? PoolFacts.size() + Queues.size()
                     : Facts.size() + W.LazyStarts.size() + W.Recognised.size());
   };
   unsigned Fruitless = 0;

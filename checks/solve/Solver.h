@@ -65,6 +65,7 @@ private:
   Search W;
   std::vector<Function *> Entries;
   std::vector<Global *> Statics;
+  std::vector<Channel> Queues;
   std::vector<CodePoint> Submits;
   llvm::DenseSet<const Function *> RunThisPass;
   /// The entry points that only make a pool for the others.

@@ -158,7 +158,7 @@ static void madeOnce() {
     boost::promise<void> done;
     shared->add([&] { done.set_value(); });
     done.get_future().wait();
-    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'shared' (1 thread) waits for a task queued on the same pool
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'shared' (1 thread) waits for a task queued on the same pool
   });
 }
 

@@ -20,6 +20,6 @@ void Client::fetch() {
   if (outer_ && inner_)
     outer_->submit([this] {
       EITHER(outer_, inner_)->submit([] {}).wait();
-      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'outer_' {{.*}} waits for a task queued on the same pool
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: task on 'Pool' {{.*}} waits for a task queued on the same pool
     });
 }
