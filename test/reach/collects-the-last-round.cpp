@@ -7,10 +7,11 @@
 Pool pool(2);
 
 struct Filter {
-  std::vector<std::future<void>> tails{2};
+  std::vector<std::future<void>> tails;
+  Filter() { tails.resize(rand()); }
   void prepare() {
-    for (auto &tail : tails)
-      tail = pool.submit([] {});
+    for (size_t i = 0; i < tails.size(); ++i)
+      tails[i] = pool.submit([] {});
   }
   void next() {
     EITHER(prepare(), );
@@ -22,12 +23,20 @@ struct Filter {
   }
 };
 
+std::vector<std::unique_ptr<Filter>> filters;
+
+static void work(int share) {
+  for (int i = share * 4; i < share * 4 + rand(); ++i)
+    filters[i]->next();
+}
+
 int main() {
-  std::vector<Filter> channels(8);
+  for (int i = rand(); i > 0; --i)
+    filters.push_back(std::make_unique<Filter>());
   while (rand()) {
     std::vector<std::future<void>> blocks;
-    for (Filter &channel : channels)
-      blocks.push_back(pool.submit([&channel] { channel.next(); }));
+    for (int share = 0; share < 2; ++share)
+      blocks.push_back(pool.submit([share] { work(share); }));
     for (auto &block : blocks)
       block.get();
   }
