@@ -10,15 +10,31 @@ using namespace llvm;
 namespace pooltidy {
 namespace {
 
-/// Whether the function that waits only takes things in, as a push does.
-bool handsOutNothing(const Wait &Waited) {
+/// The function that waits, if it only takes things in, as a push does.
+const Function *handsOutNothing(const Wait &Waited) {
   const Context *Line = Waited.Site;
   while (Line->In && Line->In->IsModel && Line->caller())
     Line = Line->caller();
-  return Line->In && Line->In->result().How == facts::Passing::None &&
-         !Line->In->parameters().empty() &&
-         none_of(Line->In->parameters(), [](Parameter Each) {
-           return Each.How == facts::Passing::Reference;
+  const bool Matches = Line->In &&
+                       Line->In->result().How == facts::Passing::None &&
+                       !Line->In->parameters().empty() &&
+                       none_of(Line->In->parameters(), [](Parameter Each) {
+                         return Each.How == facts::Passing::Reference;
+                       });
+  return Matches ? Line->In : nullptr;
+}
+
+/// Whether a method takes one of its object's spares for the object's own use,
+/// as a stream takes a buffer to put its caller's bytes in.
+bool keepsSpare(const Wait &Waited, const Cell &Count) {
+  const Function *Taker = handsOutNothing(Waited);
+  const Cell *Owner = Count.Parent ? Count.Parent->Parent : nullptr;
+  return Taker && Owner && Taker->owner() == Owner->Holds &&
+         none_of(Taker->parameters(), [](Parameter Each) {
+           return isCallable(Each.Of) ||
+                  (Each.Of &&
+                   (!Each.Of->isScalar() || isPointer(Each.Of->element()) ||
+                    hasOwnFields(innermost(Each.Of))));
          });
 }
 
@@ -86,6 +102,8 @@ private:
            (Each.cell().Field == W.Size && handsOutNothing(Waited)));
       if (!Taken || Fills || !Graph.headroomOf(Each, 1))
         continue;
+      if (Each.cell().Field == W.Size && keepsSpare(Waited, Each.cell()))
+        return;
       Counts.push_back({&Each.cell(), -signOf(Taken->Step)});
       Pool = Pool ? Pool : PoolOf.lookup(&Each.cell());
     }

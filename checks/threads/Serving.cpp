@@ -21,6 +21,21 @@ uint64_t Queues::lineOf(const Context *Site) {
   return Hash >> 1;
 }
 
+/// Whether \p Pointer may be to the class whose constructor started \p Worker,
+/// as its pool's does. That is where it finds its work, and no item.
+static bool leadsToStarter(const Activation &Worker, Term Pointer) {
+  bool Leads = false;
+  forEachAlternative(Pointer, [&](Term Case) {
+    for (const Context *Call = Worker.Submitted.Site;
+         Call && Call->What != Context::Start && Case->is(Node::Address);
+         Call = Call->Parent)
+      Leads |= Call->Callee && Call->Callee->is(facts::Callee::Constructor) &&
+               !Call->Callee->IsModel &&
+               Call->Callee->owner() == Case->cell()->Holds;
+  });
+  return Leads;
+}
+
 /// Whether others left in \p Place what this thread has found there.
 bool Queues::isForeign(Cell &Place, Term Found) {
   if (Place.Field == W.Elements)
@@ -32,6 +47,7 @@ bool Queues::isForeign(Cell &Place, Term Found) {
     return false;
   Term Others = T.Sharing.othersWrites(Place).Values;
   return Others && Others->has(Node::HasAddress) &&
+         !leadsToStarter(Self, Make.pointees(Others)) &&
          (isGuarded() || isLockFree(Place));
 }
 
