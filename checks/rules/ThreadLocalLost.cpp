@@ -70,6 +70,19 @@ static bool isKeptByWorkers(const TaskGraph &Graph, const Setting &Set,
          });
 }
 
+/// Whether \p Reader is a thread that serves all comers, and not only whoever
+/// happened to start it.
+static bool isService(const TaskGraph &Graph, const Activation &Reader) {
+  const auto Serves = [&](const Activation *Twin) {
+    return Twin->What == Activation::Thread &&
+           Twin->Signature == Reader.Signature &&
+           any_of(Twin->Waits, [](const Wait &Loop) {
+             return Loop.Works && Loop.HasInnerWait;
+           });
+  };
+  return Graph.employerOf(Reader) || any_of(Graph.activations(), Serves);
+}
+
 /// Whether the setter means the value for the work that it hands over.
 static bool isContext(const TaskGraph &Graph, const Setting &Set,
                       const Activation &Reader, const Cell &Place) {
@@ -97,7 +110,7 @@ static bool isContext(const TaskGraph &Graph, const Setting &Set,
   return !HasItsOwn &&
          (IsScoped ||
           (IsHandedWork && (!IsDerived || Set.Stored->is(Node::Derived)))) &&
-         !Graph.employerOf(Reader) && !isMadeOnDemand(Graph, Set, Place) &&
+         !isService(Graph, Reader) && !isMadeOnDemand(Graph, Set, Place) &&
          !isKeptByWorkers(Graph, Set, Reader, Place);
 }
 
