@@ -104,7 +104,7 @@ private:
   uint64_t HandedAtStep = 0;
   /// When it last threw, or ended the program.
   uint32_t RefusedAt = 0;
-  /// The call that last left it with a lease, when it had none.
+  /// The call that last left it with a new lease.
   const Instruction *LeasedAt = nullptr;
 };
 

@@ -199,7 +199,7 @@ void Following::noteLeases(const Function &Target, const Store &HeldBefore,
     return;
   if (Steps < StepsForObjects)
     W.Leasers.insert(&Target);
-  if (W.Calls->holdsSame({}, HeldBefore))
+  if (T.AcquiredAt > Start || W.Calls->holdsSame({}, HeldBefore))
     LeasedAt = F->At;
 }
 
