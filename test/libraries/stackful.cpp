@@ -43,9 +43,20 @@ static void contextIsEnteredUnderALease() {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-undersized-connections]
 }
 
-int main() {
+static void contextIsMadeOnDemand(bool isMade) {
+  Connections connections(1);
+  ucontext_t inside = {}, outside;
+  if (!isMade)
+    makecontext(&inside, reinterpret_cast<void (*)()>(query), 1, &connections);
+  Lease outer(connections);
+  swapcontext(&outside, &inside);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [pool-undersized-connections]
+}
+
+int main(int argc, char **) {
   sourceStartsAtOnce();
   sinkStartsWhenFed();
   contextIsEnteredLater();
   contextIsEnteredUnderALease();
+  contextIsMadeOnDemand(argc > 1);
 }

@@ -7,7 +7,7 @@ models:
       arg0->work = work; arg0->given = given;
       if (certainly(!work)) invoke(arg1)
   - calls: [swapcontext]
-    do: let work = arg1->work; if (certainly(work)) { arg1->work = 0; apply(*work, *arg1->given); } return 0
+    do: let work = arg1->work; if (work) { arg1->work = 0; apply(*work, *arg1->given); } return 0
 
   - calls: ["boost::coroutines{,2::detail}::pull_coroutine::(construct)", boost::context::callcc]
     do: 'for (each : arguments) if (is_callable(each)) { invoke(each, *new()); return; }'
