@@ -35,6 +35,12 @@ bool Waits::worksThrough(const Loop &Turn, ArrayRef<Term> Guards) const {
          !Did.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began;
 }
 
+static bool anyReads(ArrayRef<Term> Guards,
+                     function_ref<bool(const Cell &)> Matches) {
+  return any_of(Guards,
+                [&](Term Guard) { return readsShared(Guard, Matches); });
+}
+
 /// Whether it backs off until a count allows it to take, and does no more.
 bool Waits::onlyRetries(const Loop &Turn, ArrayRef<Term> Guards) const {
   return notesOn(Turn).Pauses && Turn.Back.Stamps[HelpedAt] < Turn.Began &&
@@ -48,12 +54,10 @@ bool Waits::onlyRetries(const Loop &Turn, ArrayRef<Term> Guards) const {
                       !(Each.Place->Root->Maker == &Self &&
                         Each.Place->Root->Kind == Object::Automatic);
              }) &&
-         any_of(
+         anyReads(
              Guards,
-             [&](Term Guard) {
-               return readsShared(Guard, [&](const Cell &Read) {
-                 return Read.IsCounter && Read.WrittenAt > Turn.Began;
-               });
+             [&](const Cell &Read) {
+               return Read.IsCounter && Read.WrittenAt > Turn.Began;
              });
 }
 
@@ -199,10 +203,8 @@ void Waits::recordLongWait(const Loop &Turn) {
            Each.Place->Root->Kind == Object::Automatic &&
            Each.Place->Root->Maker == &Self;
   };
-  const bool EndsBySize = none_of(Made.Guards, [&](Term Guard) {
-    return readsShared(Guard,
-                       [&](const Cell &Read) { return Read.Field != W.Size; });
-  });
+  const bool EndsBySize = !anyReads(
+      Made.Guards, [&](const Cell &Read) { return Read.Field != W.Size; });
   // Until the next pass, the tests take a new iterator for a constant.
   const bool HasNewIterator =
       any_of(Turn.Changes, [&](const Loop::Change &Each) {
@@ -215,14 +217,11 @@ void Waits::recordLongWait(const Loop &Turn) {
   if (Made.Guards.empty() || SpinLock || Walks ||
       worksThrough(Turn, Made.Guards))
     return;
-  Made.Tries = !Made.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began &&
-               any_of(
-                   Made.Guards,
-                   [&](Term Guard) {
-                     return readsShared(Guard, [&](const Cell &Read) {
-                       return Read.WrittenAt > Turn.Began;
-                     });
-                   });
+  Made.Tries =
+      !Made.HasInnerWait && Turn.Back.Stamps[HelpedAt] < Turn.Began &&
+      anyReads(
+          Made.Guards,
+          [&](const Cell &Read) { return Read.WrittenAt > Turn.Began; });
   if (!Made.Works)
     watchCounters(Turn);
   Record(Made);

@@ -24,16 +24,16 @@ uint64_t Queues::lineOf(const Context *Site) {
 /// Whether \p Pointer may be to the class whose constructor started \p Worker,
 /// as its pool's does. That is where it finds its work, and no item.
 static bool leadsToStarter(const Activation &Worker, Term Pointer) {
-  bool Leads = false;
-  forEachAlternative(Pointer, [&](Term Case) {
-    for (const Context *Call = Worker.Submitted.Site;
-         Call && Call->What != Context::Start && Case->is(Node::Address);
-         Call = Call->Parent)
-      Leads |= Call->Callee && Call->Callee->is(facts::Callee::Constructor) &&
-               !Call->Callee->IsModel &&
-               Call->Callee->owner() == Case->cell()->Holds;
-  });
-  return Leads;
+  for (const Context *Call = Worker.Submitted.Site;
+       Call && Call->What != Context::Start; Call = Call->Parent)
+    if (const Function *Maker = Call->Callee;
+        Maker && Maker->is(facts::Callee::Constructor) && !Maker->IsModel &&
+        canBe(Pointer, [&](Term Case) {
+          return Case->is(Node::Address) &&
+                 Case->cell()->Holds == Maker->owner();
+        }))
+      return true;
+  return false;
 }
 
 /// Whether others left in \p Place what this thread has found there.
